@@ -1,0 +1,1 @@
+"""The engine: no Qt, no printing."""

@@ -1,0 +1,87 @@
+"""The one door for front ends. Each part loads when it is first used, so that `status` starts quickly."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import platformdirs
+
+from core.features.model_store import ModelStore
+from core.library.catalogue import Catalogue
+from core.library.folders import Folders
+from core.library.photos import Photos
+
+if TYPE_CHECKING:
+    from core.indexing.indexer import Indexer
+    from core.library.file_actions import FileActions
+    from core.search.completion import Completion
+    from core.search.duplicates import Duplicates
+    from core.search.saved import SavedSearches
+    from core.search.searcher import Searcher
+    from core.search.taught import TaughtConcepts
+
+
+def _data_folder(variable: str, name: str) -> Path:
+    return Path(os.environ.get(variable) or platformdirs.user_data_path("lookalike", appauthor=False) / name)
+
+
+class Engine:
+    """Every call blocks, and may be made from any thread."""
+
+    def __init__(self, library: Path | None = None, models: Path | None = None) -> None:
+        self.catalogue = Catalogue(library or _data_folder("LOOKALIKE_LIBRARY", "library"))
+        self.model = ModelStore(models or _data_folder("LOOKALIKE_MODELS", "models"))
+        self.folders = Folders(self.catalogue)
+        self.photos = Photos(self.catalogue)
+
+    @cached_property
+    def indexer(self) -> Indexer:
+        from core.indexing.indexer import Indexer
+
+        return Indexer(self.catalogue, self.model)
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        from core.search.searcher import Searcher
+
+        return Searcher(self.catalogue, self.model)
+
+    @cached_property
+    def completion(self) -> Completion:
+        from core.search.completion import Completion
+
+        return Completion(self.catalogue, self.searcher.concepts_in_library)
+
+    @cached_property
+    def duplicates(self) -> Duplicates:
+        from core.search.duplicates import Duplicates
+
+        return Duplicates(self.catalogue, self.searcher.index)
+
+    @cached_property
+    def taught(self) -> TaughtConcepts:
+        return self.searcher.taught
+
+    @cached_property
+    def saved(self) -> SavedSearches:
+        from core.search.saved import SavedSearches
+
+        return SavedSearches(self.catalogue)
+
+    @cached_property
+    def files(self) -> FileActions:
+        from core.library.file_actions import FileActions
+
+        return FileActions(self.catalogue)
+
+    def close(self) -> None:
+        self.catalogue.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""The two passes, their workers and their progress."""

@@ -1,0 +1,1 @@
+"""A file becomes upright sRGB pixels and metadata; walking folders."""
