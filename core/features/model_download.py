@@ -1,0 +1,142 @@
+"""Downloads the model's published files: the only code in Lookalike that uses the network.
+
+huggingface_hub isn't used, since it starts a file anew in each process.
+"""
+
+import os
+import shutil
+import time
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+import httpx2
+
+from core.features.model_source import REPOSITORY, REVISION, ModelUnavailable, SourceFile
+from core.progress import Control, OnProgress, Progress, Stage
+
+CONNECT_SECONDS = 5
+RETRY_SECONDS = (0, 1, 2, 4)  # The waits after tries in a row that brought nothing.
+REPORT_SECONDS = 0.1
+RATE_REPORTS = 50  # The rate is the mean over this many reports.
+
+
+def download(
+    files: Sequence[SourceFile], folder: Path, on_progress: OnProgress, control: Control, spare_bytes: int = 0
+) -> None:
+    """Completes the files in the folder, going on from what is there, and verifies them."""
+    meter = _Meter(files, folder, on_progress)
+    folder.mkdir(exist_ok=True)
+    require_space(folder, meter.total - meter.done + spare_bytes)
+    # The Hub's usual variables are honoured, for the sake of mirrors and slow proxies.
+    endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+    try:
+        with httpx2.Client(
+            base_url=f"{endpoint.rstrip('/')}/{REPOSITORY}/resolve/{REVISION}",
+            headers={"Accept-Encoding": "identity"},  # Ranges must count the file's own bytes.
+            timeout=httpx2.Timeout(
+                float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 15), connect=CONNECT_SECONDS
+            ),
+            follow_redirects=True,
+        ) as client:
+            for file in files:
+                _complete(client, file, folder, meter, control)
+    except httpx2.HTTPStatusError as error:
+        answer = f"{error.response.status_code} {error.response.reason_phrase}"
+        raise ModelUnavailable(f"The model can't be downloaded: {endpoint} answered {answer}.") from error
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+        raise ModelUnavailable(
+            f"The model can't be downloaded from {endpoint}: {str(error).rstrip('.')}. "
+            "Check the connection; the next try goes on from where this one stopped."
+        ) from error
+
+
+def require_space(folder: Path, needed: int) -> None:
+    free = shutil.disk_usage(folder).free
+    if free < needed:
+        raise ModelUnavailable(
+            f"The model needs {needed / 1e9:.1f} GB of free space in {folder}, which has {free / 1e9:.1f} GB."
+        )
+
+
+class _Meter:
+    """Turns the bytes on disk into progress reports, a few each second."""
+
+    def __init__(self, files: Sequence[SourceFile], folder: Path, on_progress: OnProgress) -> None:
+        self._files, self._folder, self._on_progress = files, folder, on_progress
+        self._samples: deque[tuple[float, int]] = deque(maxlen=RATE_REPORTS)
+        self.total = sum(file.size for file in files)
+        self.received = 0  # In this run.
+
+    @property
+    def done(self) -> int:
+        return sum(min(file.bytes_in(self._folder), file.size) for file in self._files)
+
+    def add(self, count: int) -> None:
+        self.received += count
+        if not self._samples or time.monotonic() - self._samples[-1][0] >= REPORT_SECONDS:
+            self.report()
+
+    def report(self) -> None:
+        now = time.monotonic()
+        self._samples.append((now, self.received))
+        then, received_then = self._samples[0]
+        rate = (self.received - received_then) / (now - then) if now > then else 0.0
+        self._on_progress(Progress(Stage.DOWNLOAD, self.done, self.total, rate))
+
+    def restart_rate(self) -> None:
+        self._samples.clear()
+
+
+def _complete(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control) -> None:
+    resumed = file.bytes_in(folder) > 0
+    _receive_patiently(client, file, folder, meter, control)
+    meter.report()
+    if file.is_in(folder):
+        return
+    (folder / file.name).unlink(missing_ok=True)
+    if not resumed:
+        raise ModelUnavailable(
+            f"{client.base_url}{file.name} arrived with the wrong checksum, and was thrown away."
+        )
+    _complete(client, file, folder, meter, control)  # The damage may be in what an earlier run left.
+
+
+def _receive_patiently(
+    client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control
+) -> None:
+    """Tries again for as long as each few tries get further."""
+    waits = iter(RETRY_SECONDS)
+    furthest = file.bytes_in(folder)
+    while furthest < file.size:
+        control.checkpoint()
+        try:
+            _receive(client, file, folder, meter, control)
+            return
+        except httpx2.HTTPError:
+            if file.bytes_in(folder) > furthest:
+                furthest, waits = file.bytes_in(folder), iter(RETRY_SECONDS)
+            wait = next(waits, None)
+            if wait is None or not meter.received:  # Someone who is offline hears of it at once.
+                raise
+            time.sleep(wait)
+
+
+def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control) -> None:
+    if os.environ.get("HF_HUB_OFFLINE", "").upper() in {"1", "ON", "YES", "TRUE"}:
+        raise ModelUnavailable("The model can't be downloaded while HF_HUB_OFFLINE is set.")
+    start = file.bytes_in(folder)
+    with client.stream("GET", file.name, headers={"Range": f"bytes={start}-"} if start else {}) as response:
+        response.raise_for_status()
+        # A server that knows no ranges sends the whole file.
+        mode = "ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb"
+        with (folder / file.name).open(mode) as output:
+            for chunk in response.iter_bytes():
+                output.write(chunk)
+                output.flush()
+                meter.add(len(chunk))
+                if output.tell() > file.size:
+                    return
+                if control.paused:
+                    meter.restart_rate()
+                control.checkpoint()
