@@ -1,7 +1,15 @@
 -- Paths are BLOBs (os.fsencode), since a file's name need not be valid UTF-8.
 
+CREATE TABLE state (
+    library_id TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 0,
+    backup_due INTEGER NOT NULL DEFAULT 0,
+    checked_at INTEGER NOT NULL DEFAULT 0  -- When the whole file was last checked for damage.
+);
+INSERT INTO state (library_id) VALUES (lower(hex(randomblob(8))));
+
 CREATE TABLE folders (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     path BLOB NOT NULL UNIQUE,
     offline INTEGER NOT NULL DEFAULT 0,
     videos INTEGER NOT NULL DEFAULT 0,
@@ -10,17 +18,32 @@ CREATE TABLE folders (
 
 CREATE TABLE excluded (path BLOB PRIMARY KEY) WITHOUT ROWID;
 
+CREATE TABLE directories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    path BLOB NOT NULL UNIQUE,
+    fingerprint BLOB,                    -- Of its last listing, for as long as its photos' rows agree with that.
+    is_mount INTEGER NOT NULL DEFAULT 0, -- It has been seen to lead to another disk.
+    problem TEXT
+);
+
 CREATE TABLE photos (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- Never reused; new pixels get a new id.
     folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    directory INTEGER,
     path BLOB NOT NULL,
     size INTEGER NOT NULL,
     mtime_ns INTEGER NOT NULL,
     companions TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns] of the RAW partner, sidecars, Live Photo video.
     digest BLOB,                            -- Of the whole file.
     offline INTEGER NOT NULL DEFAULT 0,
+    outage INTEGER NOT NULL DEFAULT 0,      -- Shared by the photos that left with one disk: when, in ns.
+    online_only INTEGER NOT NULL DEFAULT 0,
     missing_since INTEGER,
     problem TEXT,
+    retry INTEGER NOT NULL DEFAULT 0,       -- The problem may pass.
+    kills INTEGER NOT NULL DEFAULT 0,       -- Workers that the system ended while they read it.
+    stale_metadata INTEGER NOT NULL DEFAULT 0,
     width INTEGER,                          -- Upright. NULL until the photo has been read.
     height INTEGER,
     format TEXT,                            -- By content: jpeg, png, heic, raw...
@@ -36,6 +59,10 @@ CREATE TABLE photos (
     place TEXT NOT NULL DEFAULT ''
 );
 CREATE UNIQUE INDEX photos_by_path ON photos (path) WHERE missing_since IS NULL;
+CREATE INDEX photos_by_directory ON photos (directory);
+CREATE INDEX photos_by_content ON photos (size, digest) WHERE width IS NOT NULL;
+CREATE INDEX photos_with_problems ON photos (id) WHERE problem IS NOT NULL;
+CREATE INDEX photos_missing ON photos (missing_since) WHERE missing_since IS NOT NULL;
 
 CREATE VIEW visible AS SELECT * FROM photos WHERE missing_since IS NULL AND width IS NOT NULL;
 
@@ -82,3 +109,19 @@ CREATE TABLE concept_marks (
 );
 
 CREATE TABLE kept_pairs (first BLOB NOT NULL, second BLOB NOT NULL, PRIMARY KEY (first, second)) WITHOUT ROWID;
+
+CREATE TRIGGER photo_added AFTER INSERT ON photos WHEN new.width IS NOT NULL
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER photo_changed AFTER UPDATE ON photos WHEN new.width IS NOT NULL
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER photo_deleted AFTER DELETE ON photos WHEN old.width IS NOT NULL
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER quick_code_added AFTER INSERT ON quick_codes
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER detail_code_added AFTER INSERT ON detail_codes
+BEGIN UPDATE state SET revision = revision + 1; END;
+
+-- A file that comes back, from the trash say, makes the listing what it was; it must be looked at all the same.
+CREATE TRIGGER photo_left AFTER UPDATE OF missing_since, offline ON photos
+WHEN new.missing_since IS NOT NULL OR new.offline
+BEGIN UPDATE directories SET fingerprint = NULL WHERE id = new.directory AND fingerprint IS NOT NULL; END;

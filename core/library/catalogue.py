@@ -1,0 +1,231 @@
+"""The SQLite file that holds the truth about a library: opening it, writing to it, replacing a damaged one."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from core.errors import LookalikeError
+from core.library import backup
+
+FORMAT_VERSION = 1
+CATALOGUE = "catalogue.sqlite"
+SET_ASIDE = "damaged-catalogue.sqlite"
+MOVED_TO = "moved-to"
+
+_DAMAGE_SEEN = "damage-seen"
+_CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked in a few milliseconds.
+_CHECK_EVERY_SECONDS = 7 * 86_400
+_WAIT_SECONDS = 30
+
+
+class CatalogueDamaged(LookalikeError):
+    """The catalogue has been replaced by one that holds the user's own data and no photos."""
+
+
+class Catalogue:
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(os.path.abspath(folder.expanduser()))
+        self._threads = threading.local()
+        self._generation = 0
+        self._open()
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        """This thread's connection."""
+        mine = self._threads
+        db = getattr(mine, "db", None)
+        if db is None or (mine.generation != self._generation and not db.in_transaction):
+            mine.generation = self._generation
+            mine.db = db = _connect(self.folder / CATALOGUE)
+        return db
+
+    @property
+    def library_id(self) -> str:
+        return self.db.execute("SELECT library_id FROM state").fetchone()[0]
+
+    def revision(self) -> int:
+        """Changes when visible photos or their codes do, in any process."""
+        return self.db.execute("SELECT revision FROM state").fetchone()[0]
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """A short write. One that is opened within another is part of it."""
+        if self.db.in_transaction:
+            yield self.db
+            return
+        with self.guarded():
+            db = self._begin()
+            with db:
+                yield db
+                backup.back_up_if_due(db, self.folder)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Turns SQLite's faults into messages, and replaces the catalogue if it proves damaged."""
+        generation = self._generation
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if _is_damage(error):
+                raise self._replace_damaged(generation) from error
+            if _code(error) in _FAULTS:
+                raise self._unusable(error) from error
+            raise
+
+    def check_if_due(self) -> None:
+        """Now and then, looks for damage in the pages that nothing has read lately."""
+        now = int(time.time())
+        if now - self.db.execute("SELECT checked_at FROM state").fetchone()[0] < _CHECK_EVERY_SECONDS:
+            return
+        if not _is_sound(self.db):
+            raise self._replace_damaged(self._generation)
+        with self.transaction() as db:
+            db.execute("UPDATE state SET checked_at = ?", (now,))
+
+    def shrink(self, wait_seconds: float = 0.2) -> None:
+        """Gives free pages back to the disk, and empties the log unless a reader holds on to it."""
+        with self.guarded(), closing(_connect(self.folder / CATALOGUE)) as db:
+            while db.execute("PRAGMA freelist_count").fetchone()[0]:
+                db.executescript("PRAGMA incremental_vacuum(4096)")
+            db.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def reopen(self) -> None:
+        """Every thread goes over to the catalogue that the folder now holds or points to."""
+        self.close()
+        self._open()
+        self._generation += 1
+
+    def close(self) -> None:
+        """Closes this thread's connection. Those of other threads go with their threads."""
+        if db := self._threads.__dict__.pop("db", None):
+            db.close()
+
+    def _begin(self) -> sqlite3.Connection:
+        db = self.db
+        db.execute("BEGIN IMMEDIATE")
+        if (self.folder / MOVED_TO).exists():  # Another process has moved the library.
+            db.rollback()
+            self.reopen()
+            return self._begin()
+        return db
+
+    def _open(self) -> None:
+        try:
+            self.folder = _follow_moves(self.folder)
+            if self._is_usable():
+                return
+            from filelock import FileLock  # Slow to import, and seldom needed here.
+
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.chmod(0o700)
+            with FileLock(self.folder / "create.lock", timeout=_WAIT_SECONDS, mode=0o600):
+                if not self._is_usable():
+                    _create(self.folder)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise self._unusable(error) from error
+
+    def _is_usable(self) -> bool:
+        path = self.folder / CATALOGUE
+        if not path.exists():
+            return False
+        try:
+            with closing(_connect(path)) as db:
+                version = db.execute("PRAGMA user_version").fetchone()[0]
+                if version > FORMAT_VERSION:
+                    raise LookalikeError(
+                        f"The library in {self.folder} was made by a newer Lookalike (format {version}; "
+                        f"this one reads format {FORMAT_VERSION}). Update Lookalike to open it."
+                    )
+                if version != FORMAT_VERSION or (self.folder / _DAMAGE_SEEN).exists():
+                    return False
+                db.execute("SELECT revision FROM state").fetchone()
+                return path.stat().st_size > _CHECKED_AT_OPEN_BYTES or _is_sound(db)
+        except sqlite3.DatabaseError as error:
+            if _is_damage(error):
+                return False
+            raise
+
+    def _replace_damaged(self, generation: int) -> CatalogueDamaged:
+        if generation == self._generation:  # Else another thread has seen to it.
+            # The mark outlives this process, in case Windows won't let go of the file before then.
+            (self.folder / _DAMAGE_SEEN).touch(0o600)
+            self.reopen()
+        return CatalogueDamaged(
+            f"The catalogue in {self.folder} was damaged and has been set aside. Your folders, concepts "
+            "and saved searches are kept; the photos have to be indexed again."
+        )
+
+    def _unusable(self, error: Exception) -> LookalikeError:
+        cause = getattr(error, "strerror", None) or _FAULTS.get(_code(error), error)
+        return LookalikeError(f"The library in {self.folder} can't be used: {cause}.")
+
+
+_FAULTS = {
+    sqlite3.SQLITE_FULL: "its disk is full",
+    sqlite3.SQLITE_IOERR: "its disk is full, gone or failing",
+    sqlite3.SQLITE_BUSY: "another program keeps it locked",
+    sqlite3.SQLITE_READONLY: "it may not be written to",
+    sqlite3.SQLITE_CANTOPEN: "its catalogue can't be opened",
+}
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _is_damage(error: Exception) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _is_sound(db: sqlite3.Connection) -> bool:
+    return db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=_WAIT_SECONDS)
+    try:
+        db.executescript(
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
+            "PRAGMA journal_size_limit = 8000000"
+        )
+    except sqlite3.DatabaseError:
+        db.close()
+        raise
+    return db
+
+
+def _follow_moves(folder: Path) -> Path:
+    while (folder / MOVED_TO).exists():
+        folder = Path(os.fsdecode((folder / MOVED_TO).read_bytes()))
+        if not any((folder / name).exists() for name in (CATALOGUE, backup.BACKUP, MOVED_TO)):
+            raise LookalikeError(
+                f"The library was moved to {folder}, and is not there. Is its disk plugged in?"
+            )
+    return folder
+
+
+def _create(folder: Path) -> None:
+    """Builds the new catalogue beside its place, so that a kill never leaves half of one."""
+    path, draft = folder / CATALOGUE, folder / f"{CATALOGUE}.new"
+    draft.unlink(missing_ok=True)
+    draft.touch(0o600)
+    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+    with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+        db.executescript(
+            "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = OFF;"
+            f"BEGIN; {schema} {backup.TRIGGERS} PRAGMA user_version = {FORMAT_VERSION};"
+        )
+        backup.restore(db, folder)
+        db.execute("UPDATE state SET checked_at = ?", (int(time.time()),))
+        db.commit()
+        db.execute("PRAGMA journal_mode = WAL")
+    if path.exists():
+        os.replace(path, folder / SET_ASIDE)
+    for name in (f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", _DAMAGE_SEEN):
+        (folder / name).unlink(missing_ok=True)
+    os.replace(draft, path)

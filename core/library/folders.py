@@ -1,0 +1,175 @@
+"""The folders that the user has put in the library. None lies within another."""
+
+import os
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import LookalikeError
+from core.library.catalogue import SET_ASIDE, Catalogue
+from core.library.paths import IN_TREE, loaded, stored, tree
+
+_DELETED_AT_ONCE = 500  # Keeps each write short, for the sake of a running indexer.
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    photos: int
+    offline: bool
+    excluded: tuple[Path, ...]
+
+
+def roots(db: sqlite3.Connection) -> dict[Path, int]:
+    return {loaded(path): id_ for path, id_ in db.execute("SELECT path, id FROM folders ORDER BY path")}
+
+
+def exclusions(db: sqlite3.Connection, root: Path) -> tuple[Path, ...]:
+    rows = db.execute(f"SELECT path FROM excluded WHERE {IN_TREE} ORDER BY path", tree(root))
+    return tuple(loaded(path) for (path,) in rows)
+
+
+class Folders:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def all(self) -> list[Folder]:
+        with self._catalogue.guarded():
+            db = self._catalogue.db
+            counts = dict(db.execute("SELECT folder, count(*) FROM visible GROUP BY folder"))
+            rows = db.execute("SELECT id, path, offline FROM folders ORDER BY path").fetchall()
+            return [
+                Folder(loaded(path), counts.get(id_, 0), bool(offline), exclusions(db, loaded(path)))
+                for id_, path, offline in rows
+            ]
+
+    def add(self, path: Path) -> None:
+        """A folder within one that is there adds nothing; one around others takes their place."""
+        path = self._spelling(path)
+        if path in roots(self._catalogue.db):  # It may be offline.
+            return
+        self._check_can_hold_photos(path)
+        with self._catalogue.transaction() as db:
+            if _root_of(db, path):
+                _include(db, path)
+            else:
+                db.execute("INSERT INTO folders (path) VALUES (?)", (stored(path),))
+                _merge_nested(db)
+
+    def remove(self, path: Path) -> None:
+        """Forgets the folder, and wipes its thumbnails and codes from the disk."""
+        path = self._root(path)
+        self._delete_photos(path)
+        with self._catalogue.transaction() as db:
+            db.execute("DELETE FROM folders WHERE path = ?", (stored(path),))
+            db.execute(f"DELETE FROM excluded WHERE {IN_TREE}", tree(path))
+        self._wipe()
+
+    def exclude(self, path: Path) -> None:
+        """Leaves a subfolder out, and wipes what was stored of it."""
+        path = self._spelling(path)
+        with self._catalogue.transaction() as db:
+            if _root_of(db, path) in (None, path):
+                raise LookalikeError(f"{path} is not a subfolder of a folder in the library.")
+            db.execute("INSERT OR IGNORE INTO excluded VALUES (?)", (stored(path),))
+            db.execute(f"DELETE FROM directories WHERE {IN_TREE}", tree(path))
+        self._delete_photos(path)
+        self._wipe()
+
+    def include(self, path: Path) -> None:
+        path = self._spelling(path)
+        with self._catalogue.transaction() as db:
+            _include(db, path)
+
+    def relocate(self, old: Path, new: Path) -> None:
+        """Points a folder that has moved to its new place. Its photos keep their work."""
+        old, new = self._root(old), Path(os.path.realpath(new.expanduser()))
+        self._check_can_hold_photos(new)
+        with self._catalogue.transaction() as db:
+            if new != old:
+                _rename_tree(db, old, new)
+                _merge_nested(db)
+
+    def _spelling(self, path: Path) -> Path:
+        """Links are resolved, but not in a path that the library knows: its disk may not answer."""
+        plain = Path(os.path.abspath(path.expanduser()))
+        known = self._catalogue.db.execute(
+            "SELECT 1 FROM folders WHERE path = :path UNION SELECT 1 FROM directories WHERE path = :path"
+            " UNION SELECT 1 FROM excluded WHERE path = :path",
+            {"path": stored(plain)},
+        )
+        return plain if known.fetchall() else Path(os.path.realpath(plain))
+
+    def _root(self, path: Path) -> Path:
+        path = self._spelling(path)
+        if path not in roots(self._catalogue.db):
+            raise LookalikeError(f"{path} is not one of the library's folders.")
+        return path
+
+    def _check_can_hold_photos(self, path: Path) -> None:
+        if not os.path.isdir(path):
+            cause = "it is not a folder" if os.path.exists(path) else "there is no such folder"
+            raise LookalikeError(f"{path} can't be added: {cause}.")
+        if path == self._catalogue.folder.resolve():
+            raise LookalikeError(f"{path} can't be added: it is where Lookalike keeps its library.")
+
+    def _delete_photos(self, top: Path) -> None:
+        db = self._catalogue.db
+        ids = db.execute(f"SELECT id FROM photos WHERE {IN_TREE}", tree(top)).fetchall()
+        for start in range(0, len(ids), _DELETED_AT_ONCE):
+            with self._catalogue.transaction() as db:
+                batch = ids[start : start + _DELETED_AT_ONCE]
+                db.executemany("UPDATE photos SET missing_since = 0 WHERE id = ?", batch)
+                db.executemany("DELETE FROM photos WHERE id = ?", batch)
+
+    def _wipe(self) -> None:
+        from core.library.segments import purge_segments  # Loads NumPy and faiss.
+
+        purge_segments(self._catalogue)
+        (self._catalogue.folder / SET_ASIDE).unlink(missing_ok=True)
+        self._catalogue.shrink(wait_seconds=5)
+
+
+def _root_of(db: sqlite3.Connection, path: Path) -> Path | None:
+    return next((root for root in roots(db) if path.is_relative_to(root)), None)
+
+
+def _include(db: sqlite3.Connection, path: Path) -> None:
+    for parent in path.parents:
+        if db.execute("SELECT 1 FROM excluded WHERE path = ?", (stored(parent),)).fetchall():
+            raise LookalikeError(f"{path} lies within {parent}, which is excluded. Include that first.")
+    db.execute("DELETE FROM excluded WHERE path = ?", (stored(path),))
+
+
+def _merge_nested(db: sqlite3.Connection) -> None:
+    ids = roots(db)
+    for path, inner in ids.items():
+        outer = ids[_root_of(db, path) or path]
+        if outer != inner:
+            # It may be a disk of its own, and unplugged just now.
+            db.execute("UPDATE directories SET is_mount = 1 WHERE path = ?", (stored(path),))
+            for table in ("directories", "photos"):
+                db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (outer, inner))
+            db.execute("DELETE FROM folders WHERE id = ?", (inner,))
+
+
+def _rename_tree(db: sqlite3.Connection, old: Path, new: Path) -> None:
+    folder = roots(db)[old]
+    db.create_function("moved", 1, lambda path: stored(new / loaded(path).relative_to(old)))
+    db.execute(f"UPDATE OR REPLACE excluded SET path = moved(path) WHERE {IN_TREE}", tree(old))
+    # What was indexed at the new place gives way; the next scan finds it again by its digest.
+    values = {**tree(new), "folder": folder}
+    db.execute(
+        f"UPDATE photos SET missing_since = strftime('%s') WHERE folder != :folder AND {IN_TREE}", values
+    )
+    db.execute(f"DELETE FROM directories WHERE folder != :folder AND {IN_TREE}", values)
+    db.execute("UPDATE OR REPLACE directories SET path = moved(path) WHERE folder = ?", (folder,))
+    db.execute(
+        "UPDATE OR REPLACE photos SET path = moved(path), offline = 0, stale_metadata = 1 WHERE folder = ?",
+        (folder,),
+    )
+    if same := roots(db).get(new):
+        for table in ("directories", "photos"):
+            db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (folder, same))
+        db.execute("DELETE FROM folders WHERE id = ?", (same,))
+    db.execute("UPDATE folders SET path = ?, offline = 0 WHERE id = ?", (stored(new), folder))
