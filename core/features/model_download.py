@@ -28,6 +28,7 @@ def download(
     meter = _Meter(files, folder, on_progress)
     folder.mkdir(exist_ok=True)
     require_space(folder, meter.total - meter.done + spare_bytes)
+    meter.report()
     # The Hub's usual variables are honoured, for the sake of mirrors and slow proxies.
     endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
     try:
@@ -85,6 +86,7 @@ class _Meter:
         self._on_progress(Progress(Stage.DOWNLOAD, self.done, self.total, rate))
 
     def restart_rate(self) -> None:
+        """Keeps a pause out of the rate."""
         self._samples.clear()
 
 
@@ -128,9 +130,11 @@ def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Mete
     start = file.bytes_in(folder)
     with client.stream("GET", file.name, headers={"Range": f"bytes={start}-"} if start else {}) as response:
         response.raise_for_status()
-        # A server that knows no ranges sends the whole file.
-        mode = "ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb"
-        with (folder / file.name).open(mode) as output:
+        if response.status_code != httpx2.codes.PARTIAL_CONTENT:
+            start = 0  # A server that knows no ranges sends the whole file.
+        if int(response.headers.get("Content-Length", file.size - start)) != file.size - start:
+            raise httpx2.RemoteProtocolError(f"it sent something other than {file.name}")
+        with (folder / file.name).open("ab" if start else "wb") as output:
             for chunk in response.iter_bytes():
                 output.write(chunk)
                 output.flush()
@@ -140,3 +144,5 @@ def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Mete
                 if control.paused:
                     meter.restart_rate()
                 control.checkpoint()
+    if file.bytes_in(folder) < file.size:
+        raise httpx2.RemoteProtocolError(f"{file.name} ended early")

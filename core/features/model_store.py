@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import platformdirs
+
 from core.errors import LookalikeError
 from core.features.model_files import PREPARED_FILES, PREPARED_VERSION
 from core.features.model_source import REPOSITORY, SOURCE_FILES, ModelUnavailable
@@ -21,9 +23,10 @@ class ModelStore:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.prepared = folder / PREPARED_VERSION
-        self._downloads = folder / "lookalike-download"
-        self._unfinished = folder / "lookalike-unfinished"
+        self._output = _output_folder(folder)
+        self.prepared = self._output / PREPARED_VERSION
+        self._downloads = self._output / "lookalike-download"
+        self._unfinished = self._output / "lookalike-unfinished"
 
     @property
     def ready(self) -> bool:
@@ -91,7 +94,7 @@ class ModelStore:
         from core.features.model_download import require_space
 
         _remove(self._unfinished)
-        require_space(self.folder, PREPARED_BYTES)
+        require_space(self._output, PREPARED_BYTES)
         self._unfinished.mkdir()
         try:
             yield self._unfinished
@@ -110,8 +113,8 @@ class ModelStore:
         from filelock import FileLock, Timeout
 
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.folder / "lookalike.lock")
+            self._output.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self._output / "lookalike.lock")
             while not lock.is_locked:
                 control.checkpoint()
                 try:
@@ -123,13 +126,21 @@ class ModelStore:
             finally:
                 lock.release()
         except OSError as error:
-            raise ModelUnavailable(f"The model can't be set up in {self.folder}: {error}") from error
+            raise ModelUnavailable(f"The model can't be set up in {self._output}: {error}") from error
 
     def _progress_on_disk(self) -> Progress:
         if self._unfinished.exists():
             return Progress(Stage.PREPARE, 0, 0)
         done = sum(file.bytes_in(self._downloads) for file in SOURCE_FILES)
         return Progress(Stage.DOWNLOAD, done, sum(file.size for file in SOURCE_FILES))
+
+
+def _output_folder(folder: Path) -> Path:
+    """A read-only copy of the model's repository is prepared into the user's cache."""
+    published = all(os.path.isfile(folder / file.name) for file in SOURCE_FILES)
+    if published and not os.access(folder, os.W_OK) and not os.path.isdir(folder / PREPARED_VERSION):
+        return platformdirs.user_cache_path("lookalike", appauthor=False)
+    return folder
 
 
 def _remove(folder: Path) -> None:

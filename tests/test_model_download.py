@@ -1,0 +1,265 @@
+"""Downloading and storing the model, against a hub on this machine that has small files."""
+
+import hashlib
+import os
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+from filelock import FileLock
+
+from core.errors import Cancelled, LookalikeError
+from core.features import model_download
+from core.features.model_download import download
+from core.features.model_files import PREPARED_FILES, PREPARED_VERSION
+from core.features.model_source import REPOSITORY, REVISION, SourceFile
+from core.features.model_store import ModelStore, ModelUnavailable
+from core.progress import Control, Stage
+
+CONTENT = {"words.json": random.Random(1).randbytes(3_000), "weights": random.Random(2).randbytes(600_000)}
+FILES = [SourceFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in CONTENT.items()]
+
+
+class HubHandler(BaseHTTPRequestHandler):
+    """Redirects to a storage path, as the real hub does."""
+
+    def do_GET(self):
+        hub = self.server
+        folder, name = self.path.rsplit("/", 1)
+        if folder == f"/{REPOSITORY}/resolve/{REVISION}":
+            self.send_response(302)
+            self.send_header("Location", f"/storage/{name}")
+            self.end_headers()
+            return
+        if folder != "/storage" or name not in hub.content:
+            self.send_error(404)
+            return
+        start = int(self.headers.get("Range", "bytes=0-")[len("bytes=") : -1]) if hub.knows_ranges else 0
+        hub.requests.append((name, start))
+        body = hub.content[name][start:]
+        self.send_response(206 if start else 200)
+        if hub.tells_length:
+            self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body[: hub.breaks_after])
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
+        server.content, server.requests = dict(CONTENT), []
+        server.knows_ranges, server.tells_length, server.breaks_after = True, True, None
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE")
+        monkeypatch.setattr(model_download, "RETRY_SECONDS", (0, 0))
+        monkeypatch.setattr(model_download, "REPORT_SECONDS", 0)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def run(folder, on_progress=lambda _: None, control=None):
+    download(FILES, folder, on_progress, control or Control())
+
+
+def content_of(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def leave_part(folder, data):
+    (folder / "words.json").write_bytes(CONTENT["words.json"])
+    (folder / "weights").write_bytes(data)
+
+
+def test_files_arrive_with_progress_and_are_not_asked_for_twice(hub, tmp_path):
+    reports = []
+    run(tmp_path, reports.append)
+    run(tmp_path)
+    assert content_of(tmp_path) == CONTENT
+    assert hub.requests == [("words.json", 0), ("weights", 0)]
+    done = [report.done for report in reports]
+    assert done == sorted(done) and (done[0], done[-1]) == (0, 603_000) and len(set(done)) > 3
+    assert {(report.stage, report.total) for report in reports} == {(Stage.DOWNLOAD, 603_000)}
+    assert reports[-1].rate > 0
+
+
+@pytest.mark.parametrize("tells_length", [True, False])
+def test_a_connection_that_keeps_breaking_loses_no_byte(hub, tmp_path, tells_length):
+    hub.breaks_after, hub.tells_length = 100_000, tells_length
+    run(tmp_path)
+    assert content_of(tmp_path) == CONTENT
+    assert hub.requests[1:] == [("weights", start) for start in range(0, 600_000, 100_000)]
+
+
+def test_tries_that_get_no_further_end(hub, tmp_path):
+    hub.breaks_after, hub.knows_ranges = 100_000, False
+    with pytest.raises(ModelUnavailable, match="Check the connection"):
+        run(tmp_path)
+    assert len(hub.requests) == 4
+
+
+def test_a_killed_download_is_resumed_by_the_next_process(hub, tmp_path):
+    script = f"""
+import os, pathlib
+from core.features import model_download
+from core.features.model_source import SourceFile
+from core.progress import Control
+model_download.REPORT_SECONDS = 0
+die = lambda report: report.done > 200_000 and os._exit(9)
+model_download.download({FILES!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+    run(tmp_path)
+    assert content_of(tmp_path) == CONTENT
+    assert len(hub.requests) == 3 and 197_000 < hub.requests[-1][1] < 600_000
+
+
+def test_a_server_without_ranges_starts_the_file_anew(hub, tmp_path):
+    hub.knows_ranges = False
+    leave_part(tmp_path, CONTENT["weights"][:1000])
+    run(tmp_path)
+    assert content_of(tmp_path) == CONTENT
+    assert hub.requests == [("weights", 0)]
+
+
+@pytest.mark.parametrize("size", [1000, 600_000, 700_000])
+def test_damage_left_by_an_earlier_run_is_replaced(hub, tmp_path, size):
+    leave_part(tmp_path, bytes(size))
+    run(tmp_path)
+    assert content_of(tmp_path) == CONTENT
+
+
+@pytest.mark.parametrize("size", [600_000, 700_000])
+def test_wrong_bytes_are_refused_and_thrown_away(hub, tmp_path, size):
+    hub.content["weights"], hub.tells_length = bytes(size), False
+    with pytest.raises(ModelUnavailable, match="weights arrived with the wrong checksum"):
+        run(tmp_path)
+    assert list(content_of(tmp_path)) == ["words.json"]
+
+
+def test_a_sign_in_page_does_not_cost_what_has_arrived(hub, tmp_path):
+    hub.content["weights"], hub.knows_ranges = b"<html>Sign in to the hotel's network", False
+    leave_part(tmp_path, CONTENT["weights"][:1000])
+    with pytest.raises(ModelUnavailable, match="something other than weights"):
+        run(tmp_path)
+    assert content_of(tmp_path)["weights"] == CONTENT["weights"][:1000]
+
+
+def test_a_pause_holds_the_download_and_a_cancel_keeps_its_bytes(hub, tmp_path):
+    control, paused = Control(), threading.Event()
+
+    def pause_midway(report):
+        if report.done > 100_000:
+            control.pause()
+            paused.set()
+
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(run, tmp_path, pause_midway, control)
+        assert paused.wait(30)
+        held_at = (tmp_path / "weights").stat().st_size
+        with pytest.raises(TimeoutError):
+            job.result(0.1)
+        control.cancel()
+        with pytest.raises(Cancelled):
+            job.result()
+    run(tmp_path)
+    assert hub.requests[-1] == ("weights", held_at)
+    assert content_of(tmp_path) == CONTENT
+
+
+def test_too_little_space_is_found_before_any_request(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2_000_000_000))
+    with pytest.raises(ModelUnavailable, match=r"needs 2\.\d GB of free space .* has 2\.0 GB"):
+        ModelStore(tmp_path).fetch()
+    assert hub.requests == []
+
+
+def test_a_hub_without_the_model_is_named(hub, tmp_path):
+    with pytest.raises(ModelUnavailable, match=r"127\.0\.0\.1.* answered 404"):
+        ModelStore(tmp_path).fetch()
+
+
+def test_without_a_connection_there_is_one_try_and_a_clear_message(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(model_download.time, "sleep", lambda _: pytest.fail("waited to try again"))
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(ModelUnavailable, match=r"can't be downloaded from http://127\.0\.0\.1"):
+            ModelStore(tmp_path).fetch()
+
+
+def test_offline_mode_asks_for_nothing(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "true")
+    with pytest.raises(ModelUnavailable, match="HF_HUB_OFFLINE"):
+        run(tmp_path)
+    assert hub.requests == []
+
+
+def test_a_model_folder_that_is_a_file_is_named(tmp_path):
+    (tmp_path / "models").touch()
+    with pytest.raises(ModelUnavailable, match=r"can't be set up in .*models"):
+        ModelStore(tmp_path / "models").fetch()
+
+
+@pytest.fixture
+def other_store(tmp_path):
+    """Copying looks at names alone, so a few bytes serve for each prepared file."""
+    store = ModelStore(tmp_path / "other")
+    store.prepared.mkdir(parents=True)
+    for name in PREPARED_FILES:
+        (store.prepared / name).write_text(name)
+    return store
+
+
+@pytest.mark.parametrize("chosen", ["", PREPARED_VERSION])
+def test_prepared_files_are_adopted_and_mend_an_incomplete_folder(tmp_path, other_store, chosen):
+    store = ModelStore(tmp_path / "mine")
+    shutil.copytree(other_store.prepared, store.prepared, ignore=lambda *_: PREPARED_FILES[-1:])
+    assert not store.ready
+    store.adopt(other_store.folder / chosen)
+    assert store.ready and content_of(store.prepared) == content_of(other_store.prepared)
+    assert os.listdir(other_store.folder) == [PREPARED_VERSION]
+
+
+def test_a_cancelled_adoption_leaves_no_half_model(tmp_path, other_store):
+    store, control = ModelStore(tmp_path / "mine"), Control()
+    with pytest.raises(Cancelled):
+        store.adopt(other_store.folder, lambda report: report.done == 3 and control.cancel(), control)
+    assert [path for path in store.folder.iterdir() if path.is_dir()] == []
+
+
+def test_a_second_fetch_waits_for_the_first_and_uses_its_work(tmp_path, other_store):
+    store, waiting = ModelStore(tmp_path), threading.Event()
+    with ThreadPoolExecutor() as pool, FileLock(tmp_path / "lookalike.lock"):
+        job = pool.submit(store.fetch, lambda _: waiting.set())
+        assert waiting.wait(30)
+        other_store.prepared.rename(store.prepared)
+    job.result()  # A download of its own would have failed: the tests run offline.
+    assert store.ready
+
+
+def test_files_of_another_model_are_refused_and_left_alone(tmp_path):
+    (tmp_path / "tokenizer.json").write_text("{}")
+    with pytest.raises(LookalikeError, match=r"tokenizer\.json is damaged or of another model"):
+        ModelStore(tmp_path / "mine").adopt(tmp_path)
+    with pytest.raises(ModelUnavailable):
+        ModelStore(tmp_path).fetch()
+    assert (tmp_path / "tokenizer.json").read_text() == "{}"
+
+
+def test_the_real_model_is_ready_and_its_download_is_gone(hub, models):
+    store = ModelStore(models)
+    store.fetch()  # This hub lacks the model, so any request would fail.
+    assert sorted(os.listdir(store.prepared)) == sorted(PREPARED_FILES)
+    assert not (models / "lookalike-download").exists()
