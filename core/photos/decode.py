@@ -1,0 +1,93 @@
+"""A file becomes upright sRGB pixels, by the cheapest decode that is large enough."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from core.errors import LookalikeError
+from core.photos import limits
+from core.photos.box import Box
+from core.photos.colour import to_srgb
+from core.photos.errors import UnreadablePhoto
+from core.photos.formats.header import Header
+from core.photos.formats.identify import reader_for
+from core.photos.orientation import stored_edges, upright
+from core.photos.source import opened
+
+Image.MAX_IMAGE_PIXELS = limits.MAX_PIXELS  # Pillow's own limit would refuse a 200-megapixel photo.
+warnings.filterwarnings("ignore", module=r"PIL\.")  # It warns of each flaw in a file that it reads anyway.
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Image.Image  # Upright, sRGB, mode RGB, without metadata.
+    width: int  # Of the upright original.
+    height: int
+    format: str
+
+
+def decode(source: Path | bytes, least_side: int | None = None) -> Picture:
+    """The short side is from least_side to about twice that, or all there is.
+
+    No result has more than limits.MAX_RESULT_PIXELS.
+    """
+    with opened(source) as file:
+        header = reader_for(file).header(file)
+        return Picture(_render(header, Box(0, 0, *header.size), least_side), *header.size, header.format)
+
+
+def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Image.Image:
+    """As decode, for the part of the box that lies on the picture."""
+    with opened(source) as file:
+        header = reader_for(file).header(file)
+        width, height = header.size
+        left, top = max(box.x, 0), max(box.y, 0)
+        right, bottom = min(box.x + box.width, width), min(box.y + box.height, height)
+        if left < right and top < bottom:
+            return _render(header, Box(left, top, right - left, bottom - top), least_side)
+    raise LookalikeError(
+        f"The box {','.join(map(str, box))} covers nothing of the picture, which is {width} × {height} pixels."
+    )
+
+
+def is_huge(path: Path) -> bool:
+    """Whether it must be decoded while no other such file is. A file that will be refused is not."""
+    try:
+        with opened(path) as file:
+            header = reader_for(file).header(file)
+    except UnreadablePhoto:
+        return False
+    return math.prod(header.size) > limits.HUGE_PIXELS or header.memory > limits.HUGE_MEMORY
+
+
+def _render(header: Header, box: Box, least_side: int | None) -> Image.Image:
+    width, height = header.size
+    short = min(box.width, box.height)
+    shrink = max(
+        short / (least_side or short), math.sqrt(box.width * box.height / limits.MAX_RESULT_PIXELS), 1
+    )
+    raster = header.load(shrink)
+
+    edges = box.x / width, box.y / height, (box.x + box.width) / width, (box.y + box.height) / height
+    left, top, right, bottom = stored_edges(edges, raster.orientation)
+    x0, x1 = _span(left, right, raster.size[0])
+    y0, y1 = _span(top, bottom, raster.size[1])
+    factor = max(
+        min(x1 - x0, y1 - y0) // least_side if least_side else 1,
+        math.ceil(math.sqrt((x1 - x0) * (y1 - y0) / limits.MAX_RESULT_PIXELS)),
+    )
+    image, profile, orientation = raster.reduced((x0, y0, x1, y1), factor), raster.profile, raster.orientation
+    del raster  # Frees the full-size pixels before more copies are made.
+    image = to_srgb(image, profile)
+    image = upright(image, orientation)
+    image.info = {}
+    return image
+
+
+def _span(start: float, end: float, pixels: int) -> tuple[int, int]:
+    """The whole pixels that cover these shares of a side. The margin absorbs rounding."""
+    first = min(math.floor(start * pixels + 1e-6), pixels - 1)
+    return first, max(math.ceil(end * pixels - 1e-6), first + 1)

@@ -1,0 +1,36 @@
+"""Why a file gave no picture."""
+
+import errno
+from pathlib import Path
+
+from core.errors import LookalikeError
+
+
+class UnreadablePhoto(LookalikeError):
+    """`reason` is the cause without the name; `passing` says that trying again may help."""
+
+    def __init__(self, name: str, reason: str, passing: bool = False) -> None:
+        super().__init__(name, reason, passing)  # All of them, so that it can cross between processes.
+        self.name = name
+        self.reason = reason
+        self.passing = passing
+
+    def __str__(self) -> str:
+        return f"Can't read {self.name}: {self.reason}"
+
+
+class BadContent(Exception):
+    """Raised where the file's name is not known. Its text is the reason."""
+
+
+def explain(source: Path | bytes, error: Exception) -> UnreadablePhoto:
+    name = "the picture" if isinstance(source, bytes) else str(source)
+    if isinstance(error, BadContent):
+        return UnreadablePhoto(name, str(error))
+    if isinstance(error, MemoryError):
+        return UnreadablePhoto(name, "not enough free memory", passing=True)
+    # Decoders raise OSError too, but without a number; and a wild offset in a file makes a seek invalid.
+    if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
+        return UnreadablePhoto(name, error.strerror.lower(), passing=True)
+    detail = " ".join(str(error).split()) or type(error).__name__
+    return UnreadablePhoto(name, f"the file is damaged, or of a kind that is not supported ({detail})")

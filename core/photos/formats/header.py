@@ -1,0 +1,50 @@
+"""What each format's reader gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO, Protocol
+
+from PIL.ImageFile import ImageFile
+
+from core.photos import limits
+from core.photos.raster import Raster
+from core.photos.tags.exif import Exif
+
+
+@dataclass(frozen=True)
+class Header:
+    format: str
+    size: tuple[int, int]  # Upright.
+    memory: int  # What a reduced decode takes, in bytes.
+    load: Callable[[float], Raster]  # Given how many times smaller the pixels may be. Call it once.
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The metadata in a file, not yet parsed."""
+
+    exif: Exif | None = None
+    xmp: tuple[bytes, ...] = ()
+    iptc: bytes = b""
+
+
+class Reader(Protocol):
+    """A module. Neither function decodes pixels."""
+
+    def header(self, file: BinaryIO) -> Header: ...
+
+    def blocks(self, file: BinaryIO) -> Blocks: ...
+
+
+def plain_header(format: str, plugin: type[ImageFile], file: BinaryIO) -> Header:
+    """For a format that has no orientation, no profile and no reduced decode."""
+    file.seek(0)
+    size = plugin(file).size
+
+    def load(shrink: float) -> Raster:
+        file.seek(0)
+        image = plugin(file)
+        image.load()
+        return Raster(image)
+
+    return Header(format, size, limits.memory_needed(size, 4), load)

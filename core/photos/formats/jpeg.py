@@ -1,0 +1,107 @@
+"""JPEG. Of an MPO file, the first picture."""
+
+import math
+import re
+from typing import BinaryIO
+
+from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
+
+from core.photos import limits
+from core.photos.colour import Profile
+from core.photos.colour_space import ADOBE_RGB
+from core.photos.formats.header import Blocks, Header
+from core.photos.formats.jpeg_segments import Segment, read_segments
+from core.photos.formats.splice import splice
+from core.photos.orientation import upright_size
+from core.photos.raster import Raster
+from core.photos.source import length, read_at
+from core.photos.tags.exif import Exif
+from core.photos.tags.iptc import from_photoshop
+
+_START, _END = b"\xff\xd8", b"\xff\xd9"
+_SCALES = (8, 4, 2, 1)
+_MAX_DECODED_BYTES = 1_000 * limits.MEGA
+_NO_PIXEL_DATA = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+
+
+def header(file: BinaryIO) -> Header:
+    segments = read_segments(file)
+    exif = _exif(segments)
+    # libjpeg tells RGB from YCbCr, and CMYK from YCCK, by the JFIF and Adobe segments.
+    needed = [
+        s for s in segments if not s.is_metadata or (s.data[:4] in (b"JFIF", b"Adob") and len(s.data) > 11)
+    ]
+    start = _START + b"".join(segment.to_bytes() for segment in needed)
+    body = range(segments[-1].end, length(file))
+
+    def open_image(body: range) -> JpegImageFile:
+        return JpegImageFile(splice(file, [start, body, _END]))  # With an end, a cut file gives what it has.
+
+    first = open_image(body)
+    width, height = first.size
+    coefficients = _coefficient_bytes(first, segments[-1])
+    memory = limits.memory_needed(first.size, coefficients + 4 / 64)
+    room = min(
+        _MAX_DECODED_BYTES, limits.MAX_MEMORY - 4 * limits.MAX_RESULT_PIXELS - coefficients * width * height
+    )
+    least_scale = min((s for s in _SCALES if 4 * width * height / s**2 <= room), default=8)
+
+    def read(body: range, scale: int) -> Image.Image | None:
+        image = open_image(body)
+        image.decodermaxblock = 1 << 20
+        image.draft(None, (max(width // scale, 1), max(height // scale, 1)))
+        try:
+            image.load()
+        except OSError as error:
+            if error.errno:
+                raise
+            return image if image.im.getbbox() else None  # The rows before the damage are there.
+        return image
+
+    def load(shrink: float) -> Raster:
+        scale = max(next(s for s in _SCALES if s <= shrink), least_scale)
+        image = read(body, scale) or read(_first_scan(file, body), scale)
+        if image is None:
+            raise ValueError("broken JPEG data")
+        return Raster(image, _profile(segments, exif), exif.orientation)
+
+    return Header("jpeg", upright_size(first.size, exif.orientation), memory, load)
+
+
+def blocks(file: BinaryIO) -> Blocks:
+    segments = read_segments(file)
+    # Each piece of extended XMP starts with an id of 32 bytes, the whole length and its own offset.
+    pieces = sorted(_payloads(segments, 0xE1, b"http://ns.adobe.com/xmp/extension/\0"))
+    return Blocks(
+        _exif(segments),
+        (*_payloads(segments, 0xE1, b"http://ns.adobe.com/xap/1.0/\0"), b"".join(p[40:] for p in pieces)),
+        from_photoshop(b"".join(_payloads(segments, 0xED, b"Photoshop 3.0\0"))),
+    )
+
+
+def _payloads(segments: list[Segment], marker: int, name: bytes) -> list[bytes]:
+    return [s.data[len(name) :] for s in segments if s.marker == marker and s.data.startswith(name)]
+
+
+def _exif(segments: list[Segment]) -> Exif:
+    return Exif.from_bytes(b"".join(data[1:] for data in _payloads(segments, 0xE1, b"Exif\0")))
+
+
+def _profile(segments: list[Segment], exif: Exif) -> Profile:
+    pieces = sorted(_payloads(segments, 0xE2, b"ICC_PROFILE\0"))  # Each starts with its number and the count.
+    return b"".join(piece[2:] for piece in pieces) or (ADOBE_RGB if exif.is_adobe_rgb else None)
+
+
+def _coefficient_bytes(image: JpegImageFile, scan: Segment) -> float:
+    """For each pixel. A picture in several scans is held whole, as coefficients, at any scale."""
+    if not image.info.get("progressive") and scan.data[:1] == bytes([image.layers]):
+        return 0
+    samples = [math.prod(layer[1:3]) for layer in image.layer]
+    return 2 * sum(samples) / max(samples)
+
+
+def _first_scan(file: BinaryIO, body: range) -> range:
+    """A progressive picture gives nothing if damage lies between its scans; its first scan is a coarse whole."""
+    match = _NO_PIXEL_DATA.search(read_at(file, body.start, 32 * limits.MEGA))
+    return body[: match.start()] if match else body

@@ -1,0 +1,73 @@
+"""Splits the start of a JPEG file into its segments, and finds its way past a broken one."""
+
+import re
+from io import BytesIO
+from typing import BinaryIO, NamedTuple
+
+from core.photos.errors import BadContent
+from core.photos.source import read_at
+
+START_OF_SCAN = 0xDA
+_FRAMES = (0xC0, 0xC1, 0xC2, 0xC9, 0xCA)
+_MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xef\xfe]")
+_SEARCHED_BYTES = 200_000
+_MAX_SEGMENTS = 2_000
+
+
+class Segment(NamedTuple):
+    marker: int
+    data: bytes
+    end: int
+
+    @property
+    def is_metadata(self) -> bool:
+        return self.marker >= 0xE0
+
+    def to_bytes(self) -> bytes:
+        return bytes((0xFF, self.marker)) + (len(self.data) + 2).to_bytes(2) + self.data
+
+
+def read_segments(file: BinaryIO) -> list[Segment]:
+    """Up to the header of the first scan, which is the last in the list."""
+    segments = _run(file, 2)
+    while not segments or segments[-1].marker != START_OF_SCAN:
+        position = _next_start(file, segments[-1] if segments else Segment(0, b"", 2))
+        more = _run(file, position) if position is not None and len(segments) < _MAX_SEGMENTS else []
+        if not more:
+            raise BadContent("the file is damaged, or ends before its picture begins")
+        segments += more
+    return segments
+
+
+def _run(file: BinaryIO, position: int) -> list[Segment]:
+    """The segments that follow each other without a gap."""
+    segments: list[Segment] = []
+    file.seek(position)
+    while len(segments) < _MAX_SEGMENTS and _MARKER.match(start := file.read(4)) and len(start) == 4:
+        data = file.read(max(int.from_bytes(start[2:]) - 2, 0))
+        position += 4 + len(data)
+        segments.append(Segment(start[1], data, position))
+        if start[1] == START_OF_SCAN:
+            break
+    return segments
+
+
+def _next_start(file: BinaryIO, last: Segment) -> int | None:
+    if last.is_metadata:
+        # Its length may be wrong either way, and it may hold a small JPEG: take the largest picture near it.
+        start = last.end - len(last.data)
+        window = read_at(file, start, _SEARCHED_BYTES)
+        starts = [match.start() for match in _MARKER.finditer(window)][:_MAX_SEGMENTS]
+        view = BytesIO(window)
+        areas = {start + at: _area(_run(view, at)) for at in starts}
+        if any(areas.values()):
+            return max(areas, key=lambda at: areas[at])
+    match = _MARKER.search(read_at(file, last.end, _SEARCHED_BYTES))
+    return last.end + match.start() if match else None
+
+
+def _area(segments: list[Segment]) -> int:
+    frames = [segment.data for segment in segments if segment.marker in _FRAMES]
+    if len(frames) != 1 or segments[-1].marker != START_OF_SCAN:
+        return 0
+    return int.from_bytes(frames[0][1:3]) * int.from_bytes(frames[0][3:5])

@@ -1,0 +1,34 @@
+"""Opens a photo for reading, and gives every failure its reason."""
+
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import SEEK_END, BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from core.photos.errors import BadContent, explain
+
+
+@contextmanager
+def opened(source: Path | bytes) -> Iterator[BinaryIO]:
+    """Whatever goes wrong inside becomes UnreadablePhoto: decoders raise all sorts on a damaged file."""
+    try:
+        if isinstance(source, bytes):
+            yield BytesIO(source)
+        elif stat.S_ISREG(source.stat().st_mode):
+            with source.open("rb") as file:
+                yield file
+        else:
+            raise BadContent("it is not an ordinary file")
+    except Exception as error:
+        raise explain(source, error) from error
+
+
+def length(file: BinaryIO) -> int:
+    return file.seek(0, SEEK_END)
+
+
+def read_at(file: BinaryIO, offset: int, count: int = -1) -> bytes:
+    file.seek(offset)
+    return file.read(count)

@@ -1,0 +1,24 @@
+"""The small picture that the library keeps of each photo."""
+
+from io import BytesIO
+
+from PIL import Image
+
+LONG_SIDE = 400
+MAX_BYTES = 20_000
+_QUALITIES = (75, 60, 45, 30)
+
+
+def thumbnail(image: Image.Image) -> bytes:
+    """A JPEG of at most MAX_BYTES. A busy picture gives up some quality, and then some size."""
+    side = min(LONG_SIDE, max(image.size))
+    while True:
+        scale = side / max(image.size)
+        size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+        small = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        for quality in _QUALITIES:
+            jpeg = BytesIO()
+            small.save(jpeg, "JPEG", quality=quality, optimize=True, comment=b"")
+            if jpeg.tell() <= MAX_BYTES:
+                return jpeg.getvalue()
+        side = side * 3 // 4
