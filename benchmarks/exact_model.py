@@ -1,0 +1,31 @@
+"""The published model in float32, with no token merged: the baseline, and the source of calibration."""
+
+from functools import partial
+from pathlib import Path
+
+from safetensors import safe_open
+
+from core.features import model_files
+from core.features.layers import Layers
+from core.features.onnx_graph import Graph, WeightsFile
+from core.features.prepare import write_token_table
+from core.features.towers import BUILDERS, build_image
+
+EXACT = "exact"
+
+
+def prepare_exact(source: Path, target: Path, layers: type[Layers] = Layers) -> Path:
+    """Fills `target` so that the towers open it with the recipe EXACT."""
+    if not (target / model_files.TOKENIZER).exists():
+        target.mkdir(parents=True, exist_ok=True)
+        with (
+            safe_open(source / "model.safetensors", "np") as model,
+            (target / model_files.WEIGHTS).open("wb") as file,
+        ):
+            weights = WeightsFile(file)
+            for part, build in (BUILDERS | {"image": partial(build_image, merges={})}).items():
+                graph = Graph(weights)
+                build(layers(graph, model.get_tensor))
+                graph.save(target / model_files.graph_file(part, EXACT))
+        write_token_table(source, target)
+    return target

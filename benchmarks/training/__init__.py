@@ -1,0 +1,1 @@
+"""Makes the trained files in resources/."""

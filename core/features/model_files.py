@@ -1,0 +1,18 @@
+"""The names of the prepared model's files."""
+
+PREPARED_VERSION = "siglip2-base-1"
+
+# How a processor multiplies the stored 8-bit weights, quickest first. All recipes share one weights file.
+RECIPES = ("signed", "unsigned", "float")
+PARTS = ("patches", "image", "text")
+
+WEIGHTS = "weights.bin"
+TOKEN_TABLE = "tokens.npy"
+TOKENIZER = "tokenizer.json"
+
+
+def graph_file(part: str, recipe: str) -> str:
+    return f"{part}-{recipe}.onnx"
+
+
+PREPARED_FILES = (WEIGHTS, TOKEN_TABLE, TOKENIZER, *(graph_file(p, r) for p in PARTS for r in RECIPES))

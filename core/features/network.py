@@ -1,0 +1,89 @@
+"""Runs SigLIP 2: a picture or a text becomes an embedding, and a picture also its patch tokens."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from tokenizers import Tokenizer
+
+import resources
+from core.features import model_files
+from core.features.processor_check import passing_recipe
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
+import onnxruntime
+
+GRID = 14
+PATCH = 16
+SIDE = GRID * PATCH
+_TEXT_LENGTH = 64
+_END_OF_TEXT = 1
+
+
+def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.add_session_config_entry(
+        "session.force_spinning_stop", "1"
+    )  # Idle threads leave the cores alone.
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def cut_patches(image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
+    """Squashes the picture onto a grid; one row of pixels in [-1, 1] for each patch."""
+    pixels = np.asarray(image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BILINEAR))
+    patches = pixels.reshape(rows, PATCH, columns, PATCH, 3).swapaxes(1, 2).reshape(rows * columns, -1)
+    return patches.astype(np.float32) / 127.5 - 1
+
+
+def middle_places(columns: int, rows: int) -> np.ndarray:
+    """The places of a smaller grid in the middle of the whole one."""
+    left, top = (GRID - columns) // 2, (GRID - rows) // 2
+    return np.arange(GRID * GRID).reshape(GRID, GRID)[top : top + rows, left : left + columns].ravel()
+
+
+class ImageTower:
+    def __init__(self, folder: Path, threads: int = 0, recipe: str | None = None) -> None:
+        recipe = recipe or passing_recipe(
+            folder, "image", lambda r: ImageTower(folder, threads, r).reference()
+        )
+        self._patches = open_graph(folder / model_files.graph_file("patches", recipe), threads)
+        self._image = open_graph(folder / model_files.graph_file("image", recipe), threads)
+
+    def tokens(self, image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
+        """One token for each patch. A smaller grid shows the picture at a smaller scale, and costs less."""
+        inputs = {"pixels": cut_patches(image, columns, rows), "places": middle_places(columns, rows)}
+        return self._patches.run(None, inputs)[0]
+
+    def embed(self, tokens: np.ndarray) -> np.ndarray:
+        return self._image.run(None, {"tokens": tokens})[0][0]
+
+    def reference(self) -> np.ndarray:
+        """The embedding of a picture that is the same on every machine."""
+        with Image.open(resources.FOLDER / "reference.png") as image:
+            return self.embed(self.tokens(image.convert("RGB")))
+
+
+class TextTower:
+    def __init__(self, folder: Path, threads: int = 0, recipe: str | None = None) -> None:
+        recipe = recipe or passing_recipe(folder, "text", lambda r: TextTower(folder, threads, r).reference())
+        self._text = open_graph(folder / model_files.graph_file("text", recipe), threads)
+        self._table = np.load(folder / model_files.TOKEN_TABLE, mmap_mode="r")
+        self._tokenizer = Tokenizer.from_file(str(folder / model_files.TOKENIZER)).compile()
+
+    def tokens(self, text: str) -> np.ndarray:
+        plain = text.lower().encode(errors="replace").decode()  # A command line can hold lone surrogates.
+        encoding = self._tokenizer.encode(
+            plain, add_special_tokens=False, encode_special_tokens=True, padding=None
+        )
+        ids = [*encoding.ids[: _TEXT_LENGTH - 1], _END_OF_TEXT]
+        rows = self._table[ids + [0] * (_TEXT_LENGTH - len(ids))]
+        return rows["values"] * rows["scale"][:, None]
+
+    def embed(self, text: str) -> np.ndarray:
+        return self._text.run(None, {"tokens": self.tokens(text)})[0][0]
+
+    def reference(self) -> np.ndarray:
+        return self.embed("a red bicycle leaning on a stone wall in the evening sun")
