@@ -49,7 +49,7 @@ def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Ima
         if left < right and top < bottom:
             return _render(header, Box(left, top, right - left, bottom - top), least_side)
     raise LookalikeError(
-        f"The box {','.join(map(str, box))} covers nothing of the picture, which is {width} × {height} pixels."
+        f"The box {','.join(map(str, box))} lies outside the picture of {width} × {height} pixels."
     )
 
 

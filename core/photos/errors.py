@@ -23,6 +23,12 @@ class BadContent(Exception):
     """Raised where the file's name is not known. Its text is the reason."""
 
 
+def cause(error: OSError) -> str:
+    """The system's own words, without the number and the path."""
+    text = error.strerror or str(error)
+    return text[:1].lower() + text[1:]
+
+
 def explain(source: Path | bytes, error: Exception) -> UnreadablePhoto:
     name = "the picture" if isinstance(source, bytes) else str(source)
     if isinstance(error, BadContent):
@@ -31,6 +37,6 @@ def explain(source: Path | bytes, error: Exception) -> UnreadablePhoto:
         return UnreadablePhoto(name, "not enough free memory", passing=True)
     # Decoders raise OSError too, but without a number; and a wild offset in a file makes a seek invalid.
     if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
-        return UnreadablePhoto(name, error.strerror.lower(), passing=True)
+        return UnreadablePhoto(name, cause(error), passing=True)
     detail = " ".join(str(error).split()) or type(error).__name__
     return UnreadablePhoto(name, f"the file is damaged, or of a kind that is not supported ({detail})")

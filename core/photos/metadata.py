@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from core.photos import limits
 from core.photos.errors import UnreadablePhoto
@@ -14,7 +14,7 @@ from core.photos.names import Role, role_of
 from core.photos.source import opened
 from core.photos.tags.dates import date_in_name, modification_time
 from core.photos.tags.exif_tags import read_exif
-from core.photos.tags.iptc import read_iptc
+from core.photos.tags.iptc import garbled_forms, read_iptc
 from core.photos.tags.tags import Tags
 from core.photos.tags.takeout import read_takeout
 from core.photos.tags.wording import clean, first_worded
@@ -23,10 +23,15 @@ from core.photos.tags.xmp import read_xmp
 MAX_KEYWORDS = 1_000
 
 _EDITORS = re.compile(
-    r"photoshop|lightroom|camera raw|gimp|picasa|darktable|rawtherapee|capture one|affinity|pixelmator|snapseed"
-    r"|luminar|dxo|paint|acd|irfan|imagemagick|vsco|instagram|aperture|photoscape|windows photo|^photos\b",
+    r"photoshop|lightroom|camera raw|gimp|picasa|darktable|rawtherapee|capture one|affinity|pixelmator"
+    r"|snapseed|luminar|dxo|paint|acd|irfan|imagemagick|vsco|instagram|aperture|windows photo|^photos\b",
     re.IGNORECASE,
 )
+_COMPANY_WORDS = re.compile(
+    r"\b(corp(oration)?|co|ltd|inc|ag|company|imaging|optical|camera|computer|electric|eastman)\b[.,]*",
+    re.IGNORECASE,
+)
+_ZONES_APART = timedelta(hours=26)
 _Value = TypeVar("_Value")
 
 
@@ -43,8 +48,7 @@ class Metadata:
     longitude: float | None = None
 
 
-@dataclass(frozen=True)
-class _Embedded:
+class _Embedded(NamedTuple):
     exif: Tags = Tags()
     others: tuple[Tags, ...] = ()  # XMP, then IPTC.
 
@@ -66,24 +70,21 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
             sidecars.append(read_xmp(_sidecar(companion)))
 
     # What the user wrote last is in a sidecar; what the camera knew is in its EXIF.
-    written = [*sidecars, *takeout, *(tags for file in files for tags in (*file.others, file.exif))]
-    recorded = [*(file.exif for file in files), *written]
-    camera = next((tags for tags in recorded if tags.make or tags.model), Tags())
+    in_files = [tags for file in files for tags in (*file.others, file.exif)]
+    written = [*sidecars, *takeout, *in_files]
+    embedded = [*(file.exif for file in files), *(tags for file in files for tags in file.others)]
+    camera = next((tags for tags in (*embedded, *sidecars) if tags.make or tags.model), Tags())
     latitude, longitude = _first(tags.position for tags in written) or (None, None)
     own = files[0]
     return Metadata(
-        taken=_first(tags.taken for tags in (*sidecars, *recorded))
-        or _first(tags.created for tags in recorded)
-        or date_in_name(path.stem)
-        or modification_time(modified),
+        taken=_taken(path, embedded, sidecars, takeout) or modification_time(modified),
         camera=_camera_name(clean(camera.make), clean(camera.model)),
         from_camera=bool(own.exif.model and own.exif.taken)
         and not any(_EDITORS.search(tags.software) for tags in (own.exif, *own.others)),
         title=first_worded((tags.title for tags in written), camera.make, camera.model),
         caption=first_worded((tags.caption for tags in written), camera.make, camera.model),
         keywords=_distinct(keyword for tags in written for keyword in tags.keywords),
-        # Many programs write 0 for "not rated", which must not hide another file's stars.
-        rating=_first(tags.rating or None for tags in written) or _first(tags.rating for tags in written),
+        rating=_first((_rating(sidecars), _rating(in_files))),
         latitude=latitude,
         longitude=longitude,
     )
@@ -97,7 +98,34 @@ def _embedded(path: Path) -> _Embedded:
     except UnreadablePhoto:
         return _Embedded()
     xmp = [read_xmp(packet) for packet in blocks.xmp if packet]
-    return _Embedded(exif, (*xmp, read_iptc(blocks.iptc)) if blocks.iptc else tuple(xmp))
+    if not blocks.iptc:
+        return _Embedded(exif, (*xmp, *blocks.early))
+    iptc = read_iptc(blocks.iptc)
+    garbled = {form for tags in xmp for keyword in tags.keywords for form in garbled_forms(keyword)}
+    iptc = replace(iptc, keywords=tuple(keyword for keyword in iptc.keywords if keyword not in garbled))
+    return _Embedded(exif, (*xmp, iptc, *blocks.early))
+
+
+def _taken(path: Path, embedded: list[Tags], sidecars: list[Tags], takeout: list[Tags]) -> datetime | None:
+    clock = _first(tags.taken for tags in embedded)
+    if taken := _corrected(clock, _first(tags.taken for tags in sidecars)):
+        return taken
+    if created := _first(tags.created for tags in (*embedded, *sidecars)):
+        return created
+    named, stated = date_in_name(path.stem), _first(tags.taken for tags in takeout)
+    return _corrected(named, stated) if named and named.time() != time() else stated or named
+
+
+def _corrected(clock: datetime | None, stated: datetime | None) -> datetime | None:
+    """A time no further from the camera's than zones are apart is the same moment, not a correction."""
+    if clock and stated:
+        return clock if abs(clock - stated) <= _ZONES_APART else stated
+    return clock or stated
+
+
+def _rating(sources: list[Tags]) -> int | None:
+    """Cameras write 0 for "not rated", which must not hide the stars in a photo's other file."""
+    return _first(tags.rating or None for tags in sources) or _first(tags.rating for tags in sources)
 
 
 def _sidecar(path: Path) -> bytes:
@@ -121,5 +149,7 @@ def _distinct(keywords: Iterable[str]) -> tuple[str, ...]:
 
 def _camera_name(make: str, model: str) -> str:
     """The maker once, and without "CORPORATION" and the like."""
-    brand = "KODAK" if "kodak" in make.lower() else make.partition(" ")[0].rstrip(",.")
-    return " ".join((model if brand.lower() in model.lower() else f"{brand} {model}").split())
+    brand = _COMPANY_WORDS.sub("", make).lower().split()
+    if any(word in model.lower() for word in brand):
+        make = ""
+    return " ".join(f"{_COMPANY_WORDS.sub('', make)} {model}".split())

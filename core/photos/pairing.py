@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from core.photos.names import CAMERA_EXTENSIONS, Role
+from core.photos.names import CAMERA_EXTENSIONS, ROLES, Role
+
+MAX_LIVE_BYTES = 30_000_000  # A Live Photo lasts three seconds. A larger video of the same name is a film.
 
 _LIVE_EXTENSIONS = ("mov", "mp4", "mp")
+# What a Pixel (a.MP.jpg, a.RAW-02.ORIGINAL.dng) and Apple Photos (UUID_3.mov) add to the files of one shot.
+_PART_OF_SHOT = re.compile(r"\.mp$|\.raw-0\d(\.mp)?\.(cover|original)$|(?<=-[0-9a-f]{4}-[0-9a-f]{12})_[3-5]$")
 _TAKEOUT_SUFFIX = ".supplemental-metadata"
 _TAKEOUT_LONGEST = 46  # Takeout cuts a JSON file's name to this, before a copy's number and ".json".
 _COPY_NUMBER = re.compile(r"\(\d+\)$")
@@ -21,28 +26,35 @@ class Pairing(NamedTuple):
     videos: int  # Those that belong to no photo.
 
 
-def pair(names: Mapping[Role, list[str]]) -> Pairing:
-    companions: dict[str, list[str]] = {name: [] for name in names[Role.PICTURE]}
-    if len(companions) == sum(map(len, names.values())):
+def pair(files: Iterable[str], size_of: Callable[[str], int]) -> Pairing:
+    """Each of the names must have a role."""
+    by_extension = defaultdict(list)
+    for name in files:
+        by_extension[name.rpartition(".")[2]].append(name)
+    names: dict[Role, list[str]] = defaultdict(list)
+    for extension, group in sorted(by_extension.items()):
+        names[ROLES[extension.lower()]] += group
+    companions: dict[str, list[str]] = {name: [] for name in names.pop(Role.PICTURE, ())}
+    if not names:
         return Pairing(companions, 0)
 
-    camera_files = _camera_files_by_stem(names[Role.PICTURE]) if names[Role.RAW] or names[Role.VIDEO] else {}
+    clips = [
+        v for v in names[Role.VIDEO] if _split(v)[1] in _LIVE_EXTENSIONS and size_of(v) <= MAX_LIVE_BYTES
+    ]
+    camera_files = _camera_files_by_shot(by_extension) if names[Role.RAW] or clips else {}
     owners = {name: name for name in companions}
     for raw in names[Role.RAW]:
-        owner = owners[raw] = camera_files.get(_split(raw)[0], raw)
+        owner = owners[raw] = camera_files.get(_shot(raw), raw)
         if owner == raw:
             companions[raw] = []
         else:
             companions[owner].append(raw)
 
-    videos = 0
-    for video in names[Role.VIDEO]:
-        stem, extension = _split(video)
-        still = camera_files.get(stem) or camera_files.get(f"{stem}.mp")  # A Pixel writes a.MP.jpg and a.MP.
-        if still and extension in _LIVE_EXTENSIONS:
-            companions[still].append(video)
-        else:
-            videos += 1
+    videos = len(names[Role.VIDEO])
+    for clip in clips:
+        if still := camera_files.get(_shot(clip)):
+            companions[still].append(clip)
+            videos -= 1
 
     if names[Role.SIDECAR]:
         _attach_sidecars(names[Role.SIDECAR], owners, companions)
@@ -51,24 +63,36 @@ def pair(names: Mapping[Role, list[str]]) -> Pairing:
     return Pairing(companions, videos)
 
 
-def fold(name: str) -> str:
+def left_behind(companions: Mapping[str, list[str]], going: Collection[str]) -> list[str]:
+    """The companions of the photos that are going, but for those that a photo that stays would have."""
+    files = {*companions, *(name for others in companions.values() for name in others)}
+    afterwards = pair(files.difference(going), lambda name: 0).companions
+    needed = {name for photo, others in afterwards.items() if photo in companions for name in others}
+    return sorted({name for photo in going for name in companions.get(photo, ())} - needed)
+
+
+def _fold(name: str) -> str:
     """Names that differ only in case, or in how an accent is stored, belong together."""
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
 
 
 def _split(name: str) -> tuple[str, str]:
-    stem, _, extension = fold(name).rpartition(".")
+    stem, _, extension = _fold(name).rpartition(".")
     return stem, extension
 
 
-def _camera_files_by_stem(pictures: Iterable[str]) -> dict[str, str]:
-    ranked = [
-        (CAMERA_EXTENSIONS.index(extension), name, stem)
-        for name in pictures
-        for stem, extension in [_split(name)]
-        if extension in CAMERA_EXTENSIONS
-    ]
-    return {stem: name for _, name, stem in sorted(ranked, reverse=True)}
+def _shot(name: str) -> str:
+    stem = _fold(name).rpartition(".")[0]
+    return _PART_OF_SHOT.sub("", stem) if "." in stem or "-" in stem else stem
+
+
+def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, str]:
+    ranked = sorted(
+        (CAMERA_EXTENSIONS.index(e.lower()), e) for e in by_extension if e.lower() in CAMERA_EXTENSIONS
+    )
+    return {
+        _shot(name): name for _, extension in reversed(ranked) for name in sorted(by_extension[extension])
+    }
 
 
 def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
@@ -76,7 +100,7 @@ def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: di
     for sidecar in sidecars:
         by_subject.setdefault(_split(sidecar)[0], []).append(sidecar)
     for name, owner in owners.items():
-        folded = fold(name)
+        folded = _fold(name)
         for subject in (folded, folded.rpartition(".")[0]):
             for sidecar in by_subject.get(subject, ()):
                 if sidecar not in companions[owner]:

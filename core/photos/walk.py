@@ -3,12 +3,14 @@
 import os
 import stat
 import sys
+from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from core.photos.names import ROLES, Role, is_photo_name
+from core.photos.errors import cause
+from core.photos.names import ROLES, is_photo_name, role_of
 from core.photos.pairing import pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
 
@@ -16,15 +18,23 @@ __all__ = ["Companion", "Found", "Listing", "is_photo_name", "walk"]
 
 Companion = tuple[str, int, int]  # Name, size, mtime_ns.
 
-# Where each system keeps the marks of a hidden folder and of a file whose content is only in the cloud.
-_FLAGS = {"win32": "st_file_attributes", "darwin": "st_flags"}.get(sys.platform)
-_HIDDEN = {"st_file_attributes": stat.FILE_ATTRIBUTE_HIDDEN, "st_flags": stat.UF_HIDDEN}
-_ONLINE_ONLY = {
-    "st_file_attributes": stat.FILE_ATTRIBUTE_OFFLINE | 0x40000 | 0x400000,  # Recall on open, on data access.
-    "st_flags": 0x40000000,  # SF_DATALESS.
-}
-_JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
 _ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
+_JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
+
+
+class Marks(NamedTuple):
+    """How a system marks a hidden folder, and a file whose content is only in the cloud."""
+
+    attribute: str
+    hidden: int
+    online_only: int
+
+
+SYSTEM_MARKS = {
+    # Offline, "recall on open" and "recall on data access".
+    "win32": Marks("st_file_attributes", stat.FILE_ATTRIBUTE_HIDDEN, 0x1000 | 0x40000 | 0x400000),
+    "darwin": Marks("st_flags", stat.UF_HIDDEN, 0x40000000),  # SF_DATALESS.
+}
 
 
 class Found(NamedTuple):
@@ -37,20 +47,23 @@ class Found(NamedTuple):
     online_only: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Listing:
-    """With an error, nothing is known of the folder or of what lies below it."""
+    """With an error, nothing is known of the path or of what lies below it."""
 
     path: str
     photos: list[Found] = field(default_factory=list)
     videos: int = 0
     error: str | None = None
+    dangling: list[str] = field(
+        default_factory=list
+    )  # Links that lead nowhere, perhaps to an unplugged disk.
 
 
 def walk(root: Path, excluded: Collection[Path] = ()) -> Iterator[Listing]:
     """One listing for each folder, a parent before its children.
 
-    Links are followed unless they lead back into the root, or to something that was listed already.
+    A link is followed unless it leads to something that is listed anyway, or to a folder above the root.
     """
     return _Walk(root, excluded).listings()
 
@@ -59,102 +72,144 @@ class _Walk:
     def __init__(self, root: Path, excluded: Collection[Path]) -> None:
         self._root = os.fspath(root)
         self._excluded = {os.fspath(path) for path in excluded}
-        self._folders = [self._root]
-        self._folder_links: list[str] = []
-        self._covered: set[str] = set()  # Real paths: all at or below one is listed elsewhere, or unwanted.
+        self._marks = SYSTEM_MARKS.get(sys.platform)
+        self._folders: list[tuple[str, str]] = []  # As reached, and without links.
+        self._folder_links: deque[str] = deque()
+        self._covered: set[str] = set()  # Real paths that are listed elsewhere, or excluded.
+        self._unknown: list[Listing] = []
 
     def listings(self) -> Iterator[Listing]:
-        self._covered = {os.path.realpath(path) for path in (self._root, *self._excluded)}
+        real_root = os.path.realpath(self._root)
+        self._covered = {real_root, *map(os.path.realpath, self._excluded)}
+        self._folders.append((self._root, real_root))
         while self._folders or self._folder_links:
             if not self._folders:
-                link = self._folder_links.pop(0)
+                link = self._folder_links.popleft()
                 target = os.path.realpath(link)
-                # A link to a folder above the root would bring in all of the root's neighbours.
-                if not Path(os.path.realpath(self._root)).is_relative_to(target) and self._claim(target):
-                    self._folders.append(link)
+                if not Path(real_root).is_relative_to(target) and self._claim(target):
+                    self._folders.append((link, target))
                 continue
-            folder = self._folders.pop()
+            folder, real = self._folders.pop()
             try:
-                yield self._list(folder)
+                listing = self._list(folder, real)
             except OSError as error:
-                yield Listing(folder, error=(error.strerror or str(error)).lower())
+                listing = Listing(folder, error=cause(error))
+            yield listing
+            yield from self._unknown
+            self._unknown.clear()
 
     def _claim(self, target: str) -> bool:
-        if target in self._covered or any(str(above) in self._covered for above in Path(target).parents):
-            return False
+        """False if the walk gets there by another way."""
+        path = Path(target)
+        for step in (path, *path.parents):
+            if str(step) in self._covered:
+                return False
+            if is_skipped_folder(step.parent.name, step.name):
+                break  # As with git-annex, whose photos are links into a hidden folder.
         self._covered.add(target)
         return True
 
-    def _list(self, folder: str) -> Listing:
-        folder_name = os.path.basename(folder)
+    def _list(self, folder: str, real: str) -> Listing:
+        listing = Listing(folder)
         with os.scandir(folder) as scan:
             entries = {entry.name: entry for entry in scan}
         if LIBRARY_MARKER in entries:
-            return Listing(folder)
+            return listing
 
-        names: dict[Role, list[str]] = {role: [] for role in Role}
-        by_extension = {extension: names[role] for extension, role in ROLES.items()}
         files: dict[str, os.stat_result] = {}
-        online_only: set[str] = set()
-        subfolders = []
+        online_only = set()
+        subfolders, links, failed = [], [], []
         for name, entry in entries.items():
+            if name[0] == ".":
+                if not name.endswith(_ICLOUD_STUB) or (name := name[1 : -len(_ICLOUD_STUB)]) in entries:
+                    continue
+                online_only.add(name)
             try:
-                if name[0] == ".":
-                    if not name.endswith(_ICLOUD_STUB) or (name := name[1 : -len(_ICLOUD_STUB)]) in entries:
-                        continue
-                    online_only.add(name)
+                if entry.is_file(follow_symlinks=False):
+                    if "." in name and name.rpartition(".")[2].lower() in ROLES:
+                        files[name] = entry.stat()
+                elif name in online_only:
+                    continue
+                elif entry.is_symlink():
+                    links.append(entry)
                 elif entry.is_dir():
                     subfolders.append(entry)
-                    continue
-                stem, _, extension = name.rpartition(".")
-                same_role = by_extension.get(extension.lower())
-                if same_role is None or not stem or not entry.is_file():
-                    continue
-                if entry.is_symlink() and not self._claim(os.path.realpath(entry.path)):
-                    continue
-                status = files[name] = entry.stat()
+            except FileNotFoundError:
+                continue  # Deleted just now.
             except OSError as error:
-                if isinstance(error, FileNotFoundError) or entry.is_symlink():
-                    continue  # Deleted just now, or a link that leads nowhere.
-                raise
-            same_role.append(name)
-            if _FLAGS and getattr(status, _FLAGS) & _ONLINE_ONLY[_FLAGS]:
-                online_only.add(name)
+                failed.append((entry.path, error))
+        if failed and not files:
+            raise failed[0][1]  # The folder can be listed but not entered, or its disk has just gone.
+        self._unknown += [Listing(path, error=cause(error)) for path, error in failed]
 
-        self._queue(folder_name, subfolders)
-        if not files or not holds_own_files(folder_name):
-            return Listing(folder)
-        companions, videos = pair(names)
-        prefix = os.path.join(folder, "")
-        photos = []
-        for name, others in companions.items():
-            status = files[name]
-            # Reading an online-only companion would download it, so it counts only once it is here.
-            local = (
-                tuple(
-                    (n, files[n].st_size, files[n].st_mtime_ns)
-                    for n in sorted(others)
-                    if n not in online_only
-                )
-                if others
-                else ()
-            )
-            photos.append(
-                Found(prefix + name, status.st_size, status.st_mtime_ns, local, name in online_only)
-            )
-        return Listing(folder, photos, videos)
+        if real != folder and len(self._covered) > 1:  # A link may have brought some of them in already.
+            prefix = os.path.join(real, "")
+            files = {name: status for name, status in files.items() if prefix + name not in self._covered}
+        for entry in sorted(links, key=lambda link: link.name):
+            try:
+                status = entry.stat()
+            except OSError:
+                listing.dangling.append(entry.path)
+                continue
+            if stat.S_ISDIR(status.st_mode):
+                subfolders.append(entry)
+            elif (
+                stat.S_ISREG(status.st_mode) and role_of(entry.name) and self._claim(os.path.realpath(entry))
+            ):
+                files[entry.name] = status
 
-    def _queue(self, parent_name: str, subfolders: list[os.DirEntry[str]]) -> None:
+        real_name = os.path.basename(real)
+        self._queue(subfolders, real, real_name)
+        if files and holds_own_files(real_name):
+            if marks := self._marks:
+                online_only |= {
+                    n for n, s in files.items() if getattr(s, marks.attribute) & marks.online_only
+                }
+            listing.photos, listing.videos = _photos(os.path.join(folder, ""), files, online_only)
+        return listing
+
+    def _queue(self, subfolders: list[os.DirEntry[str]], real: str, real_name: str) -> None:
         folders, links = [], []
         for entry in subfolders:
-            if is_skipped_folder(parent_name, entry.name) or entry.path in self._excluded:
+            real_path = os.path.join(real, entry.name)
+            if (
+                is_skipped_folder(real_name, entry.name)
+                or entry.path in self._excluded
+                or real_path in self._covered
+            ):
                 continue
             is_link = entry.is_symlink()
-            if _FLAGS:
+            if self._marks:
                 status = entry.stat(follow_symlinks=False)
-                if getattr(status, _FLAGS) & _HIDDEN[_FLAGS]:
+                if getattr(status, self._marks.attribute) & self._marks.hidden:
                     continue
                 is_link = is_link or getattr(status, "st_reparse_tag", 0) == _JUNCTION
-            (links if is_link else folders).append(entry.path)
+            if is_link:
+                links.append(entry.path)
+            else:
+                folders.append((entry.path, real_path))
         self._folders += sorted(folders, reverse=True)
         self._folder_links += sorted(links)
+
+
+def _photos(prefix: str, files: dict[str, os.stat_result], online_only: set[str]) -> tuple[list[Found], int]:
+    companions, videos = pair(files, lambda name: files[name].st_size)
+
+    def described(names: list[str]) -> tuple[Companion, ...]:
+        # Reading an online-only companion would download it, so it counts only once it is here.
+        return tuple(
+            (n, files[n].st_size, files[n].st_mtime_ns) for n in sorted(names) if n not in online_only
+        )
+
+    photos = [
+        Found(
+            prefix + name,
+            status.st_size,
+            status.st_mtime_ns,
+            described(others) if others else (),
+            name in online_only,
+        )
+        for name, others in companions.items()
+        for status in [files[name]]
+    ]
+    return photos, videos

@@ -9,6 +9,7 @@ from PIL.ImageFile import ImageFile
 from core.photos import limits
 from core.photos.raster import Raster
 from core.photos.tags.exif import Exif
+from core.photos.tags.tags import Tags
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,12 @@ class Header:
 
 @dataclass(frozen=True)
 class Blocks:
-    """The metadata in a file, not yet parsed."""
+    """The metadata in a file."""
 
     exif: Exif | None = None
     xmp: tuple[bytes, ...] = ()
     iptc: bytes = b""
+    early: tuple[Tags, ...] = ()  # From cameras older than EXIF.
 
 
 class Reader(Protocol):

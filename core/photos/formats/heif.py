@@ -28,8 +28,7 @@ def header(file: BinaryIO) -> Header:
             if image.draft(None, (math.ceil(width / shrink - 1e-6), math.ceil(height / shrink - 1e-6))):
                 image.load()
                 return Raster(image, profile(info))
-        image = primary_image(file)
-        pixels = np.asarray(image)
+        pixels = np.asarray(primary_image(file))
         return Raster(pixels.reshape(*pixels.shape[:2], -1), profile(info))
 
     return Header("heic", size, limits.memory_needed(size, bytes_per_pixel, held), load)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from io import BytesIO
 from typing import BinaryIO
 
 from PIL import Image
@@ -16,6 +17,7 @@ from core.photos.formats.splice import splice
 from core.photos.orientation import upright_size
 from core.photos.raster import Raster
 from core.photos.source import length, read_at
+from core.photos.tags.early_cameras import read_ciff, read_picture_info
 from core.photos.tags.exif import Exif
 from core.photos.tags.iptc import from_photoshop
 
@@ -77,6 +79,10 @@ def blocks(file: BinaryIO) -> Blocks:
         _exif(segments),
         (*_payloads(segments, 0xE1, b"http://ns.adobe.com/xap/1.0/\0"), b"".join(p[40:] for p in pieces)),
         from_photoshop(b"".join(_payloads(segments, 0xED, b"Photoshop 3.0\0"))),
+        (
+            *(read_picture_info(data) for data in _payloads(segments, 0xEC, b"")),
+            *(read_ciff(BytesIO(s.data)) for s in segments if s.data[6:14] == b"HEAPJPGM"),
+        ),
     )
 
 
@@ -102,6 +108,6 @@ def _coefficient_bytes(image: JpegImageFile, scan: Segment) -> float:
 
 
 def _first_scan(file: BinaryIO, body: range) -> range:
-    """A progressive picture gives nothing if damage lies between its scans; its first scan is a coarse whole."""
+    """Damage between the scans of a progressive picture loses them all. The first is a coarse whole."""
     match = _NO_PIXEL_DATA.search(read_at(file, body.start, 32 * limits.MEGA))
     return body[: match.start()] if match else body

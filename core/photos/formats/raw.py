@@ -14,6 +14,7 @@ from core.photos.formats.header import Blocks, Header
 from core.photos.orientation import upright_size
 from core.photos.raster import Raster
 from core.photos.source import read_at
+from core.photos.tags.early_cameras import read_ciff
 from core.photos.tags.exif import Exif
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # By LibRaw's "flip".
@@ -69,6 +70,8 @@ def blocks(file: BinaryIO) -> Blocks:
     if start.startswith(b"FUJIFILM"):  # Its metadata is that of its preview.
         offset, count = int.from_bytes(start[84:88]), int.from_bytes(start[88:92])
         return jpeg.blocks(BytesIO(read_at(file, offset, min(count, limits.MEGA))))
+    if start[6:14] == b"HEAPCCDR":
+        return Blocks(early=(read_ciff(file),))
     if start.startswith(b"\0MRM"):
         return Blocks(Exif.from_bytes(read_at(file, 0, limits.MEGA).partition(b"\0TTW")[2]))
     return tiff.blocks(file)

@@ -7,6 +7,8 @@ from core.photos.tags.tags import Tags
 
 _CHARACTER_SET = (1, 90)
 _UTF_8 = b"\x1b%G"
+_UNMARKED = "cp1252"  # Latin-1, with the quotes and dashes that Windows programs put in it.
+_LONGEST_KEYWORD = 64
 _TITLE, _KEYWORDS, _DATE, _TIME, _DIGITAL_DATE, _DIGITAL_TIME = 5, 25, 55, 60, 62, 63
 _HEADLINE, _CAPTION = 105, 120
 _IPTC_RESOURCE = b"\x04\x04"
@@ -26,8 +28,7 @@ def from_photoshop(resources: bytes) -> bytes:
 
 def read_iptc(block: bytes) -> Tags:
     records = _records(block)
-    # Windows-1252 is Latin-1 with the quotes and dashes that Windows programs put in it.
-    encoding = "utf-8" if _UTF_8 in records[_CHARACTER_SET] else "cp1252"
+    encoding = "utf-8" if _UTF_8 in records[_CHARACTER_SET] else _UNMARKED
 
     def texts(number: int) -> list[str]:
         return [value.decode(encoding, errors="replace") for value in records[2, number]]
@@ -42,6 +43,15 @@ def read_iptc(block: bytes) -> Tags:
         caption=text(_CAPTION),
         keywords=tuple(texts(_KEYWORDS)),
     )
+
+
+def garbled_forms(keyword: str) -> set[str]:
+    """What unmarked records make of a keyword, when a program that keeps it in XMP writes it here too."""
+    return {
+        keyword.encode().decode(_UNMARKED, errors="replace"),
+        keyword.encode(_UNMARKED, errors="replace").decode(_UNMARKED),
+        keyword[:_LONGEST_KEYWORD],
+    } - {keyword}
 
 
 def _records(block: bytes) -> dict[tuple[int, int], list[bytes]]:

@@ -19,7 +19,7 @@ def read_takeout(content: bytes) -> Tags:
     places = [record.get("geoData"), record.get("geoDataExif")]
     people = record.get("people")
     return Tags(
-        created=from_timestamp(seconds) if seconds else None,  # In UTC, so the camera's own time is better.
+        taken=from_timestamp(seconds) if seconds else None,
         caption=_text(record, "description"),
         keywords=tuple(_text(person, "name") for person in people) if isinstance(people, list) else (),
         position=next(

@@ -8,16 +8,18 @@ MAX_TEXT = 10_000
 
 _BOILERPLATE = re.compile(
     r"""
-    ([\w.,-]+\ ){0,3}digital\ (still\ )?(camera|image|photo)(\ [\w.-]*\d[\w.-]*)?
-    | (sony\ dsc | samsung(\ csc|\ camera\ pictures)? | minolta\ dsc | exif_jpeg_\w+ | exif\ jpeg | jpeg)
-    | <(samsung|digimax|kenox|vluu)\b.*>
-    | (default | untitled | picture | image | photo | camera | (my\ )?beautiful\ picture | none | null)
-    | (dcim[\\/]\d{3}\w+([\\/].*)? | user\ ?comments? | (created|edited)\ with\ .{0,30} | lead\ technologies.*)
-    | (processed\ with\ (vsco|moldiv|rookie).* | acd\ systems\ digital\ imaging | file\ written\ by\ adobe.*)
-    | (oplus_\d+ | \w{3}(_\w{3})*(hdr|dav|cof) | cof|dav|mde|sdr|hdr|bty|rbt|nor|ptr|dig|btf|bmd|edf|fbt|rpt|smart)
-    | ([\w\ -]+[:=][^;:=]*;\s*){3,}.*
+    (?-i:[A-Z\d\ .,-]*DIGITAL\ (STILL\ )?CAMERA[A-Z\d\ .-]*)
+    | ((olympus|minolta|konica\ minolta|kodak|sanyo)\ )?digital\ (still\ ?)?(camera|image)
+    | (sony|minolta)\ dsc | samsung(\ csc|\ camera\ pictures)? | <(samsung|digimax|kenox|vluu)\b.*>
+    | exif_jpeg_\w+ | exif\ jpeg | jpeg | dcim[\\/]\d{3}\w+([\\/].*)? | user\ ?comments?
+    | default | untitled | picture | image | photo | camera | my\ beautiful\ picture | null
+    | created\ with\ (the\ )?gimp.* | processed\ with\ (vsco|moldiv).* | file\ written\ by\ adobe.*
+    | lead\ technologies.* | acd\ systems\ digital\ imaging
+    | oplus_\d+ | (?-i:cof|dav|mde|sdr|hdr|hdrpl|bty|rbt|nor|ptr|btf|bmd|edf|fbt|rpt)  # Phones' modes.
+    | ([\w-]+\ ?[:=]\ ?(null|[-\d(][-\d.,()\ ]*);\ ?){3}.*  # Their filter settings.
+    | [\w\ ]+:\ \w+\.(jpg|nef|tif)\ ([^:]*:){5}.*  # Nikon's software lists the file's name and the settings.
     """,
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+    re.IGNORECASE | re.VERBOSE,
 )
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
@@ -31,7 +33,11 @@ def first_worded(texts: Iterable[str], make: str, model: str) -> str:
     """The first that is not boilerplate, or the camera's name again."""
     camera = set(f"{make} {model}".casefold().split())
     for text in map(clean, texts):
-        if text.strip("\ufffd?-_.* ") and not set(text.casefold().split()) <= camera:
-            if not _BOILERPLATE.fullmatch(" ".join(text[:300].split())):
-                return text
+        is_name = set(text.casefold().split()) <= camera
+        if (
+            text.strip("\ufffd?-_.* ")
+            and not is_name
+            and not _BOILERPLATE.fullmatch(" ".join(text[:300].split()))
+        ):
+            return text
     return ""

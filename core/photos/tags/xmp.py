@@ -85,7 +85,7 @@ def _properties(packet: bytes) -> dict[str, list[Value]]:
     builder = _Builder()
     with suppress(ParseError, ValueError, LookupError):
         XMLParser(target=builder).feed(packet.lstrip())
-    properties = defaultdict(list)
+    properties: dict[str, list[Value]] = defaultdict(list)
     for rdf in builder.root.iter(f"{_RDF}RDF") if builder.root is not None else ():
         for description in rdf:
             for name, text in description.items():
@@ -113,9 +113,9 @@ def _texts(value: Value) -> list[str]:
 def _fields(structure: Value, field: str) -> list[str]:
     found: list[Value] = []
     for element in () if isinstance(structure, str) else structure.iter():
-        found += [
-            value for name, value in (*element.items(), (element.tag, element)) if _short(name) == field
-        ]
+        found += [text for name, text in element.items() if _short(name) == field]
+        if _short(element.tag) == field:
+            found.append(element)
     return [text for value in found for text in _texts(value)]
 
 

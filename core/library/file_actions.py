@@ -1,0 +1,228 @@
+"""What the user may do to photos' files: move them to the trash, and copy them."""
+
+import os
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from core.errors import LookalikeError
+from core.library.catalogue import Catalogue
+from core.library.photos import Photo, Photos
+from core.library.system_trash import has_trash, move_to_trash
+from core.photos.digest import file_digest
+from core.photos.errors import UnreadablePhoto, cause
+from core.photos.pairing import left_behind
+from core.photos.skipping import foreign_library
+from core.photos.source import opened
+from core.photos.walk import Found, walk
+
+_CHANGED = "it has changed since it was indexed"
+
+
+class Failure(NamedTuple):
+    path: Path
+    reason: str
+
+
+class Copied(NamedTuple):
+    copies: list[Path]
+    failures: list[Failure]
+
+
+@dataclass(frozen=True)
+class TrashPlan:
+    photos: tuple[Photo, ...] = ()
+    refusals: tuple[Failure, ...] = ()
+    states: dict[Path, os.stat_result] = field(default_factory=dict)  # Of each file, when the plan was made.
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file that would go: the photos, and the companions that no other photo needs."""
+        return tuple(sorted(self.states))
+
+
+class FileActions:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._photos = Photos(catalogue)
+
+    def plan_trash(self, ids: Iterable[int]) -> TrashPlan:
+        """Changes nothing. It looks at the disk, which may hold photos that the catalogue has not met yet."""
+        photos, refusals = self._look_up(ids)
+        accepted: list[Photo] = []
+        states: dict[Path, os.stat_result] = {}
+        for folder, group in _by_folder(photos).items():
+            try:
+                present = _photos_in(folder)
+                reasons = {photo: _folder_refusal(folder) or _refusal(photo, present) for photo in group}
+                going = [photo for photo in group if not reasons[photo]]
+                states |= {
+                    p: p.lstat() for p in (*(photo.path for photo in going), *_orphans(going, present))
+                }
+            except OSError as error:
+                refusals += [
+                    Failure(photo.path, "it is offline" if photo.offline else cause(error)) for photo in group
+                ]
+                continue
+            accepted += going
+            refusals += [Failure(photo.path, reason) for photo, reason in reasons.items() if reason]
+        return TrashPlan(tuple(accepted), tuple(refusals), states)
+
+    def trash(self, plan: TrashPlan, keep_ids: Iterable[int] = ()) -> list[Failure]:
+        """Moves nothing unless every photo in keep_ids is sound. Never moves a file that the plan lacks."""
+        kept, unsound = self._look_up(keep_ids)
+        going = {(state.st_dev, state.st_ino) for state in plan.states.values()}
+        unsound += [Failure(photo.path, flaw) for photo in kept if (flaw := _flaw(photo, going))]
+        if unsound:
+            return [
+                Failure(path, f"nothing was trashed, as this copy can't be kept: {why}")
+                for path, why in unsound
+            ]
+
+        failures: list[Failure] = []
+
+        def move(path: Path) -> bool:
+            try:
+                if _identity(path.lstat()) == _identity(plan.states[path]):
+                    move_to_trash(path)
+                    return True
+                failures.append(Failure(path, "it changed after you were asked"))
+            except OSError as error:
+                failures.append(Failure(path, f"it can't be moved to the trash: {cause(error)}"))
+            return False
+
+        for folder, group in _by_folder(plan.photos).items():
+            try:
+                present = _photos_in(folder)
+            except OSError as error:
+                failures += [Failure(photo.path, cause(error)) for photo in group]
+                continue
+            gone = [photo for photo in group if move(photo.path)]
+            for companion in _orphans(gone, present):
+                if companion in plan.states:
+                    move(companion)
+            self._photos.hide(photo.id for photo in gone)
+        return failures
+
+    def copy_to(self, ids: Iterable[int], folder: Path) -> Copied:
+        """With their companions. Where a name is taken, all of a photo's files get the same number."""
+        if not os.path.isdir(folder):
+            raise LookalikeError(f"Can't copy to {folder}: there is no such folder.")
+        if library := foreign_library(Path(os.path.realpath(folder), "copy")):
+            raise LookalikeError(f"Can't copy to {folder}: {library.name} is another app's library.")
+        photos, failures = self._look_up(ids)
+        copies = []
+        numbers: Counter[str] = Counter()
+        for photo in photos:
+            sources = (photo.path, *photo.companions)
+            while True:
+                numbers[photo.path.name] += 1
+                targets = [folder / _numbered(s, photo.path.stem, numbers[photo.path.name]) for s in sources]
+                if not any(map(os.path.lexists, targets)):
+                    break
+            for source, target in zip(sources, targets, strict=True):
+                try:
+                    _copy(source, target)
+                    copies.append(target)
+                except UnreadablePhoto as error:
+                    failures.append(Failure(source, error.reason))
+                    if source == photo.path:
+                        break
+        return Copied(copies, failures)
+
+    def _look_up(self, ids: Iterable[int]) -> tuple[list[Photo], list[Failure]]:
+        photos, failures = [], []
+        for photo_id in dict.fromkeys(ids):
+            try:
+                photos.append(self._photos.get(photo_id))
+            except LookalikeError:
+                [path] = self._photos.paths([photo_id]) or [Path(f"photo {photo_id}")]
+                failures.append(Failure(path, "it is no longer in the library"))
+        return photos, failures
+
+
+def _by_folder(photos: Iterable[Photo]) -> dict[Path, list[Photo]]:
+    groups = defaultdict(list)
+    for photo in photos:
+        groups[photo.path.parent].append(photo)
+    return groups
+
+
+def _photos_in(folder: Path) -> dict[Path, Found]:
+    listing = next(walk(folder))
+    if listing.error:
+        raise OSError(listing.error)
+    return {Path(found.path): found for found in listing.photos}
+
+
+def _orphans(going: Collection[Photo], present: dict[Path, Found]) -> list[Path]:
+    if not going:
+        return []
+    companions = {path.name: [name for name, _, _ in found.companions] for path, found in present.items()}
+    folder = next(iter(going)).path.parent
+    return [folder / name for name in left_behind(companions, {photo.path.name for photo in going})]
+
+
+def _folder_refusal(folder: Path) -> str | None:
+    if library := foreign_library(Path(os.path.realpath(folder), "photo")):
+        return f"it is inside {library.name}, another app's library; delete it in that app"
+    if not has_trash(folder):
+        return "there is no trash for its disk"
+    return None if os.access(folder, os.W_OK) else "its folder may not be changed"
+
+
+def _refusal(photo: Photo, present: dict[Path, Found]) -> str | None:
+    found = present.get(photo.path)
+    if photo.offline:
+        return "it is offline"
+    if found is None:
+        return "it is no longer there"
+    if found.online_only:
+        return "it is only in the cloud"
+    return _CHANGED if (found.size, found.mtime_ns) != (photo.size, photo.mtime_ns) else None
+
+
+def _flaw(photo: Photo, going: Collection[tuple[int, int]]) -> str | None:
+    """Why this photo can't stand in for the files with these devices and inodes."""
+    try:
+        if photo.path.is_symlink():
+            return "it is only a link"
+        if reason := _refusal(photo, _photos_in(photo.path.parent)):
+            return reason
+        state = photo.path.stat()
+        if (state.st_dev, state.st_ino) in going:
+            return "it is the same file as one to be trashed"
+        return _CHANGED if file_digest(photo.path) != photo.digest else None
+    except UnreadablePhoto as error:
+        return error.reason
+    except OSError as error:
+        return "it is offline" if photo.offline else cause(error)
+
+
+def _identity(state: os.stat_result) -> tuple[int, ...]:
+    return state.st_dev, state.st_ino, state.st_size, state.st_mtime_ns
+
+
+def _numbered(source: Path, photo_stem: str, number: int) -> str:
+    """a.jpg and a.jpg.xmp become a (2).jpg and a (2).jpg.xmp, and so stay together."""
+    if number == 1:
+        return source.name
+    cut = len(photo_stem if source.name.lower().startswith(photo_stem.lower()) else source.stem)
+    return f"{source.name[:cut]} ({number}){source.name[cut:]}"
+
+
+def _copy(source: Path, target: Path) -> None:
+    with opened(source) as original:
+        copy = target.open("xb")  # Fails rather than overwrite a file that has appeared just now.
+        try:
+            with copy:
+                shutil.copyfileobj(original, copy)
+        except BaseException:
+            target.unlink()
+            raise
+        state = source.stat()
+    with suppress(OSError):  # Some disks keep no times; the copy is good without.
+        os.utime(target, ns=(state.st_atime_ns, state.st_mtime_ns))
