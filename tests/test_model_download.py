@@ -19,7 +19,7 @@ from core.errors import Cancelled, LookalikeError
 from core.features import model_download
 from core.features.model_download import download
 from core.features.model_files import PREPARED_FILES, PREPARED_VERSION
-from core.features.model_source import REPOSITORY, REVISION, SourceFile
+from core.features.model_source import REPOSITORY, REVISION, SOURCE_FILES, SourceFile
 from core.features.model_store import ModelStore, ModelUnavailable
 from core.progress import Control, Stage
 
@@ -179,8 +179,8 @@ def test_a_pause_holds_the_download_and_a_cancel_keeps_its_bytes(hub, tmp_path):
 
 
 def test_too_little_space_is_found_before_any_request(hub, tmp_path, monkeypatch):
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2_000_000_000))
-    with pytest.raises(ModelUnavailable, match=r"needs 2\.\d GB of free space .* has 2\.0 GB"):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1_800_000_000))
+    with pytest.raises(ModelUnavailable, match=r"needs 2\.\d GB of free space .* has 1\.8 GB"):
         ModelStore(tmp_path).fetch()
     assert hub.requests == []
 
@@ -256,6 +256,14 @@ def test_files_of_another_model_are_refused_and_left_alone(tmp_path):
     with pytest.raises(ModelUnavailable):
         ModelStore(tmp_path).fetch()
     assert (tmp_path / "tokenizer.json").read_text() == "{}"
+
+
+def test_a_read_only_copy_of_the_repository_is_prepared_elsewhere(tmp_path, monkeypatch):
+    for file in SOURCE_FILES:
+        (tmp_path / file.name).touch()
+    assert ModelStore(tmp_path).prepared.parent == tmp_path
+    monkeypatch.setattr(os, "access", lambda *_: False)  # File modes don't hold root back.
+    assert not ModelStore(tmp_path).prepared.is_relative_to(tmp_path)
 
 
 def test_the_real_model_is_ready_and_its_download_is_gone(hub, models):

@@ -15,7 +15,7 @@ from core.progress import Control, OnProgress, Progress, Stage
 
 __all__ = ["ModelStore", "ModelUnavailable"]
 
-PREPARED_BYTES = 1_000_000_000  # An upper bound.
+PREPARED_BYTES = 500_000_000  # With some room to spare.
 
 
 class ModelStore:
@@ -129,7 +129,7 @@ class ModelStore:
             raise ModelUnavailable(f"The model can't be set up in {self._output}: {error}") from error
 
     def _progress_on_disk(self) -> Progress:
-        if self._unfinished.exists():
+        if self._unfinished.exists() or self.ready or not self._downloads.exists():
             return Progress(Stage.PREPARE, 0, 0)
         done = sum(file.bytes_in(self._downloads) for file in SOURCE_FILES)
         return Progress(Stage.DOWNLOAD, done, sum(file.size for file in SOURCE_FILES))
