@@ -1,4 +1,4 @@
-"""The SQLite file that holds the truth about a library: opening it, writing to it, replacing a damaged one."""
+"""The SQLite file that holds the truth about a library: opening it, writing, replacing a damaged one."""
 
 import os
 import sqlite3
@@ -16,6 +16,7 @@ CATALOGUE = "catalogue.sqlite"
 SET_ASIDE = "damaged-catalogue.sqlite"
 MOVED_TO = "moved-to"
 
+_SCHEMA = ("schema.sql", "labels.sql")
 _DAMAGE_SEEN = "damage-seen"
 _CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked in a few milliseconds.
 _CHECK_EVERY_SECONDS = 7 * 86_400
@@ -214,7 +215,7 @@ def _create(folder: Path) -> None:
     path, draft = folder / CATALOGUE, folder / f"{CATALOGUE}.new"
     draft.unlink(missing_ok=True)
     draft.touch(0o600)
-    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+    schema = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCHEMA)
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
         db.executescript(
             "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = OFF;"

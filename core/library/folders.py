@@ -146,11 +146,19 @@ def _merge_nested(db: sqlite3.Connection) -> None:
     for path, inner in ids.items():
         outer = ids[_root_of(db, path) or path]
         if outer != inner:
-            # It may be a disk of its own, and unplugged just now.
-            db.execute("UPDATE directories SET is_mount = 1 WHERE path = ?", (stored(path),))
-            for table in ("directories", "photos"):
-                db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (outer, inner))
-            db.execute("DELETE FROM folders WHERE id = ?", (inner,))
+            db.execute(  # One that is offline may be a disk of its own.
+                "UPDATE directories SET is_mount = 1"
+                " WHERE path = (SELECT path FROM folders WHERE id = ? AND offline)",
+                (inner,),
+            )
+            _absorb(db, inner, outer)
+
+
+def _absorb(db: sqlite3.Connection, folder: int, into: int) -> None:
+    db.execute("UPDATE directories SET folder = ? WHERE folder = ?", (into, folder))
+    # The names of the folders above a photo are part of its text.
+    db.execute("UPDATE photos SET folder = ?, stale_metadata = 1 WHERE folder = ?", (into, folder))
+    db.execute("DELETE FROM folders WHERE id = ?", (folder,))
 
 
 def _rename_tree(db: sqlite3.Connection, old: Path, new: Path) -> None:
@@ -158,18 +166,21 @@ def _rename_tree(db: sqlite3.Connection, old: Path, new: Path) -> None:
     db.create_function("moved", 1, lambda path: stored(new / loaded(path).relative_to(old)))
     db.execute(f"UPDATE OR REPLACE excluded SET path = moved(path) WHERE {IN_TREE}", tree(old))
     # What was indexed at the new place gives way; the next scan finds it again by its digest.
-    values = {**tree(new), "folder": folder}
+    others = {**tree(new), "folder": folder}
     db.execute(
-        f"UPDATE photos SET missing_since = strftime('%s') WHERE folder != :folder AND {IN_TREE}", values
+        "UPDATE photos SET missing_since = strftime('%s')"
+        f" WHERE folder != :folder AND {IN_TREE} AND missing_since IS NULL",
+        others,
     )
-    db.execute(f"DELETE FROM directories WHERE folder != :folder AND {IN_TREE}", values)
-    db.execute("UPDATE OR REPLACE directories SET path = moved(path) WHERE folder = ?", (folder,))
-    db.execute(
-        "UPDATE OR REPLACE photos SET path = moved(path), offline = 0, stale_metadata = 1 WHERE folder = ?",
-        (folder,),
-    )
+    db.execute(f"DELETE FROM directories WHERE folder != :folder AND {IN_TREE}", others)
+    # In this order no path is taken before it is free, even if one place lies within the other.
+    order = "DESC" if new.is_relative_to(old) else "ASC"
+    for table, reset in (
+        ("directories", "fingerprint = NULL"),
+        ("photos", "offline = 0, outage = 0, stale_metadata = 1"),
+    ):
+        ids = db.execute(f"SELECT id FROM {table} WHERE folder = ? ORDER BY length(path) {order}", (folder,))
+        db.executemany(f"UPDATE {table} SET path = moved(path), {reset} WHERE id = ?", ids.fetchall())
     if same := roots(db).get(new):
-        for table in ("directories", "photos"):
-            db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (folder, same))
-        db.execute("DELETE FROM folders WHERE id = ?", (same,))
+        _absorb(db, same, folder)
     db.execute("UPDATE folders SET path = ?, offline = 0 WHERE id = ?", (stored(new), folder))

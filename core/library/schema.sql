@@ -4,7 +4,9 @@ CREATE TABLE state (
     library_id TEXT NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0,
     backup_due INTEGER NOT NULL DEFAULT 0,
-    checked_at INTEGER NOT NULL DEFAULT 0  -- When the whole file was last checked for damage.
+    checked_at INTEGER NOT NULL DEFAULT 0,     -- When the whole file was last checked for damage.
+    quick_seconds REAL NOT NULL DEFAULT 0.16,  -- That one worker takes for a photo; a guess until measured here.
+    detail_seconds REAL NOT NULL DEFAULT 0.25
 );
 INSERT INTO state (library_id) VALUES (lower(hex(randomblob(8))));
 

@@ -1,0 +1,75 @@
+"""Brings a library up to date with its folders."""
+
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from core.errors import LookalikeError
+from core.features.model_store import ModelStore
+from core.indexing.capacity import default_workers
+from core.indexing.estimate import Estimate, estimate
+from core.indexing.lookout import Lookout
+from core.indexing.run import Run
+from core.indexing.watching import watch
+from core.library.catalogue import Catalogue, CatalogueDamaged
+from core.library.writer_lock import LibraryBusy, writer_lock
+from core.progress import Control, OnProgress
+
+__all__ = ["Estimate", "Indexer", "LibraryBusy", "default_workers"]
+
+
+class Indexer:
+    def __init__(self, catalogue: Catalogue, model: ModelStore) -> None:
+        self._catalogue = catalogue
+        self._model = model
+        self._files_changed = threading.Event()
+        self._hung: dict[Path, Lookout] = {}
+
+    def run(
+        self,
+        quick: bool = False,
+        workers: int | None = None,
+        on_progress: OnProgress = lambda progress: None,
+        control: Control | None = None,
+        share: float = 1.0,
+    ) -> None:
+        """Without `workers`, it uses `share` of the cores, and less while the machine is on battery."""
+        if workers is not None and workers < 1:
+            raise LookalikeError(f"Indexing needs at least one worker, not {workers}.")
+
+        def worker_limit(running: int) -> int:
+            return workers or default_workers(share, running)
+
+        def attempt() -> None:
+            catalogue = self._catalogue
+            run = Run(
+                catalogue,
+                self._model,
+                worker_limit,
+                on_progress,
+                control or Control(),
+                self._files_changed,
+                self._hung,
+            )
+            with catalogue.guarded(), closing(run):
+                run.complete(quick)
+                catalogue.check_if_due()
+            catalogue.shrink()
+
+        with writer_lock(self._catalogue, "indexing"):
+            with suppress(CatalogueDamaged):
+                return attempt()
+            attempt()  # On the new catalogue, which has the user's folders.
+
+    def watch(self, on_change: Callable[[], None], control: Control) -> None:
+        """Calls `on_change` whenever a run is due, until cancelled. A run under way hears of it too."""
+
+        def tell() -> None:
+            self._files_changed.set()
+            on_change()
+
+        watch(self._catalogue, tell, control)
+
+    def estimate(self, folder: Path, control: Control | None = None, share: float = 1.0) -> Estimate:
+        return estimate(self._catalogue, folder, default_workers(share), control or Control())

@@ -1,0 +1,107 @@
+"""Walks a folder on a thread of its own, so that a mount that hangs holds up nothing else."""
+
+import marshal
+import os
+import queue
+import threading
+import time
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import xxhash
+
+from core.errors import Cancelled
+from core.photos.walk import Listing, walk
+
+_BATCH_PHOTOS = 2000
+_BATCH_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Sighting:
+    listing: Listing
+    fingerprint: bytes | None = None
+    is_mount: bool = False
+
+
+class Lookout:
+    def __init__(self, root: Path, excluded: Collection[Path]) -> None:
+        self.finished = False
+        self._batches: queue.Queue[list[Sighting] | Exception | None] = queue.Queue(4)
+        self._dismissed = False
+        self._heard = time.monotonic()
+        self._thread = threading.Thread(
+            target=self._report, args=(root, excluded), name="lookalike-walk", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
+
+    @property
+    def silence(self) -> float:
+        """Seconds since the disk last answered."""
+        return time.monotonic() - self._heard if self._batches.empty() else 0.0
+
+    def take(self, timeout: float = 0.1) -> list[Sighting]:
+        try:
+            batch = self._batches.get(timeout=timeout)
+        except queue.Empty:
+            return []
+        self._heard = time.monotonic()
+        if isinstance(batch, Exception):
+            raise batch
+        self.finished = batch is None
+        return batch or []
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        self._thread.join(0.1)
+
+    def _pulse(self) -> None:
+        self._heard = time.monotonic()
+        if self._dismissed:
+            raise Cancelled
+
+    def _report(self, root: Path, excluded: Collection[Path]) -> None:
+        with suppress(Cancelled):
+            try:
+                batch: list[Sighting] = []
+                photos, due = 0, time.monotonic() + _BATCH_SECONDS
+                for sighting in self._sightings(root, excluded):
+                    self._pulse()
+                    batch.append(sighting)
+                    photos += len(sighting.listing.photos)
+                    if photos >= _BATCH_PHOTOS or self._heard > due:
+                        self._send(batch)
+                        batch, photos, due = [], 0, time.monotonic() + _BATCH_SECONDS
+                self._send(batch)
+                self._send(None)
+            except Exception as error:
+                self._send(error)
+
+    def _send(self, message: list[Sighting] | Exception | None) -> None:
+        while True:
+            self._pulse()
+            with suppress(queue.Full):
+                return self._batches.put(message, timeout=0.05)
+
+    def _sightings(self, root: Path, excluded: Collection[Path]) -> Iterator[Sighting]:
+        devices: dict[str, int] = {}
+        for listing in walk(root, excluded):
+            if listing.error:
+                yield Sighting(listing)
+                continue
+            with suppress(OSError):
+                devices[listing.path] = os.stat(listing.path).st_dev
+            device = devices.get(listing.path)
+            is_mount = device != devices.get(os.path.dirname(listing.path), device)
+            yield Sighting(listing, _fingerprint(listing), is_mount)
+
+
+def _fingerprint(listing: Listing) -> bytes:
+    # Version 2 writes equal values alike; later ones also record which objects are shared.
+    return xxhash.xxh3_128_digest(marshal.dumps(list(map(tuple, listing.photos)), 2))

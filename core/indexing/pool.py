@@ -1,0 +1,146 @@
+"""Worker processes, each with a short queue of its own, so that a death is laid to one photo."""
+
+import time
+from collections import deque
+from contextlib import suppress
+from multiprocessing.connection import wait
+from pathlib import Path
+
+import psutil
+
+from core.errors import LookalikeError
+from core.indexing.children import Child
+from core.indexing.jobs import Failed, Job, Outcome, Overtaken, Phase
+from core.indexing.worker import serve
+
+# How long a worker may be silent, in seconds.
+PATIENCE = {
+    Phase.PREPARING: 300.0,
+    Phase.READING: 20.0,
+    Phase.DECODING: 45.0,
+    Phase.QUEUING: float("inf"),
+    Phase.DECODING_HUGE: 300.0,
+}
+_QUEUE_LENGTH = 3
+_FALSE_STARTS = 3
+_KILLED = -9  # As the system ends a process when memory runs out.
+
+
+class _Worker(Child):
+    def __init__(self, huge_lock: Path) -> None:
+        super().__init__(serve, huge_lock)
+        self.jobs: deque[Job] = deque()
+        self.phase = Phase.PREPARING
+        self.silence = 0.0
+
+
+class Pool:
+    """Workers start as jobs come, up to `limit`, which may change at any time."""
+
+    def __init__(self, limit: int, huge_lock: Path) -> None:
+        self.limit = limit
+        self._huge_lock = huge_lock
+        self._workers: list[_Worker] = []
+        self._false_starts = 0
+
+    @property
+    def size(self) -> int:
+        return len(self._workers)
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.jobs for worker in self._workers)
+
+    def has_room(self, jobs_left: int) -> bool:
+        """The last jobs are not queued behind others, since another worker may be free sooner."""
+        length = _QUEUE_LENGTH if jobs_left > 2 * self.limit else 1
+        return self.size < self.limit or any(len(w.jobs) < length for w in self._workers[: self.limit])
+
+    def submit(self, job: Job) -> None:
+        if self.size < self.limit and all(worker.jobs for worker in self._workers):
+            self._workers.append(_Worker(self._huge_lock))
+        worker = min(self._workers[: self.limit], key=lambda worker: len(worker.jobs))
+        worker.jobs.append(job)
+        with suppress(OSError):  # It has died, as `collect` will find.
+            worker.connection.send(job)
+
+    def collect(self, timeout: float) -> list[tuple[Job, Outcome]]:
+        started = time.monotonic()
+        wait([worker.connection for worker in self._workers], timeout)
+        waited = min(
+            time.monotonic() - started, timeout
+        )  # Time that the machine slept through is no silence.
+        outcomes: list[tuple[Job, Outcome]] = []
+        for place, worker in list(enumerate(self._workers)):
+            worker.silence += waited if worker.jobs else 0
+            try:
+                self._listen(worker, outcomes)
+            except (EOFError, OSError):
+                outcomes += self._bury(worker, hung=False)
+            else:
+                hung = worker.silence > PATIENCE[worker.phase]
+                if hung or (place >= self.limit and not worker.jobs):
+                    outcomes += self._bury(worker, hung)
+        return outcomes
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.process.kill()
+        while self._workers:
+            self._workers.pop().stop()
+
+    def _listen(self, worker: _Worker, outcomes: list[tuple[Job, Outcome]]) -> None:
+        while worker.connection.poll():
+            message = worker.connection.recv()
+            worker.silence = 0
+            if isinstance(message, LookalikeError):
+                raise message
+            if isinstance(message, Phase):
+                worker.phase = message
+                self._false_starts = 0
+            else:
+                worker.phase = Phase.PREPARING
+                outcomes.append((worker.jobs.popleft(), message))
+
+    def _bury(self, worker: _Worker, hung: bool) -> list[tuple[Job, Outcome]]:
+        self._workers.remove(worker)
+        if hung and worker.phase is not Phase.PREPARING and _waits_for_disk(worker):
+            worker.phase = Phase.READING
+        if not hung and worker.jobs:
+            worker.process.join(0.2)  # For its own exit code.
+        worker.stop()
+        jobs = worker.jobs
+        outcomes: list[tuple[Job, Outcome]] = []
+        if jobs and worker.phase is Phase.PREPARING:
+            self._false_starts += 1
+            if self._false_starts >= max(_FALSE_STARTS, self.limit + 1):
+                raise LookalikeError(
+                    "Indexing can't start: its worker processes end before they read a photo "
+                    f"(exit code {worker.process.exitcode})."
+                )
+        elif jobs and worker.phase is not Phase.QUEUING:
+            outcomes.append((jobs.popleft(), _blame(worker, hung)))
+            if hung and worker.phase is Phase.READING:  # The others would hang too; it takes a scan to know.
+                return outcomes + [(job, Overtaken()) for job in jobs]
+        for job in jobs:
+            self.submit(job)
+        return outcomes
+
+
+def _waits_for_disk(worker: _Worker) -> bool:
+    try:
+        return psutil.Process(worker.process.pid).status() == psutil.STATUS_DISK_SLEEP
+    except psutil.NoSuchProcess:
+        return False
+
+
+def _blame(worker: _Worker, hung: bool) -> Failed:
+    if hung and worker.phase is Phase.READING:
+        return Failed("its disk did not answer", passing=True, costly=True)
+    if hung:
+        return Failed("the decoder hung on it")
+    if worker.process.exitcode == _KILLED:
+        return Failed(
+            "the system stopped the decoder, probably for lack of memory", passing=True, costly=True
+        )
+    return Failed("the decoder crashed on it")

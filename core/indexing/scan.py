@@ -1,0 +1,196 @@
+"""Brings the catalogue's list of one folder's files into line with the disk. No file is opened."""
+
+import json
+import os
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from core.indexing.absences import Absences, mark_offline
+from core.indexing.lookout import Lookout, Sighting
+from core.library.catalogue import Catalogue
+from core.library.paths import loaded, stored
+from core.photos.walk import Found
+
+
+@dataclass(frozen=True)
+class Layout:
+    roots: tuple[tuple[int, Path], ...]
+    excluded: frozenset[Path]
+
+    @classmethod
+    def read(cls, db: sqlite3.Connection) -> "Layout":
+        roots = db.execute("SELECT id, path FROM folders ORDER BY id DESC")
+        excluded = db.execute("SELECT path FROM excluded")
+        return cls(
+            tuple((folder, loaded(path)) for folder, path in roots),
+            frozenset(loaded(path) for (path,) in excluded),
+        )
+
+
+class LayoutChanged(Exception):
+    """The user changed the folders, so the scans that are under way no longer hold."""
+
+
+class _Row(NamedTuple):
+    id: int
+    size: int
+    mtime_ns: int
+    companions: str
+    offline: int
+    outage: int
+    online_only: int
+    was_read: int
+
+
+class Scan:
+    def __init__(self, catalogue: Catalogue, layout: Layout, folder: int, root: Path) -> None:
+        self.folder = folder
+        self.root = root
+        self.photos = 0
+        self._catalogue = catalogue
+        self._layout = layout
+        self._videos = 0
+        self._online_only = 0
+        self._absences = Absences(root)
+        self._out_of_reach: set[str] = set()
+        self._absent: dict[bytes, _Row] = {}
+        rows = catalogue.db.execute(
+            "SELECT path, id, fingerprint, is_mount FROM directories WHERE folder = ?", (folder,)
+        )
+        self._unseen = {os.fsdecode(path): rest for path, *rest in rows}
+        self.lookout = Lookout(root, layout.excluded)
+
+    def step(self) -> None:
+        """Takes in what the walk has found by now, and draws the conclusions once it has ended."""
+        changed = [sighting for sighting in self.lookout.take() if self._count(sighting)]
+        if changed or self.lookout.finished:
+            with self._catalogue.transaction() as db:
+                self._check_layout(db)
+                for sighting in changed:
+                    self._apply(db, sighting)
+                if self.lookout.finished:
+                    self._conclude(db)
+
+    def give_up(self) -> None:
+        self.lookout.dismiss()
+        with self._catalogue.transaction() as db:
+            mark_offline(db, self.root)
+            db.execute("UPDATE folders SET offline = 1 WHERE id = ?", (self.folder,))
+
+    def _check_layout(self, db: sqlite3.Connection) -> None:
+        if Layout.read(db) != self._layout:
+            raise LayoutChanged
+
+    def _count(self, sighting: Sighting) -> bool:
+        """Also says whether the directory needs a closer look."""
+        listing = sighting.listing
+        self.photos += len(listing.photos)
+        self._videos += listing.videos
+        self._out_of_reach.update(listing.dangling)
+        self._online_only += sum([found.online_only for found in listing.photos])
+        _, fingerprint, is_mount = self._unseen.pop(listing.path, (None, None, False))
+        return fingerprint is None or fingerprint != sighting.fingerprint or sighting.is_mount > is_mount
+
+    def _apply(self, db: sqlite3.Connection, sighting: Sighting) -> None:
+        listing = sighting.listing
+        problem = listing.error and f"it can't be listed: {listing.error}"
+        if problem and listing.path == str(self.root) and self._has_photos(db):
+            problem = None  # It shows as offline, which is an ordinary state.
+        db.execute(
+            """INSERT INTO directories (folder, path, is_mount, problem) VALUES (?, ?, ?, ?)
+               ON CONFLICT (path) DO UPDATE SET is_mount = is_mount OR excluded.is_mount,
+                   problem = excluded.problem, fingerprint = NULL""",
+            (self.folder, stored(listing.path), sighting.is_mount, problem),
+        )
+        if listing.error:
+            self._out_of_reach.add(listing.path)
+            return
+        (directory,) = db.execute(
+            "SELECT id FROM directories WHERE path = ?", (stored(listing.path),)
+        ).fetchone()
+        rows = _rows_in(db, directory)
+        settled = True
+        for found in listing.photos:
+            row = rows.pop(stored(found.path), None)
+            self._match(db, directory, listing.path, found, row)
+            settled = settled and not (row and row.offline)
+        self._absent |= rows
+        if settled and not rows:
+            db.execute(
+                "UPDATE directories SET fingerprint = ? WHERE id = ?", (sighting.fingerprint, directory)
+            )
+
+    def _has_photos(self, db: sqlite3.Connection) -> bool:
+        return bool(db.execute("SELECT 1 FROM photos WHERE folder = ? LIMIT 1", (self.folder,)).fetchall())
+
+    def _match(
+        self, db: sqlite3.Connection, directory: int, where: str, found: Found, row: _Row | None
+    ) -> None:
+        companions = json.dumps(found.companions) if found.companions else "[]"
+        if row and (found.online_only or (row.size, row.mtime_ns) == (found.size, found.mtime_ns)):
+            self._keep(db, row, found, companions)
+            return
+        if row:
+            db.execute("UPDATE photos SET missing_since = strftime('%s') WHERE id = ?", (row.id,))
+            self._absences.replaced(where, row.id, row.outage, bool(row.was_read), row.size == found.size)
+        if not found.online_only:
+            db.execute(
+                "INSERT INTO photos (folder, directory, path, size, mtime_ns, companions)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                (self.folder, directory, stored(found.path), found.size, found.mtime_ns, companions),
+            )
+
+    def _keep(self, db: sqlite3.Connection, row: _Row, found: Found, companions: str) -> None:
+        if row.offline:
+            self._absences.returned(row.id, row.outage)
+        if found.online_only and not row.was_read:
+            db.execute("DELETE FROM photos WHERE id = ?", (row.id,))
+        elif found.online_only != row.online_only:
+            db.execute("UPDATE photos SET online_only = ? WHERE id = ?", (found.online_only, row.id))
+        if companions != row.companions and not found.online_only:
+            db.execute(
+                "UPDATE photos SET companions = ?, stale_metadata = 1 WHERE id = ?", (companions, row.id)
+            )
+
+    def _note_absent(self, rows: dict[bytes, _Row]) -> None:
+        for name, row in rows.items():
+            if (path := os.fsdecode(name)) not in self._out_of_reach:
+                self._absences.absent(os.path.dirname(path), row.id, row.outage, bool(row.was_read))
+
+    def _conclude(self, db: sqlite3.Connection) -> None:
+        gone = [
+            directory
+            for path, (directory, _, _) in self._unseen.items()
+            if self._out_of_reach.isdisjoint(map(str, (path, *Path(path).parents)))
+        ]
+        for path in self._out_of_reach:
+            mark_offline(db, Path(path))
+        self._note_absent(self._absent)
+        for directory in gone:
+            self._note_absent(_rows_in(db, directory))
+        self._absences.settle(db, self.folder)
+        db.executemany(
+            "DELETE FROM directories WHERE id = :id"
+            " AND NOT EXISTS (SELECT 1 FROM photos WHERE directory = :id AND missing_since IS NULL)",
+            ({"id": directory} for directory in gone),
+        )
+        if str(self.root) in self._out_of_reach:
+            db.execute("UPDATE folders SET offline = 1 WHERE id = ?", (self.folder,))
+        else:
+            db.execute(
+                """UPDATE folders SET videos = ?, online_only = ?,
+                       offline = ? AND EXISTS (SELECT 1 FROM visible WHERE folder = folders.id AND offline)
+                   WHERE id = ?""",
+                (self._videos, self._online_only, not self.photos, self.folder),
+            )
+
+
+def _rows_in(db: sqlite3.Connection, directory: int) -> dict[bytes, _Row]:
+    rows = db.execute(
+        """SELECT path, id, size, mtime_ns, companions, offline, outage, online_only, width IS NOT NULL
+           FROM photos WHERE directory = ? AND missing_since IS NULL""",
+        (directory,),
+    )
+    return {path: _Row(*rest) for path, *rest in rows}

@@ -1,0 +1,61 @@
+"""Scans all folders in turn, and passes over those that are slow to answer."""
+
+from pathlib import Path
+
+from core.indexing.lookout import Lookout
+from core.indexing.meter import Meter
+from core.indexing.scan import Layout, Scan
+from core.library.catalogue import Catalogue
+from core.progress import Control
+
+SLOW_SECONDS = 2.0  # After this much silence the other folders go first.
+HUNG_SECONDS = 20.0  # Longer than a disk takes to spin up.
+
+
+class Scanner:
+    def __init__(self, catalogue: Catalogue, control: Control, hung: dict[Path, Lookout]) -> None:
+        self.layout = Layout.read(catalogue.db)
+        self._catalogue = catalogue
+        self._control = control
+        self._hung = hung
+        self._unfinished: dict[int, Scan] = {}
+
+    @property
+    def silent_folders(self) -> list[int]:
+        return list(self._unfinished)
+
+    @property
+    def has_news(self) -> bool:
+        """A folder that was passed over has answered, or is to be given up."""
+        silences = (scan.lookout.silence for scan in self._unfinished.values())
+        return any(not SLOW_SECONDS <= silence < HUNG_SECONDS for silence in silences)
+
+    def scan_all(self, meter: Meter) -> None:
+        layout = Layout.read(self._catalogue.db)
+        if layout != self.layout:
+            self.close()
+            self.layout = layout
+        for folder, root in layout.roots:
+            if root in self._hung and self._hung[root].alive:  # One stuck thread for each mount is enough.
+                continue
+            if folder not in self._unfinished:
+                self._unfinished[folder] = Scan(self._catalogue, layout, folder, root)
+            self._follow(self._unfinished[folder], meter)
+
+    def close(self) -> None:
+        while self._unfinished:
+            self._unfinished.popitem()[1].lookout.dismiss()
+
+    def _follow(self, scan: Scan, meter: Meter) -> None:
+        while not scan.lookout.finished:
+            self._control.checkpoint()
+            before = scan.photos
+            scan.step()
+            meter.advance(scan.photos - before)
+            if scan.lookout.silence >= HUNG_SECONDS:
+                scan.give_up()
+                self._hung[scan.root] = scan.lookout
+                break
+            if scan.lookout.silence >= SLOW_SECONDS:
+                return
+        del self._unfinished[scan.folder]

@@ -1,0 +1,129 @@
+"""Notices when the folders change.
+
+The watching is done in a child process: setting watches on a large tree holds the interpreter's lock, and on
+a mount that hangs it never ends.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import psutil
+
+from core.indexing.children import Child
+from core.indexing.scan import Layout
+from core.library.catalogue import Catalogue
+from core.photos.names import role_of
+from core.photos.skipping import is_skipped_folder
+from core.progress import Control
+
+RESCAN_SECONDS = 300.0
+_PROBE_SECONDS = 1.0
+_QUIET_MS = 400
+_LONGEST_DELAY_MS = 3000
+_NETWORK_SYSTEMS = ("nfs", "cifs", "smb", "afpfs", "webdav", "davfs", "fuse.", "macfuse", "9p", "afs", "ceph")
+
+
+def watch(catalogue: Catalogue, on_change: Callable[[], None], control: Control) -> None:
+    while not control.cancelled:
+        layout, library = Layout.read(catalogue.db), catalogue.folder
+        child = Child(_watch_all, layout, library, RESCAN_SECONDS)
+        try:
+            while not control.cancelled and (Layout.read(catalogue.db), catalogue.folder) == (
+                layout,
+                library,
+            ):
+                if child.connection.poll(0.1):
+                    while child.connection.poll():
+                        child.connection.recv()
+                    on_change()
+        except (EOFError, ConnectionError):  # It has died; wait a moment, lest it keep doing so.
+            for _ in range(50):
+                time.sleep(0 if control.cancelled else 0.1)
+        finally:
+            child.stop()
+
+
+def _watch_all(connection: Connection, layout: Layout, library: Path, rescan_seconds: float) -> None:
+    changed = threading.Event()
+    ignored = (*layout.excluded, library.resolve())
+    for _, root in layout.roots:
+        threading.Thread(
+            target=_watch_root, args=(root, ignored, rescan_seconds, changed), daemon=True
+        ).start()
+    while changed.wait():
+        changed.clear()
+        connection.send(None)
+
+
+def _watch_root(
+    root: Path, ignored: tuple[Path, ...], rescan_seconds: float, changed: threading.Event
+) -> None:
+    """Starts afresh whenever a disk comes or goes there, since watches don't survive that."""
+    while True:
+        disks = _disks_at(root)
+        if disks and not is_on_network(root):
+            try:
+                _listen(root, ignored, disks, changed)
+                continue
+            except (OSError, RuntimeError):  # Out of watches, or a name that isn't text.
+                pass
+        changed.set()
+        due = time.monotonic() + rescan_seconds
+        while time.monotonic() < due and _disks_at(root) == disks:
+            time.sleep(_PROBE_SECONDS)
+
+
+def _listen(root: Path, ignored: tuple[Path, ...], disks: object, changed: threading.Event) -> None:
+    import watchfiles
+
+    events = watchfiles.watch(
+        root,
+        watch_filter=lambda change, path: _matters(Path(path), root, ignored),
+        step=_QUIET_MS,
+        debounce=_LONGEST_DELAY_MS,
+        rust_timeout=int(_PROBE_SECONDS * 1000),
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    for count, changes in enumerate(events):
+        if changes or count == 0:  # What happened before the watches were set has to be looked for.
+            changed.set()
+        if _disks_at(root) != disks:
+            return
+
+
+def _matters(path: Path, root: Path, ignored: tuple[Path, ...]) -> bool:
+    if any(path.is_relative_to(folder) for folder in ignored):
+        return False
+    names = path.parts[len(root.parts) - 1 :]
+    if any(map(is_skipped_folder, names, names[1:-1])) or path.name.startswith("."):
+        return False
+    return role_of(path.name) is not None or not os.path.isfile(path)
+
+
+def _disks_at(root: Path) -> tuple[object, ...] | None:
+    try:
+        status = os.stat(root)
+    except OSError:
+        return None
+    mounts = [
+        p.mountpoint for p in psutil.disk_partitions(all=True) if Path(p.mountpoint).is_relative_to(root)
+    ]
+    return status.st_dev, status.st_ino, *mounts
+
+
+def is_on_network(root: Path) -> bool:
+    """Whether the folder, or a mount within it, can be changed without this machine hearing of it."""
+    if root.drive.startswith("\\\\"):
+        return True
+    partitions = sorted(psutil.disk_partitions(all=True), key=lambda partition: len(partition.mountpoint))
+    around = [partition for partition in partitions if root.is_relative_to(partition.mountpoint)]
+    within = [partition for partition in partitions if Path(partition.mountpoint).is_relative_to(root)]
+    return any(
+        partition.fstype.startswith(_NETWORK_SYSTEMS) or "remote" in partition.opts.split(",")
+        for partition in around[-1:] + within
+    )
