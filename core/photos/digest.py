@@ -1,11 +1,21 @@
 """What identifies a file's content."""
 
-import hashlib
+from collections.abc import Callable
 from pathlib import Path
+
+import xxhash
 
 from core.photos.source import opened
 
+_CHUNK = 4 << 20
 
-def file_digest(path: Path) -> bytes:
+
+def file_digest(path: Path, pulse: Callable[[], None] = lambda: None) -> bytes:
+    """`pulse` is called after each full chunk, so that a slow disk can be told from one that hangs."""
+    digest = xxhash.xxh3_128()
     with opened(path) as file:
-        return hashlib.file_digest(file, "sha256").digest()[:16]  # type: ignore[call-overload]
+        while chunk := file.read(_CHUNK):
+            digest.update(chunk)
+            if len(chunk) == _CHUNK:
+                pulse()
+    return digest.digest()

@@ -7,6 +7,7 @@ from io import SEEK_END, BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
+from core.errors import Cancelled
 from core.photos.errors import BadContent, explain
 
 
@@ -21,6 +22,8 @@ def opened(source: Path | bytes) -> Iterator[BinaryIO]:
                 yield file
         else:
             raise BadContent("it is not an ordinary file")
+    except Cancelled:
+        raise
     except Exception as error:
         raise explain(source, error) from error
 

@@ -4,10 +4,11 @@ import os
 import stat
 import sys
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from core.photos.errors import cause
 from core.photos.names import ROLES, is_photo_name, role_of
@@ -18,6 +19,9 @@ __all__ = ["Companion", "Found", "Listing", "is_photo_name", "walk"]
 
 Companion = tuple[str, int, int]  # Name, size, mtime_ns.
 
+_Item = TypeVar("_Item")
+
+_PULSE_EVERY = 256
 _ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
 _JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
 
@@ -60,16 +64,20 @@ class Listing:
     )  # Links that lead nowhere, perhaps to an unplugged disk.
 
 
-def walk(root: Path, excluded: Collection[Path] = ()) -> Iterator[Listing]:
+def walk(
+    root: Path, excluded: Collection[Path] = (), pulse: Callable[[], None] = lambda: None
+) -> Iterator[Listing]:
     """One listing for each folder, a parent before its children.
 
     A link is followed unless it leads to something that is listed anyway, or to a folder above the root.
+    `pulse` is called now and then within a large folder, so that it can be told from a mount that hangs.
     """
-    return _Walk(root, excluded).listings()
+    return _Walk(root, excluded, pulse).listings()
 
 
 class _Walk:
-    def __init__(self, root: Path, excluded: Collection[Path]) -> None:
+    def __init__(self, root: Path, excluded: Collection[Path], pulse: Callable[[], None]) -> None:
+        self._pulse = pulse
         self._root = os.fspath(root)
         self._excluded = {os.fspath(path) for path in excluded}
         self._marks = SYSTEM_MARKS.get(sys.platform)
@@ -98,6 +106,13 @@ class _Walk:
             yield from self._unknown
             self._unknown.clear()
 
+    def _pulsed(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        remaining = iter(items)
+        while len(batch := list(islice(remaining, _PULSE_EVERY))) == _PULSE_EVERY:
+            yield from batch
+            self._pulse()
+        yield from batch
+
     def _claim(self, target: str) -> bool:
         """False if the walk gets there by another way."""
         path = Path(target)
@@ -112,14 +127,14 @@ class _Walk:
     def _list(self, folder: str, real: str) -> Listing:
         listing = Listing(folder)
         with os.scandir(folder) as scan:
-            entries = {entry.name: entry for entry in scan}
+            entries = {entry.name: entry for entry in self._pulsed(scan)}
         if LIBRARY_MARKER in entries:
             return listing
 
         files: dict[str, os.stat_result] = {}
         online_only = set()
         subfolders, links, failed = [], [], []
-        for name, entry in entries.items():
+        for name, entry in self._pulsed(entries.items()):
             if name[0] == ".":
                 if not name.endswith(_ICLOUD_STUB) or (name := name[1 : -len(_ICLOUD_STUB)]) in entries:
                     continue
@@ -145,7 +160,7 @@ class _Walk:
         if real != folder and len(self._covered) > 1:  # A link may have brought some of them in already.
             prefix = os.path.join(real, "")
             files = {name: status for name, status in files.items() if prefix + name not in self._covered}
-        for entry in sorted(links, key=lambda link: link.name):
+        for entry in self._pulsed(sorted(links, key=lambda link: link.name)):
             try:
                 status = entry.stat()
             except OSError:

@@ -18,7 +18,8 @@ def header(file: BinaryIO) -> Header:
     held = limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
     info = (primary := primary_image(file)).info
     width, height = size = primary.size
-    bytes_per_pixel = 6 * (2 if info["bit_depth"] > 8 else 1)
+    extras = (info["bit_depth"] > 8) + (primary.has_alpha or info.get("chroma") in (422, 444))
+    bytes_per_pixel = (5, 14, 24)[extras]  # libheif converts by more steps for each.
 
     def load(shrink: float) -> Raster:
         if info["thumbnails"] and shrink > 1:

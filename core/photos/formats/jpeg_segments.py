@@ -53,7 +53,10 @@ def _run(file: BinaryIO, position: int) -> list[Segment]:
 
 
 def _next_start(file: BinaryIO, last: Segment) -> int | None:
-    if last.is_metadata:
+    after = read_at(file, last.end, _SEARCHED_BYTES)
+    match = _MARKER.search(after)
+    is_padding = match is not None and not after[: match.start()].strip(b"\0\xff")
+    if last.is_metadata and not is_padding:
         # Its length may be wrong either way, and it may hold a small JPEG: take the largest picture near it.
         start = last.end - len(last.data)
         window = read_at(file, start, _SEARCHED_BYTES)
@@ -62,7 +65,6 @@ def _next_start(file: BinaryIO, last: Segment) -> int | None:
         areas = {start + at: _area(_run(view, at)) for at in starts}
         if any(areas.values()):
             return max(areas, key=lambda at: areas[at])
-    match = _MARKER.search(read_at(file, last.end, _SEARCHED_BYTES))
     return last.end + match.start() if match else None
 
 

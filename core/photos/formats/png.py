@@ -25,7 +25,7 @@ def header(file: BinaryIO) -> Header:
     # The size is checked first, since a file that is too large also has a great many chunks.
     start = read_at(file, 16, 8)
     size = int.from_bytes(start[:4]), int.from_bytes(start[4:])
-    memory = limits.memory_needed(size, 4, 4 * min(size[0] * size[1], limits.MAX_RESULT_PIXELS))
+    memory = limits.memory_needed(size, 4)
     chunks = list(_chunks(file))
     orientation = _exif(file, chunks, _texts(file, chunks)).orientation
 

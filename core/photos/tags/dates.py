@@ -8,7 +8,7 @@ _STAMP = re.compile(
 )
 _IN_NAME = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-_. ]?)(\d\d)\2(\d\d)"
-    r"(?:\D{0,5}?(\d\d?)([-_.:h ]?)(\d\d)[-_.:m ]?(\d\d)(?:\d{3})?(?:\s?([AP])M)?)?(?!\d)",
+    r"(?:\D{0,5}?(\d\d|\d(?=[.:h]))[-_.:h ]?(\d\d)[-_.:m ]?(\d\d)(?:\d{3})?(?:\s?([AP])M)?)?(?!\d)",
     re.IGNORECASE,
 )
 _MILLISECONDS = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_)?(1\d{9})\d{3}")
@@ -32,7 +32,7 @@ def date_in_name(stem: str) -> datetime | None:
     if match := _MILLISECONDS.fullmatch(stem):
         return from_timestamp(int(match[1]))
     for match in _IN_NAME.finditer(_RANDOM_NAME.sub("", stem)):
-        year, _, month, day, hour, _, minute, second, half = match.groups()
+        year, _, month, day, hour, minute, second, half = match.groups()
         hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour or 0)
         date = _date(int(year), int(month), int(day), hours, int(minute or 0), int(second or 0))
         if date and date.year <= datetime.now().year + 1:

@@ -33,6 +33,7 @@ def read_ciff(file: BinaryIO) -> Tags:
                     return heap[number(row + 6, 4) :][: number(row + 2, 4)]
         return range(0)
 
-    time = find(find(range(number(2, 4), length(file)), _IMAGE_PROPERTIES), _CAPTURE_TIME)
+    top = range(number(2, 4), length(file))
+    time = find(top, _CAPTURE_TIME) or find(find(top, _IMAGE_PROPERTIES), _CAPTURE_TIME)
     seconds = number(time.start, 4) if time else 0
     return Tags(taken=from_timestamp(seconds) if seconds else None)

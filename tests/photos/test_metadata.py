@@ -1,0 +1,382 @@
+import json
+import os
+import sys
+import time
+import zlib
+from datetime import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.photos.metadata import read_metadata
+from core.photos.tags.dates import date_in_name
+from core.photos.tags.exif import Exif
+from core.photos.tags.exif_tags import read_exif
+from core.photos.tags.iptc import read_iptc
+from core.photos.walk import walk
+from tests.photos.samples import (
+    bag,
+    box,
+    dng,
+    encode,
+    exif,
+    png_chunk,
+    scene,
+    tiff,
+    with_chunk,
+    with_iptc,
+    with_segment,
+    xmp,
+)
+
+NOON = datetime(2019, 5, 12, 12, 30, 5)
+TAKEN = {0x9003: "2019:05:12 12:30:05"}
+TAKEOUT = {
+    "title": "a.jpg",
+    "description": "Tram 28",
+    "photoTakenTime": {"timestamp": "1557660605"},  # 11:30:05 UTC.
+    "geoData": {"latitude": 0.0, "longitude": 0.0},
+    "geoDataExif": {"latitude": 38.71, "longitude": -9.14},
+    "people": [{"name": "Inês"}],
+}
+
+
+def jpeg(**options):
+    return encode(scene(16, 16), **options)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The metadata of the one photo that these files make."""
+
+    def read(files):
+        for name, content in (files if isinstance(files, dict) else {"a.jpg": files}).items():
+            (tmp_path / name).write_bytes(content)
+        [found] = next(walk(tmp_path)).photos
+        return read_metadata(tmp_path / found.path, [tmp_path / name for name, _, _ in found.companions])
+
+    return read
+
+
+@pytest.fixture
+def far_east():
+    if sys.platform == "win32":
+        pytest.skip("the zone can't be changed")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "XXX-13")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.parametrize("format", ["JPEG", "WEBP", "HEIF", "AVIF", "PNG"])
+def test_exif_and_xmp_in_each_container(read, format):
+    packet = xmp(attributes='xmp:Rating="4"', subject=["tram"])
+    tags = exif(
+        {271: "NIKON CORPORATION", 272: "NIKON D70"}, TAKEN, {1: "S", 2: (33, 30, 0), 3: "W", 4: (70, 15, 0)}
+    )
+    data = encode(scene(), format, exif=tags, xmp=packet)
+    if format == "PNG":
+        data = (
+            data[:-12]
+            + png_chunk(b"iTXt", b"XML:com.adobe.xmp\0\1\0\0\0" + zlib.compress(packet))
+            + data[-12:]
+        )
+    found = read(data)
+    assert (found.taken, found.camera, found.keywords, found.rating) == (NOON, "NIKON D70", ("tram",), 4)
+    assert (found.latitude, found.longitude, found.from_camera) == (-33.5, -70.25, True)
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_jpeg_xl(read, compressed):
+    options = {"exif": exif((), TAKEN), "xmp": xmp(subject=["tram"]), "compress_metadata": compressed}
+    found = read(encode(scene(), "JXL", use_container=True, **options))
+    assert (found.taken, found.keywords) == (NOON, ("tram",))
+
+
+MAIN = {271: "Acme", 272: "One", 700: xmp(subject=["tram"])}
+CANON = (
+    bytes.fromhex("85c0b687820f11e08111f4ce462b6a48") + box(b"CMT1", tiff(MAIN)) + box(b"CMT2", tiff(TAKEN))
+)
+PREVIEW = jpeg(exif=exif({271: "Acme", 272: "One"}, TAKEN), xmp=MAIN[700])
+LAYOUTS = {
+    "a.tif": tiff(MAIN | {0x8769: TAKEN}),
+    "a.dng": dng(tags=MAIN | {0x8769: TAKEN}),
+    "a.orf": b"IIRO" + tiff(MAIN | {0x8769: TAKEN})[4:],
+    "a.rw2": b"IIU\0" + tiff(MAIN | {0x8769: TAKEN})[4:],
+    "a.raf": b"FUJIFILMCCD-RAW ".ljust(84) + (92).to_bytes(4) + len(PREVIEW).to_bytes(4) + PREVIEW,
+    "a.cr3": box(b"ftyp", b"crx \0\0\0\1")
+    + box(b"moov", box(b"uuid", CANON))
+    + box(b"uuid", bytes.fromhex("be7acfcb97a942e89c71999491e3afac") + MAIN[700]),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_tiff_and_the_layouts_of_raw_files(read, name):
+    found = read({name: LAYOUTS[name]})
+    assert (found.taken, found.camera, found.keywords) == (NOON, "Acme One", ("tram",))
+
+
+def test_png_metadata_as_imagemagick_writes_it(read):
+    block = exif((), TAKEN)
+    text = f"\nexif\n{len(block):8}\n{block.hex()}\n".encode()
+    chunk = png_chunk(b"zTXt", b"Raw profile type exif\0\0" + zlib.compress(text))
+    assert read(with_chunk(encode(scene(), "PNG"), chunk)).taken == NOON
+
+
+def test_xmp_that_is_too_long_for_one_jpeg_segment(read):
+    packet, data = xmp(subject=["tram"]), jpeg()
+    for offset in (0, 300):
+        start = (
+            b"http://ns.adobe.com/xmp/extension/\0" + b"A" * 32 + len(packet).to_bytes(4) + offset.to_bytes(4)
+        )
+        data = with_segment(data, 0xE1, start + (packet[offset:] if offset else packet[:300]))
+    assert read(data).keywords == ("tram",)
+
+
+def test_capture_time_is_the_cameras_clock(read, far_east):
+    tags = exif({306: "2023:01:01 08:00:00"}, TAKEN | {0x9011: "-07:00"})
+    sidecar = xmp(attributes='photoshop:DateCreated="2019-05-12T19:30:05Z" xmp:ModifyDate="2024-01-01"')
+    assert read({"20200101.jpg": jpeg(exif=tags), "20200101.xmp": sidecar}).taken == NOON
+
+
+def test_a_zone_in_xmp_is_dropped(read, far_east):
+    assert (
+        read(jpeg(xmp=xmp(attributes='exif:DateTimeOriginal="2019-05-12T12:30:05.25-07:00"'))).taken == NOON
+    )
+
+
+def test_a_date_that_was_corrected_in_a_sidecar_counts(read):
+    sidecar = xmp(attributes='exif:DateTimeOriginal="1974-06"')
+    assert read({"a.jpg": jpeg(exif=exif((), TAKEN)), "a.xmp": sidecar}).taken == datetime(1974, 6, 1)
+
+
+@pytest.mark.parametrize("stamp", ["0000:00:00 00:00:00", "    :  :     :  :  ", "2019:13:45 10:00:00", ""])
+def test_without_a_capture_time_the_name_counts_and_not_the_edit_time(read, stamp):
+    tags = exif({306: "2023:01:01 08:00:00"}, {0x9003: stamp})
+    assert read({"IMG_20190512_123005.jpg": jpeg(exif=tags)}).taken == NOON
+
+
+def test_the_modification_time_comes_last(tmp_path):
+    (tmp_path / "IMG_2019.jpg").write_bytes(jpeg())
+    os.utime(tmp_path / "IMG_2019.jpg", (0, NOON.timestamp()))
+    assert read_metadata(tmp_path / "IMG_2019.jpg").taken == NOON
+
+
+@pytest.mark.parametrize(
+    "stem, date",
+    [
+        ("PXL_20190512_123005123.MP", NOON),
+        ("IMG20190512123005", NOON),
+        ("2019-05-12 12.30.05", NOON),
+        ("Screenshot 2019-05-12 at 1.30.05\u202fPM", NOON.replace(hour=13)),
+        ("Screen Shot 2019-05-12 at 12.30.05 AM", NOON.replace(hour=0)),
+        ("signal-2019-05-12-123005", NOON),
+        ("Screenshot_2019-05-12-12-30-05-123_com.app", NOON),
+        ("FB_IMG_1557664205000", NOON),
+        ("IMG-20190512-WA0001", datetime(2019, 5, 12)),
+        ("2019_05_12 Lisbon 003", datetime(2019, 5, 12)),
+        ("20190512_0001", datetime(2019, 5, 12)),
+        ("20190512-12345", datetime(2019, 5, 12)),
+        ("DSC_20191345", None),
+        ("3201905121_b", None),
+        ("20190512-9f3c-4b1e-8a2d-0123456789ab", None),
+        ("20990512", None),
+    ],
+)
+def test_dates_in_names(stem, date):
+    assert date_in_name(stem) == date
+
+
+@pytest.mark.parametrize(
+    "records, word",
+    [
+        ([((2, 25), "Spaß".encode("latin-1"))], "Spaß"),
+        ([((1, 90), b"\x1b%G"), ((2, 25), "東京".encode())], "東京"),
+    ],
+)
+def test_iptc_is_latin_1_unless_marked(read, records, word):
+    dates = [((2, 55), b"20190512"), ((2, 60), b"123005+0900")]
+    found = read(with_iptc(jpeg(), *records, *dates, ((2, 120), records[-1][1]), ((2, 5), b"Title")))
+    assert (found.keywords, found.caption, found.title, found.taken) == ((word,), word, "Title", NOON)
+
+
+def test_a_keyword_that_iptc_garbles_and_xmp_has_is_listed_once(read):
+    data = with_iptc(jpeg(xmp=xmp(subject=["Výlet"])), ((2, 25), "Výlet".encode()), ((2, 25), b"tram"))
+    assert read(data).keywords == ("Výlet", "tram")
+
+
+def test_what_windows_explorer_writes(read):
+    texts = {0x9C9B: "Žižkov", 0x9C9C: "By night", 0x9C9E: "tram; tower"}
+    found = read(
+        jpeg(exif=exif({tag: f"{text}\0".encode("utf-16-le") for tag, text in texts.items()} | {0x4746: 5}))
+    )
+    assert (found.title, found.caption, found.keywords, found.rating) == (
+        "Žižkov",
+        "By night",
+        ("tram", "tower"),
+        5,
+    )
+
+
+@pytest.mark.parametrize(
+    "comment, caption",
+    [
+        (b"ASCII\0\0\0Tram 28  ", "Tram 28"),
+        (b"UNICODE\0" + "Inês".encode("utf-16-be"), "Inês"),
+        (b"UNICODE\0" + "Inês".encode("utf-16-le"), "Inês"),
+        (bytes(8) + b"\x12\x99junk", ""),
+    ],
+)
+def test_user_comments(read, comment, caption):
+    assert read(jpeg(exif=exif((), {0x9286: comment}))).caption == caption
+
+
+def test_nested_keywords_and_faces(read):
+    faces = """
+    <mwg-rs:Regions rdf:parseType="Resource"><mwg-rs:RegionList><rdf:Bag>
+      <rdf:li><rdf:Description mwg-rs:Name="Ana" mwg-rs:Type="Face"/></rdf:li>
+      <rdf:li rdf:parseType="Resource"><mwg-rs:Name>Rui</mwg-rs:Name></rdf:li>
+    </rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>
+    <MP:RegionInfo rdf:parseType="Resource"><MPRI:Regions><rdf:Bag>
+      <rdf:li MPReg:PersonDisplayName="Eva"/>
+    </rdf:Bag></MPRI:Regions></MP:RegionInfo>"""
+    nested = bag("lr:hierarchicalSubject", ["Places|Lisbon"]) + bag("digiKam:TagsList", ["Animals/Cat"])
+    found = read(jpeg(xmp=xmp(faces + nested, subject=["lisbon", "AC/DC"])))
+    assert found.keywords == ("lisbon", "AC/DC", "Places", "Animals", "Cat", "Ana", "Rui", "Eva")
+
+
+def test_the_default_language_is_the_caption_and_an_ingredients_tags_are_not_ours(read):
+    body = f"""<dc:description><rdf:Alt><rdf:li xml:lang="pt">Elétrico</rdf:li>
+    <rdf:li xml:lang="x-default">Tram &amp; hill</rdf:li></rdf:Alt></dc:description>
+    <xmpMM:Pantry><rdf:Bag><rdf:li><rdf:Description xmp:Rating="1">{bag("dc:subject", ["logo"])}
+    </rdf:Description></rdf:li></rdf:Bag></xmpMM:Pantry>"""
+    found = read(jpeg(xmp=xmp(body)))
+    assert (found.caption, found.keywords, found.rating) == ("Tram & hill", (), None)
+
+
+def test_a_raw_its_jpeg_and_their_sidecars_pool_what_they_know(read):
+    found = read(
+        {
+            "a.JPG": jpeg(xmp=xmp(attributes='xmp:Rating="0"', subject=["jpeg"])),
+            "a.dng": dng(tags={700: xmp(attributes='xmp:Rating="2"', subject=["raw"]), 0x8769: TAKEN}),
+            "a.xmp": xmp(
+                attributes='exif:GPSLatitude="38,42.6N" exif:GPSLongitude="9,8,24W"', subject=["both"]
+            ),
+            "a.dng.XMP": xmp(subject=["darktable"]),
+        }
+    )
+    assert set(found.keywords) == {"jpeg", "raw", "both", "darktable"}
+    assert (found.rating, found.taken) == (2, NOON)
+    assert (found.latitude, found.longitude) == pytest.approx((38.71, -9.14))
+
+
+@pytest.mark.parametrize("stars", [-1, 0, 5])
+def test_a_sidecars_rating_wins(read, stars):
+    files = {
+        "a.jpg": jpeg(xmp=xmp(attributes='xmp:Rating="3"')),
+        "a.xmp": xmp(attributes=f'xmp:Rating="{stars}"'),
+    }
+    assert read(files).rating == stars
+
+
+SIDECAR = xmp(subject=["Inês"]).decode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SIDECAR.encode("utf-8-sig"),
+        SIDECAR.encode("utf-16"),
+        b'\r\n<?xml version="1.0" encoding="ISO-8859-1"?>' + SIDECAR.encode("latin-1"),
+        SIDECAR.replace("dc:", "d:").replace(":dc=", ":d=").encode(),
+        SIDECAR.replace("ê", "e\u0302").encode(),
+        SIDECAR.encode() + bytes(100),
+        SIDECAR.encode()[:-30],
+    ],
+    ids=["bom", "utf-16", "declared", "another prefix", "decomposed", "padded", "cut"],
+)
+def test_sidecars_as_programs_save_them(read, content):
+    assert read({"a.jpg": jpeg(), "a.jpg.xmp": content}).keywords == ("Inês",)
+
+
+@pytest.mark.parametrize("name", ["a.xmp", "a.jpg.json"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"\xff\xfe\0",
+        b"[1]",
+        b"[" * 9999,
+        b'{"description": "another program"}',
+        b'{"geoData": 7, "people": 1}',
+    ]
+    + [b'<!DOCTYPE x [<!ENTITY e "word">]>' + xmp(subject=["&e;"])],
+    ids=range(7),
+)
+def test_a_useless_sidecar_costs_nothing(read, name, content):
+    found = read({"a.jpg": jpeg(exif=exif((), TAKEN), xmp=xmp(subject=["tram"])), name: content})
+    assert (found.taken, found.keywords, found.caption) == (NOON, ("tram",), "")
+
+
+def test_takeout(read, far_east):
+    found = read({"a.jpg": jpeg(), "a.jpg.supplemental-metadata.json": json.dumps(TAKEOUT).encode()})
+    assert (found.caption, found.title, found.keywords) == ("Tram 28", "", ("Inês",))
+    assert (found.latitude, found.longitude, found.taken) == (38.71, -9.14, NOON.replace(hour=11))
+
+
+@pytest.mark.parametrize("name, tags", [("a.jpg", exif((), TAKEN)), ("IMG_20190512_123005.jpg", b"")])
+def test_the_cameras_clock_beats_takeouts_utc(read, name, tags):
+    assert read({name: jpeg(exif=tags), f"{name}.json": json.dumps(TAKEOUT).encode()}).taken == NOON
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OLYMPUS DIGITAL CAMERA         ",
+        "SONY DSC",
+        "<KENOX S630  / Samsung S630>",
+        "DCIM\\100GOPRO\\GOPR01.JPG",
+    ]
+    + [
+        "Acme One",
+        "   ",
+        "dav",
+        "Exif_JPEG_420",
+        "filter: 0; fileterIntensity: 0.0; filterMask: 0; module: photo",
+    ],
+)
+def test_boilerplate_is_no_caption(read, text):
+    packet = xmp(bag("dc:description", [text.replace("<", "&lt;")]))
+    assert read(jpeg(exif=exif({270: text, 271: "Acme", 272: "One"}), xmp=packet)).caption == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["My first digital camera", "Dav", "Left: Ana; middle: Rui; right: Eva;", "2019"]
+)
+def test_a_persons_words_are_a_caption(read, text):
+    assert read(jpeg(exif=exif({270: text}))).caption == text
+
+
+def test_an_edited_copy_is_not_from_the_camera(read):
+    assert not read(jpeg(exif=exif({272: "One", 305: "GIMP 2.10"}, TAKEN))).from_camera
+
+
+def test_one_broken_tag_does_not_hide_the_others(read):
+    tags = tiff({270: "a long description", 0x8769: TAKEN})
+    broken = tags.replace(b"\x13\0\0\0\x08\0\0\0", b"\x13\0\0\0\xff\xff\xff\x7f")
+    found = read(with_segment(jpeg(), 0xE1, b"Exif\0\0" + broken))
+    assert (found.caption, found.taken) == ("", NOON)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(4, 400), st.integers(0, 255)), max_size=6), st.binary(max_size=40))
+def test_damaged_exif_and_iptc_give_sane_values_or_none(changes, junk):
+    block = bytearray(exif({270: "Tram", 0x4746: 3}, TAKEN, {1: "N", 2: (38, 42, 0), 3: "W", 4: (9, 8, 0)}))
+    for position, value in changes:
+        block[position % len(block)] = value
+    for tags in (read_exif(Exif.from_bytes(bytes(block))), read_iptc(b"\x1c\2\x37" + junk)):
+        assert tags.rating in (None, -1, 0, 1, 2, 3, 4, 5)
+        assert tags.position is None or abs(tags.position[0]) <= 90
+        assert tags.taken is None or 1826 <= tags.taken.year < 2200
