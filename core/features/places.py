@@ -1,10 +1,11 @@
 """Names the place at a GPS position, offline. The towns are from GeoNames (geonames.org, CC BY 4.0)."""
 
 import functools
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
+
+import resources
 
 KM_A_DEGREE = 111.2
 STEPS_A_DEGREE = 1000
@@ -62,5 +63,5 @@ def distances_around(
 
 @functools.cache
 def _towns() -> Towns:
-    with (files("resources") / "places.npz").open("rb") as file, np.load(file) as arrays:
+    with np.load(resources.FOLDER / "places.npz") as arrays:
         return Towns(**arrays)

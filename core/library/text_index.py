@@ -19,6 +19,7 @@ _FOLDER_WEIGHT = 0.6  # A folder's name says less of one photo than that photo's
 
 # The arguments of photo_text, for a query on `photos` or `visible`.
 TEXT_COLUMNS = "path, (SELECT path FROM folders WHERE id = folder), title, caption, keywords, place"
+DIRECTORIES = "directories JOIN folders AS root ON root.id = directories.folder"
 
 
 class PhotoText(NamedTuple):

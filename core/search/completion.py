@@ -1,7 +1,6 @@
 """Completes what is being typed from what the library really has."""
 
 import functools
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +10,7 @@ import numpy as np
 
 from core.encoding.text import fold
 from core.library.catalogue import Catalogue
-from core.library.text_index import folder_names
+from core.library.text_index import DIRECTORIES, folder_names
 from core.search.fields import NAMED_SIZES
 from core.search.parser import FIELD, MOST_CHARACTERS, field_filter, field_value, plain_words
 
@@ -75,6 +74,8 @@ class Completion:
             for suggestion in self._words(text[: token.start()], text[token.start() :], limit):
                 if fold(suggestion.text) != fold(text):
                     suggestions.setdefault(fold(suggestion.label), suggestion)
+            if suggestions:  # “sao p” is São Paulo, not “sao” and the start of something else.
+                break
         return list(suggestions.values())[:limit]
 
     def _values(self, before: str, field: str, typed: str, limit: int) -> list[Suggestion]:
@@ -115,20 +116,17 @@ class Completion:
                 return dict.fromkeys(_RATINGS, 0)
             case "size":
                 return dict.fromkeys(NAMED_SIZES, 0)
-        rows = db.execute("SELECT label, photos FROM labels WHERE kind = ? AND length(label)", (kind,))
-        if kind not in ("place", "folder"):
-            return dict(rows)
-        roots = [os.path.join(path, b"") for (path,) in db.execute("SELECT path FROM folders")]
+            case "folder":
+                rows = db.execute(
+                    f"SELECT directories.path, root.path FROM {DIRECTORIES}"
+                    " WHERE EXISTS (SELECT 1 FROM visible WHERE directory = directories.id)"
+                )
+                return Counter(name for row in rows for name in folder_names(*row))
         counts: Counter[str] = Counter()
-        for label, photos in rows:
-            for name in label.rsplit(", ", 1) if kind == "place" else _folders_of(label, roots):
+        for label, photos in db.execute("SELECT label, photos FROM labels WHERE kind = ?", (kind,)):
+            for name in label.rsplit(", ", 1) if kind == "place" else [label]:
                 counts[name] += photos
         return counts
-
-
-def _folders_of(directory: bytes, roots: list[bytes]) -> set[str]:
-    root = next((root for root in roots if directory.startswith(root)), directory)
-    return set(folder_names(directory, root[:-1]))
 
 
 @functools.lru_cache(maxsize=100_000)  # While photos are being indexed, the counts change but few labels do.

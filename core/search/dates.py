@@ -35,7 +35,7 @@ _EXPRESSION = re.compile(
     (?: \.\.(?P<until>{_DATE})
       | (?:(?P<lead>(?a:{_LEADS})|(?P<between>(?a:between)))\s+)?
         (?P<first>{_DATE})
-        (?: (?:\s*\.\.\s*|[-–]|\s+[-–]\s+|\s+(?(between)and|(?:to|until))\s+)(?P<last>{_DATE})
+        (?: (?:\.\.|[-–]|\s+(?(between)and|(?:\.\.|[-–]|to|until))\s+)(?P<last>{_DATE})
           | (?(between)(?!))(?P<open>\.\.(?!\.))? )
     )
     (?!\.\.[^.])[.,;!?]*(?!\S)

@@ -14,7 +14,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from core.encoding.text import fold, literal_words, query_terms
-from core.library.text_index import TEXT_COLUMNS, folder_names, photo_text
+from core.library.paths import tree
+from core.library.text_index import DIRECTORIES, TEXT_COLUMNS, folder_names, photo_text
 from core.photos.names import Role, role_of
 
 
@@ -118,8 +119,8 @@ class Under:
     folder: Path
 
     def sql(self) -> Sql:
-        prefix = os.fsencode(os.path.join(self.folder, ""))
-        return Sql("path >= ? AND path < ?", (prefix, prefix[:-1] + bytes([prefix[-1] + 1])))
+        ends = tree(self.folder)
+        return Sql("path >= ? AND path < ?", (ends["first"], ends["last"]))
 
 
 @dataclass(frozen=True)
@@ -129,16 +130,8 @@ class InFolderNamed:
     part: str
 
     def sql(self) -> Sql:
-        # Each directory is tried once, and its photos are a range of the index of paths.
-        return Sql(
-            """id IN (
-                SELECT photo.id FROM folders AS root CROSS JOIN labels CROSS JOIN visible AS photo
-                WHERE kind = 'folder' AND label >= root.path AND label < CAST(root.path || x'ffff' AS BLOB)
-                AND names_folder(label, root.path, ?) AND photo.folder = root.id
-                AND photo.path > label AND photo.path < CAST(label || x'ffff' AS BLOB)
-            )""",
-            (fold(self.part).replace(os.sep, "/"),),
-        )
+        named = f"SELECT directories.id FROM {DIRECTORIES} WHERE names_folder(directories.path, root.path, ?)"
+        return Sql(f"directory IN ({named})", (fold(self.part).replace(os.sep, "/"),))
 
 
 @dataclass(frozen=True)
@@ -149,10 +142,11 @@ class Phrase:
 
     def sql(self) -> Sql:
         # The terms narrow it down, so that few photos' text is read.
-        terms = sorted(set(query_terms(self.text)), key=len)[-3:]
+        words = _spaced(self.text)
+        terms = sorted(query_terms(words), key=len)[-3:]
         conditions = ["id IN (SELECT photo FROM terms WHERE term = ?)" for _ in terms]
         conditions.append(f"has_phrase(?, {TEXT_COLUMNS})")
-        return Sql(" AND ".join(conditions), (*terms, _spaced(self.text)))
+        return Sql(" AND ".join(conditions), (*terms, words))
 
 
 def allowed_ids(db: sqlite3.Connection, filters: Iterable[Filter]) -> np.ndarray:

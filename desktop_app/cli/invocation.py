@@ -1,0 +1,48 @@
+"""What every command starts from: the --json option, and the engine on the chosen library."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import LookalikeError
+from desktop_app.cli.output import printable
+
+if TYPE_CHECKING:
+    from core.engine import Engine
+    from core.library.photos import Photo
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Null = Annotated[bool, typer.Option("--null", help="End each path with a NUL, for `xargs -0`.")]
+
+
+def valid_name(name: str | None) -> str | None:
+    if name is not None and printable(name) != name:
+        raise typer.BadParameter("a name is one line of UTF-8 text.")
+    return name
+
+
+Name = Annotated[str, typer.Argument(metavar="NAME", callback=valid_name)]
+
+
+def open_engine(context: typer.Context) -> Engine:
+    """It is closed when the command ends."""
+    from core.engine import Engine
+
+    engine = context.with_resource(Engine(context.obj))
+    context.with_resource(engine.catalogue.guarded())
+    return engine
+
+
+def find_photo(engine: Engine, path: Path) -> Photo:
+    if photo := engine.photos.find(path):
+        return photo
+    if not os.path.exists(path):
+        raise LookalikeError(f"There is no file {path}.")
+    for problem in engine.photos.status().problems:
+        if problem.path == path.resolve():
+            raise LookalikeError(f"{path} could not be read: {problem.reason}.")
+    raise LookalikeError(f"{path} is not a photo in the library. `lookalike index FOLDER` adds its folder.")

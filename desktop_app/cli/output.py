@@ -1,0 +1,64 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import typer
+
+CLOSED_PIPE = 141
+
+# Control characters, those that reorder text, and the stand-ins for bytes that are not UTF-8.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that can't drive a terminal, whatever a file's name or caption holds."""
+    return _UNPRINTABLE.sub(_escape, text)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def write_json(value: object) -> None:
+    _write([json.dumps(value).encode() + b"\n"])
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    """Text for people."""
+    _write(_for_people(line) + b"\n" for line in lines)
+
+
+def write_paths(paths: Iterable[Path | str], null: bool) -> None:
+    """A program gets each name's exact bytes; a terminal gets them made printable."""
+    if sys.stdout.isatty() and not null:
+        write_lines(map(str, paths))
+    else:
+        _write(os.fsencode(path) + (b"\0" if null else b"\n") for path in paths)
+
+
+def _for_people(line: str) -> bytes:
+    return printable(line).encode(sys.stdout.encoding, "backslashreplace")
+
+
+def _escape(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return (
+        f"\\x{code - 0xDC00:02x}" if 0xDC80 <= code <= 0xDCFF else match[0].encode("unicode_escape").decode()
+    )
+
+
+def _write(chunks: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes once more on its way out, and would complain of the same thing.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(CLOSED_PIPE) from None
+        raise

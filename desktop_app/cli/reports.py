@@ -1,0 +1,88 @@
+"""`lookalike status`, `show` and `duplicates`: what the library knows."""
+
+import base64
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from desktop_app.cli.invocation import AsJson, Null, find_photo, open_engine
+from desktop_app.cli.output import say, write_json, write_lines, write_paths
+
+if TYPE_CHECKING:
+    from core.engine import Engine
+
+
+def status(context: typer.Context, as_json: AsJson = False) -> None:
+    """Print the library's state and its problem files."""
+    write_status(open_engine(context), as_json)
+
+
+def write_status(engine: "Engine", as_json: bool) -> None:
+    state = engine.photos.status()
+    facts = {
+        "photos": state.photos,
+        "pending": state.pending,
+        "offline": state.offline,
+        "online_only": state.online_only,
+        "videos": state.videos,
+        "library": str(engine.catalogue.folder),
+        "model": "ready" if engine.model.ready else "missing",
+    }
+    if as_json:
+        problems = [{"path": str(problem.path), "reason": problem.reason} for problem in state.problems]
+        write_json(facts | {"problems": problems})
+    else:
+        _write_facts(facts | {"problems": len(state.problems)})
+        write_lines(f"  {problem.path}: {problem.reason}" for problem in state.problems)
+
+
+def show(
+    context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False
+) -> None:
+    """Print what the library knows of a photo."""
+    engine = open_engine(context)
+    photo = find_photo(engine, file)
+    facts = {
+        "path": str(photo.path),
+        "width": photo.width,
+        "height": photo.height,
+        "format": photo.format,
+        "bytes": photo.size,
+        "taken": photo.taken.isoformat(),
+        "camera": photo.camera,
+        "place": photo.place,
+        "latitude": photo.latitude,
+        "longitude": photo.longitude,
+        "title": photo.title,
+        "caption": photo.caption,
+        "keywords": list(photo.keywords),
+        "rating": photo.rating,
+        "attributes": engine.searcher.attributes(photo.id),
+        "companions": [str(path) for path in photo.companions],
+        "offline": photo.offline,
+    }
+    if as_json:
+        write_json(facts | {"thumbnail": base64.b64encode(engine.photos.thumbnail(photo.id) or b"").decode()})
+    else:
+        _write_facts({name: value for name, value in facts.items() if value})
+
+
+def duplicates(context: typer.Context, null: Null = False, as_json: AsJson = False) -> None:
+    """Print groups of copies, the best copy first."""
+    groups = [
+        [str(photo.path) for photo in group.photos] for group in open_engine(context).duplicates.groups()
+    ]
+    if as_json:
+        write_json({"groups": groups})
+    elif groups:
+        write_paths([path for group in groups for path in ("", *group)][1:], null)
+    else:
+        say("No duplicates.")
+
+
+def _write_facts(facts: dict[str, object]) -> None:
+    write_lines(
+        f"{name.replace('_', ' ').capitalize():<13}{', '.join(value) if isinstance(value, list) else value}"
+        for name, value in facts.items()
+    )
