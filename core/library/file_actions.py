@@ -3,9 +3,10 @@
 import os
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +58,8 @@ class FileActions:
         for folder, group in _by_folder(photos).items():
             try:
                 present = _photos_in(folder)
-                reasons = {photo: _folder_refusal(folder) or _refusal(photo, present) for photo in group}
+                closed = _folder_refusal(folder)
+                reasons = {photo: closed or _refusal(photo, present) for photo in group}
                 going = [photo for photo in group if not reasons[photo]]
                 states |= {
                     p: p.lstat() for p in (*(photo.path for photo in going), *_orphans(going, present))
@@ -75,7 +77,8 @@ class FileActions:
         """Moves nothing unless every photo in keep_ids is sound. Never moves a file that the plan lacks."""
         kept, unsound = self._look_up(keep_ids)
         going = {(state.st_dev, state.st_ino) for state in plan.states.values()}
-        unsound += [Failure(photo.path, flaw) for photo in kept if (flaw := _flaw(photo, going))]
+        photos_in = cache(_photos_in)
+        unsound += [Failure(photo.path, flaw) for photo in kept if (flaw := _flaw(photo, going, photos_in))]
         if unsound:
             return [
                 Failure(path, f"nothing was trashed, as this copy can't be kept: {why}")
@@ -185,12 +188,14 @@ def _refusal(photo: Photo, present: dict[Path, Found]) -> str | None:
     return _CHANGED if (found.size, found.mtime_ns) != (photo.size, photo.mtime_ns) else None
 
 
-def _flaw(photo: Photo, going: Collection[tuple[int, int]]) -> str | None:
+def _flaw(
+    photo: Photo, going: Collection[tuple[int, int]], photos_in: Callable[[Path], dict[Path, Found]]
+) -> str | None:
     """Why this photo can't stand in for the files with these devices and inodes."""
     try:
         if photo.path.is_symlink():
             return "it is only a link"
-        if reason := _refusal(photo, _photos_in(photo.path.parent)):
+        if reason := _refusal(photo, photos_in(photo.path.parent)):
             return reason
         state = photo.path.stat()
         if (state.st_dev, state.st_ino) in going:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from core.errors import LookalikeError
 
+DAMAGED = "the file is damaged, or of a kind that is not supported"
+
 
 class UnreadablePhoto(LookalikeError):
     """`reason` is the cause without the name; `passing` says that trying again may help."""
@@ -29,14 +31,20 @@ def cause(error: OSError) -> str:
     return text[:1].lower() + text[1:]
 
 
+def is_passing(error: Exception) -> bool:
+    """Decoders raise OSError too, but without a number; and a wild offset in a file makes a seek invalid."""
+    if isinstance(error, OSError):
+        return bool(error.strerror) and error.errno != errno.EINVAL
+    return isinstance(error, MemoryError)
+
+
 def explain(source: Path | bytes, error: Exception) -> UnreadablePhoto:
     name = "the picture" if isinstance(source, bytes) else str(source)
     if isinstance(error, BadContent):
         return UnreadablePhoto(name, str(error))
-    if isinstance(error, MemoryError):
-        return UnreadablePhoto(name, "not enough free memory", passing=True)
-    # Decoders raise OSError too, but without a number; and a wild offset in a file makes a seek invalid.
-    if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
-        return UnreadablePhoto(name, cause(error), passing=True)
+    if is_passing(error):
+        return UnreadablePhoto(
+            name, cause(error) if isinstance(error, OSError) else "not enough memory", True
+        )
     detail = " ".join(str(error).split()) or type(error).__name__
-    return UnreadablePhoto(name, f"the file is damaged, or of a kind that is not supported ({detail})")
+    return UnreadablePhoto(name, f"{DAMAGED} ({detail})")

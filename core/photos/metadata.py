@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from core.photos import limits
-from core.photos.errors import UnreadablePhoto
+from core.photos.errors import UnreadablePhoto, is_passing
 from core.photos.formats.identify import reader_for
 from core.photos.names import Role, role_of
 from core.photos.source import opened
@@ -54,25 +55,28 @@ class _Embedded(NamedTuple):
 
 
 def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
-    """Metadata that is broken is left out. Raises UnreadablePhoto only if the photo can't be opened."""
-    with opened(path):
+    """Metadata that is broken is left out. Raises UnreadablePhoto only if the disk won't give the photo."""
+    with opened(path) as photo:
         modified = path.stat().st_mtime
-    files = [_embedded(path)]
+        files = [_embedded(photo)]
     sidecars, takeout = [], []
     # a.jpg.xmp is about this file alone, so it goes before a.xmp.
     for companion in sorted(companions, key=lambda other: -len(other.name)):
         role = role_of(companion.name)
-        if role is Role.RAW:
-            files.append(_embedded(companion))
-        elif role is Role.TAKEOUT:
-            takeout.append(read_takeout(_sidecar(companion)))
-        elif companion.suffix.lower() == ".xmp":
-            sidecars.append(read_xmp(_sidecar(companion)))
+        if role is Role.VIDEO or companion.suffix.lower() == ".aae":
+            continue
+        with suppress(UnreadablePhoto), opened(companion) as file:
+            if role is Role.RAW:
+                files.append(_embedded(file))
+            elif role is Role.TAKEOUT:
+                takeout.append(read_takeout(file.read(limits.MAX_TAG_BYTES)))
+            else:
+                sidecars.append(read_xmp(file.read(limits.MAX_TAG_BYTES)))
 
     # What the user wrote last is in a sidecar; what the camera knew is in its EXIF.
-    in_files = [tags for file in files for tags in (*file.others, file.exif)]
+    in_files = [tags for one in files for tags in (*one.others, one.exif)]
     written = [*sidecars, *takeout, *in_files]
-    embedded = [*(file.exif for file in files), *(tags for file in files for tags in file.others)]
+    embedded = [*(one.exif for one in files), *(tags for one in files for tags in one.others)]
     camera = next((tags for tags in (*embedded, *sidecars) if tags.make or tags.model), Tags())
     latitude, longitude = _first(tags.position for tags in written) or (None, None)
     own = files[0]
@@ -90,12 +94,13 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
     )
 
 
-def _embedded(path: Path) -> _Embedded:
+def _embedded(file: BinaryIO) -> _Embedded:
     try:
-        with opened(path) as file:
-            blocks = reader_for(file).blocks(file)
-            exif = read_exif(blocks.exif) if blocks.exif else Tags()
-    except UnreadablePhoto:
+        blocks = reader_for(file).blocks(file)
+        exif = read_exif(blocks.exif) if blocks.exif else Tags()
+    except Exception as error:
+        if is_passing(error):
+            raise
         return _Embedded()
     xmp = [read_xmp(packet) for packet in blocks.xmp if packet]
     if not blocks.iptc:
@@ -107,13 +112,20 @@ def _embedded(path: Path) -> _Embedded:
 
 
 def _taken(path: Path, embedded: list[Tags], sidecars: list[Tags], takeout: list[Tags]) -> datetime | None:
-    clock = _first(tags.taken for tags in embedded)
-    if taken := _corrected(clock, _first(tags.taken for tags in sidecars)):
+    if taken := _corrected(_most_exact(embedded), _most_exact(sidecars)):
         return taken
     if created := _first(tags.created for tags in (*embedded, *sidecars)):
         return created
     named, stated = date_in_name(path.stem), _first(tags.taken for tags in takeout)
     return _corrected(named, stated) if named and named.time() != time() else stated or named
+
+
+def _most_exact(sources: list[Tags]) -> datetime | None:
+    """The first date, with its time of day from a later source if it has none."""
+    dates = [tags.taken for tags in sources if tags.taken]
+    return _first(
+        [*(date for date in dates if date.date() == dates[0].date() and date.time() != time()), *dates]
+    )
 
 
 def _corrected(clock: datetime | None, stated: datetime | None) -> datetime | None:
@@ -126,14 +138,6 @@ def _corrected(clock: datetime | None, stated: datetime | None) -> datetime | No
 def _rating(sources: list[Tags]) -> int | None:
     """Cameras write 0 for "not rated", which must not hide the stars in a photo's other file."""
     return _first(tags.rating or None for tags in sources) or _first(tags.rating for tags in sources)
-
-
-def _sidecar(path: Path) -> bytes:
-    try:
-        with opened(path) as file:
-            return file.read(limits.MAX_TAG_BYTES)
-    except UnreadablePhoto:
-        return b""
 
 
 def _first(values: Iterable[_Value | None]) -> _Value | None:

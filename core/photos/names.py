@@ -1,9 +1,9 @@
 """What a file's name says about it. The name picks which files to look at; the content decides the format."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 
-class Role(Enum):
+class Role(IntEnum):
     PICTURE = auto()
     RAW = auto()
     VIDEO = auto()

@@ -108,17 +108,18 @@ def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: di
 
 
 def _attach_takeout(files: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
-    by_subject = {_split(file)[0]: file for file in sorted(files)}
+    by_subject = {_fold(file)[: -len(".json")]: file for file in sorted(files)}
     for name, owner in owners.items():
-        file = next(
-            (by_subject[subject] for subject in _takeout_subjects(name) if subject in by_subject), None
-        )
-        if file and file not in companions[owner]:
-            companions[owner].append(file)
+        for subject in _takeout_subjects(name):
+            if file := by_subject.get(subject):
+                if file not in companions[owner]:
+                    companions[owner].append(file)
+                break
 
 
 def _takeout_subjects(name: str) -> Iterable[str]:
     """What Takeout may have called this photo's JSON file. a(1).jpg has a.jpg(1).json; an edit has none."""
+    yield _fold(name) + _TAKEOUT_SUFFIX  # The usual case, before any work on the others.
     stem, extension = _split(name)
     spellings = [(stem, "")]
     if number := _COPY_NUMBER.search(stem):

@@ -1,6 +1,5 @@
 """Which folders hold no photos of the user's, and which belong to another app."""
 
-import os
 from pathlib import PurePath
 
 LIBRARY_MARKER = "catalogue.sqlite"
@@ -33,13 +32,13 @@ def is_skipped_folder(parent_name: str, name: str) -> bool:
         return True
     if (parent_name, name) == ("captureone", "cache"):
         return True
-    originals = _originals_in(parent_name)
+    originals = _ORIGINALS.get(_ending(parent_name))
     return originals is not None and name not in originals
 
 
 def holds_own_files(name: str) -> bool:
     """False for the top of another app's library, where loose pictures are that app's."""
-    return _originals_in(name.lower()) is None
+    return _ORIGINALS.get(_ending(name.lower())) is None
 
 
 def foreign_library(path: PurePath) -> PurePath | None:
@@ -47,9 +46,5 @@ def foreign_library(path: PurePath) -> PurePath | None:
     return next((folder for folder in path.parents if _ending(folder.name.lower()) in _ORIGINALS), None)
 
 
-def _originals_in(name: str) -> tuple[str, ...] | None:
-    return _ORIGINALS.get(_ending(name))
-
-
 def _ending(name: str) -> str:
-    return ".photolibrary" if name == "iphoto library" else os.path.splitext(name)[1]
+    return ".photolibrary" if name == "iphoto library" else name[name.rfind(".") :]

@@ -15,7 +15,7 @@ def thumbnail(image: Image.Image) -> bytes:
     while True:
         scale = side / max(image.size)
         size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-        small = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        small = image.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
         for quality in _QUALITIES:
             jpeg = BytesIO()
             small.save(jpeg, "JPEG", quality=quality, optimize=True, comment=b"")

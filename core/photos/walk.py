@@ -4,11 +4,10 @@ import os
 import stat
 import sys
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from core.photos.errors import cause
 from core.photos.names import ROLES, is_photo_name, role_of
@@ -19,7 +18,8 @@ __all__ = ["Companion", "Found", "Listing", "is_photo_name", "walk"]
 
 Companion = tuple[str, int, int]  # Name, size, mtime_ns.
 
-_Item = TypeVar("_Item")
+_Entry = os.DirEntry[str]
+_Files = dict[str, os.stat_result]
 
 _PULSE_EVERY = 256
 _ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
@@ -106,13 +106,6 @@ class _Walk:
             yield from self._unknown
             self._unknown.clear()
 
-    def _pulsed(self, items: Iterable[_Item]) -> Iterator[_Item]:
-        remaining = iter(items)
-        while len(batch := list(islice(remaining, _PULSE_EVERY))) == _PULSE_EVERY:
-            yield from batch
-            self._pulse()
-        yield from batch
-
     def _claim(self, target: str) -> bool:
         """False if the walk gets there by another way."""
         path = Path(target)
@@ -126,71 +119,75 @@ class _Walk:
 
     def _list(self, folder: str, real: str) -> Listing:
         listing = Listing(folder)
-        with os.scandir(folder) as scan:
-            entries = {entry.name: entry for entry in self._pulsed(scan)}
-        if LIBRARY_MARKER in entries:
-            return listing
-
-        files: dict[str, os.stat_result] = {}
-        online_only = set()
-        subfolders, links, failed = [], [], []
-        for name, entry in self._pulsed(entries.items()):
-            if name[0] == ".":
-                if not name.endswith(_ICLOUD_STUB) or (name := name[1 : -len(_ICLOUD_STUB)]) in entries:
-                    continue
-                online_only.add(name)
-            try:
-                if entry.is_file(follow_symlinks=False):
-                    if "." in name and name.rpartition(".")[2].lower() in ROLES:
-                        files[name] = entry.stat()
-                elif name in online_only:
-                    continue
-                elif entry.is_symlink():
-                    links.append(entry)
-                elif entry.is_dir():
-                    subfolders.append(entry)
-            except FileNotFoundError:
-                continue  # Deleted just now.
-            except OSError as error:
-                failed.append((entry.path, error))
-        if failed and not files:
-            raise failed[0][1]  # The folder can be listed but not entered, or its disk has just gone.
-        self._unknown += [Listing(path, error=cause(error)) for path, error in failed]
-
-        if real != folder and len(self._covered) > 1:  # A link may have brought some of them in already.
-            prefix = os.path.join(real, "")
+        files, online_only, subfolders, links = self._entries(folder)
+        if real != folder:  # Links may have brought some of them in already.
+            prefix = _with_separator(real)
             files = {name: status for name, status in files.items() if prefix + name not in self._covered}
-        for entry in self._pulsed(sorted(links, key=lambda link: link.name)):
+        for link in sorted(links, key=lambda link: link.name) if links else ():
+            self._pulse()
             try:
-                status = entry.stat()
+                status = link.stat()
             except OSError:
-                listing.dangling.append(entry.path)
+                listing.dangling.append(link.path)
                 continue
             if stat.S_ISDIR(status.st_mode):
-                subfolders.append(entry)
-            elif (
-                stat.S_ISREG(status.st_mode) and role_of(entry.name) and self._claim(os.path.realpath(entry))
-            ):
-                files[entry.name] = status
+                subfolders.append(link)
+            elif stat.S_ISREG(status.st_mode) and role_of(link.name) and self._claim(os.path.realpath(link)):
+                files[link.name] = status
 
-        real_name = os.path.basename(real)
-        self._queue(subfolders, real, real_name)
+        real_name = real.rpartition(os.sep)[2]
+        if subfolders:
+            self._queue(subfolders, _with_separator(real), real_name)
         if files and holds_own_files(real_name):
             if marks := self._marks:
-                online_only |= {
-                    n for n, s in files.items() if getattr(s, marks.attribute) & marks.online_only
-                }
-            listing.photos, listing.videos = _photos(os.path.join(folder, ""), files, online_only)
+                attribute, _, in_cloud = marks
+                online_only |= {name for name in files if getattr(files[name], attribute) & in_cloud}
+            listing.photos, listing.videos = _photos(_with_separator(folder), files, online_only)
         return listing
 
-    def _queue(self, subfolders: list[os.DirEntry[str]], real: str, real_name: str) -> None:
+    def _entries(self, folder: str) -> tuple[_Files, set[str], list[_Entry], list[_Entry]]:
+        """The files that matter, which of them are iCloud's stubs, the subfolders and the links."""
+        files: _Files = {}
+        stubs, subfolders, links, failed = {}, [], [], []
+        with os.scandir(folder) as scan:
+            for count, entry in enumerate(scan, 1):
+                if not count % _PULSE_EVERY:
+                    self._pulse()
+                name = entry.name
+                try:
+                    if name[0] == ".":
+                        if name.endswith(_ICLOUD_STUB) and role_of(name := name[1 : -len(_ICLOUD_STUB)]):
+                            stubs[name] = entry.stat(follow_symlinks=False)
+                    elif entry.is_file(follow_symlinks=False):
+                        _, dot, extension = name.rpartition(".")
+                        if dot and extension.lower() in ROLES:
+                            files[name] = entry.stat()
+                        elif name == LIBRARY_MARKER:
+                            return {}, set(), [], []
+                    elif entry.is_symlink():
+                        links.append(entry)
+                    elif entry.is_dir():
+                        subfolders.append(entry)
+                except FileNotFoundError:
+                    continue  # Deleted just now.
+                except OSError as error:
+                    failed.append((entry.path, error))
+        if failed:
+            if not files:
+                raise failed[0][1]  # The folder can be listed but not entered, or its disk has just gone.
+            self._unknown += [Listing(path, error=cause(error)) for path, error in failed]
+        if stubs:
+            return stubs | files, stubs.keys() - files, subfolders, links
+        return files, set(), subfolders, links
+
+    def _queue(self, subfolders: list[_Entry], real_prefix: str, real_name: str) -> None:
         folders, links = [], []
         for entry in subfolders:
-            real_path = os.path.join(real, entry.name)
+            real = real_prefix + entry.name
             if (
                 is_skipped_folder(real_name, entry.name)
                 or entry.path in self._excluded
-                or real_path in self._covered
+                or real in self._covered
             ):
                 continue
             is_link = entry.is_symlink()
@@ -202,29 +199,23 @@ class _Walk:
             if is_link:
                 links.append(entry.path)
             else:
-                folders.append((entry.path, real_path))
+                folders.append((entry.path, real))
         self._folders += sorted(folders, reverse=True)
         self._folder_links += sorted(links)
 
 
-def _photos(prefix: str, files: dict[str, os.stat_result], online_only: set[str]) -> tuple[list[Found], int]:
+def _with_separator(folder: str) -> str:
+    return folder.rstrip(os.sep) + os.sep
+
+
+def _photos(prefix: str, files: _Files, online_only: set[str]) -> tuple[list[Found], int]:
     companions, videos = pair(files, lambda name: files[name].st_size)
-
-    def described(names: list[str]) -> tuple[Companion, ...]:
-        # Reading an online-only companion would download it, so it counts only once it is here.
-        return tuple(
-            (n, files[n].st_size, files[n].st_mtime_ns) for n in sorted(names) if n not in online_only
-        )
-
-    photos = [
-        Found(
-            prefix + name,
-            status.st_size,
-            status.st_mtime_ns,
-            described(others) if others else (),
-            name in online_only,
-        )
-        for name, others in companions.items()
-        for status in [files[name]]
-    ]
+    photos = []
+    for name, others in companions.items():
+        local: tuple[Companion, ...] = ()
+        for other in sorted(others) if others else ():
+            if other not in online_only:  # Reading it would download it.
+                local += ((other, files[other].st_size, files[other].st_mtime_ns),)
+        status = files[name]
+        photos.append(Found(prefix + name, status.st_size, status.st_mtime_ns, local, name in online_only))
     return photos, videos

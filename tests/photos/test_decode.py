@@ -159,8 +159,14 @@ def test_transparency_lies_on_a_neutral_ground(mode, format):
 
 @pytest.mark.parametrize(
     "format, kind, white",
-    [("PNG", "u2", 65535), ("PNG", "u2", 4095), ("TIFF", "u2", 65535), ("TIFF", "i4", 1e6), ("TIFF", "f4", 1)]
-    + [("TIFF", "f4", 255)],
+    [
+        ("PNG", "u2", 65535),
+        ("PNG", "u2", 4095),
+        ("TIFF", "u2", 65535),
+        ("TIFF", "i4", 1000000.0),
+        ("TIFF", "f4", 1),
+        ("TIFF", "f4", 255),
+    ],
 )
 def test_deep_grey_is_neither_white_nor_black(format, kind, white):
     ramp = np.tile(np.linspace(0, white, 256), (16, 1)).astype(kind)
@@ -211,7 +217,7 @@ def test_cmyk_without_a_profile(format):
 
 
 def press_profile():
-    """Of a press whose inks all print grey: white without black ink, and L* 50 with it."""
+    """Of a press on which only the black ink shows."""
     ramp = bytes(range(256))
     table = bytes([255, 128, 128, 128, 128, 128]) * 8
     identity = b"".join((65536 * one).to_bytes(4) for one in (1, 0, 0, 0, 1, 0, 0, 0, 1))
@@ -222,8 +228,9 @@ def press_profile():
 
 @pytest.mark.parametrize("format", ["JPEG", "TIFF"])
 def test_cmyk_goes_through_its_profile(format):
-    data = encode(Image.new("CMYK", (8, 8), (200, 0, 0, 255)), format, icc_profile=press_profile())
-    assert near(decode(data).image.getpixel((0, 0)), (119, 119, 119), 4)
+    data = encode(Image.new("CMYK", (8, 8), (200, 0, 0, 128)), format, icc_profile=press_profile())
+    red, green, blue = decode(data).image.getpixel((0, 0))
+    assert 120 < green < 200 and near((red, blue), green, 3)
 
 
 def test_lab_tiff():

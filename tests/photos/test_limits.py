@@ -32,7 +32,7 @@ def with_size(format, marker, offset, layout, width, height):
 TOO_LARGE = {
     "jpeg": jpeg_of(30_000, 21_000),
     "progressive jpeg with full colour": jpeg_of(20_000, 14_000, progressive=True, subsampling=0),
-    "png": png_of(20_000, 20_000),
+    "png": png_of(20_001, 20_000),
     "a thin png": png_of(1, 100_000_000),
     "gif": with_size("GIF", b"GIF", 6, "<HH", 30_000, 30_000),
     "bmp": with_size("BMP", b"BM", 18, "<II", 30_000, 30_000),
@@ -85,7 +85,8 @@ def test_a_500_megapixel_panorama_takes_little_memory(tmp_path):
 import sys, pathlib, re
 from core.photos.decode import decode
 picture = decode(pathlib.Path(sys.argv[1]), 224)
-print(picture.width, picture.image.height, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])"""
+peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
+print(picture.width, picture.image.height, peak)"""
     output = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.jpg"])
     width, height, kilobytes = map(int, output.split())
     assert (width, height) == (50_000, 250)

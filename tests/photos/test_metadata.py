@@ -141,6 +141,11 @@ def test_capture_time_is_the_cameras_clock(read, far_east):
     assert read({"20200101.jpg": jpeg(exif=tags), "20200101.xmp": sidecar}).taken == NOON
 
 
+def test_a_day_in_xmp_does_not_hide_the_time_in_iptc(read):
+    data = jpeg(xmp=xmp(attributes='photoshop:DateCreated="2019-05-12"'))
+    assert read(with_iptc(data, ((2, 55), b"20190512"), ((2, 60), b"123005"))).taken == NOON
+
+
 def test_a_zone_in_xmp_is_dropped(read, far_east):
     assert (
         read(jpeg(xmp=xmp(attributes='exif:DateTimeOriginal="2019-05-12T12:30:05.25-07:00"'))).taken == NOON
@@ -294,8 +299,9 @@ SIDECAR = xmp(subject=["Inês"]).decode()
         SIDECAR.replace("ê", "e\u0302").encode(),
         SIDECAR.encode() + bytes(100),
         SIDECAR.encode()[:-30],
+        xmp(attributes='xmp:Label="a\0\x1b&#x0;"', subject=["Inês\xa0"]),
     ],
-    ids=["bom", "utf-16", "declared", "another prefix", "decomposed", "padded", "cut"],
+    ids=["bom", "utf-16", "declared", "another prefix", "decomposed", "padded", "cut", "controls"],
 )
 def test_sidecars_as_programs_save_them(read, content):
     assert read({"a.jpg": jpeg(), "a.jpg.xmp": content}).keywords == ("Inês",)
@@ -306,13 +312,13 @@ def test_sidecars_as_programs_save_them(read, content):
     "content",
     [
         b"",
-        b"\xff\xfe\0",
+        b"\xff\xfe\x00",
         b"[1]",
         b"[" * 9999,
         b'{"description": "another program"}',
         b'{"geoData": 7, "people": 1}',
-    ]
-    + [b'<!DOCTYPE x [<!ENTITY e "word">]>' + xmp(subject=["&e;"])],
+        b'<!DOCTYPE x [<!ENTITY e "word">]>' + xmp(subject=["&e;"]),
+    ],
     ids=range(7),
 )
 def test_a_useless_sidecar_costs_nothing(read, name, content):
@@ -338,8 +344,6 @@ def test_the_cameras_clock_beats_takeouts_utc(read, name, tags):
         "SONY DSC",
         "<KENOX S630  / Samsung S630>",
         "DCIM\\100GOPRO\\GOPR01.JPG",
-    ]
-    + [
         "Acme One",
         "   ",
         "dav",

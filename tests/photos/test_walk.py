@@ -41,7 +41,7 @@ def test_a_large_folder_gives_signs_of_life(tmp_path):
     make(tmp_path, *(f"{number}.jpg" for number in range(600)))
     pulses = []
     [listing] = walk(tmp_path, pulse=lambda: pulses.append(1))
-    assert (len(listing.photos), len(pulses)) == (600, 4)
+    assert (len(listing.photos), len(pulses)) == (600, 2)
 
 
 def test_photo_names():

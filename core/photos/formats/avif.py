@@ -1,4 +1,4 @@
-"""AVIF. Of an animation, the first frame. libheif reads the container; only Pillow has the decoder."""
+"""AVIF. Of an animation, the first frame. Only Pillow has the decoder; only libheif tells the colours."""
 
 from io import BytesIO
 from typing import BinaryIO
@@ -9,6 +9,7 @@ from core.photos import limits
 from core.photos.formats import heif
 from core.photos.formats.boxes import boxes
 from core.photos.formats.header import Header
+from core.photos.orientation import upright_size
 from core.photos.raster import Raster
 from core.photos.tags.exif import Exif
 
@@ -16,22 +17,24 @@ blocks = heif.blocks
 
 
 def header(file: BinaryIO) -> Header:
-    held = 2 * limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
-    primary = heif.primary_image(file)
-    profile = heif.profile(primary.info)
-    bytes_per_pixel = 16 if primary.info["bit_depth"] > 8 else 12
+    held = 3 * limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
+    unread = _open(file)
+    # Pillow passes the container's turn on as EXIF.
+    size, orientation = unread.size, Exif.from_bytes(unread.info.get("exif", b"")).orientation
+    info = heif.primary_image(file).info
+    bytes_per_pixel = 20 if info["bit_depth"] > 8 or unread.mode == "RGBA" else 12
 
     def load(shrink: float) -> Raster:
-        image = AvifImageFile(BytesIO(_without_exif(file)))
+        image = _open(file)
         image.load()
-        # Pillow passes the container's turn on as EXIF.
-        return Raster(image, profile, Exif.from_bytes(image.info.get("exif", b"")).orientation)
+        return Raster(image, heif.profile(info), orientation)
 
-    return Header("avif", primary.size, limits.memory_needed(primary.size, bytes_per_pixel, held), load)
+    memory = limits.memory_needed(size, bytes_per_pixel, held)
+    return Header("avif", upright_size(size, orientation), memory, load)
 
 
-def _without_exif(file: BinaryIO) -> bytes:
+def _open(file: BinaryIO) -> AvifImageFile:
     """libavif refuses a file whose EXIF is broken, but passes over an item of a type that it doesn't know."""
     data = limits.read_whole(file)
     end = next((content.stop for kind, content in boxes(file) if kind == b"meta"), 0)
-    return data[:end].replace(b"\0\0Exif", b"\0\0skip") + data[end:]
+    return AvifImageFile(BytesIO(data[:end].replace(b"\0\0Exif", b"\0\0skip") + data[end:]))

@@ -18,8 +18,11 @@ def header(file: BinaryIO) -> Header:
     held = limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
     info = (primary := primary_image(file)).info
     width, height = size = primary.size
-    extras = (info["bit_depth"] > 8) + (primary.has_alpha or info.get("chroma") in (422, 444))
-    bytes_per_pixel = (5, 14, 24)[extras]  # libheif converts by more steps for each.
+    # libheif converts by more steps for all but a phone's usual kind.
+    is_deep, is_full = info["bit_depth"] > 8, primary.has_alpha or info.get("chroma") == 444
+    bytes_per_pixel = (
+        24 if is_deep and is_full else 14 if is_deep or is_full or info.get("chroma") == 422 else 5
+    )
 
     def load(shrink: float) -> Raster:
         if info["thumbnails"] and shrink > 1:

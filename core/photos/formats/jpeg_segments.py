@@ -12,6 +12,7 @@ _FRAMES = (0xC0, 0xC1, 0xC2, 0xC9, 0xCA)
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xef\xfe]")
 _SEARCHED_BYTES = 200_000
 _MAX_SEGMENTS = 2_000
+_MAX_GAPS = 32
 
 
 class Segment(NamedTuple):
@@ -30,13 +31,14 @@ class Segment(NamedTuple):
 def read_segments(file: BinaryIO) -> list[Segment]:
     """Up to the header of the first scan, which is the last in the list."""
     segments = _run(file, 2)
-    while not segments or segments[-1].marker != START_OF_SCAN:
+    for _ in range(_MAX_GAPS):
+        if segments and segments[-1].marker == START_OF_SCAN:
+            return segments
         position = _next_start(file, segments[-1] if segments else Segment(0, b"", 2))
-        more = _run(file, position) if position is not None and len(segments) < _MAX_SEGMENTS else []
-        if not more:
-            raise BadContent("the file is damaged, or ends before its picture begins")
-        segments += more
-    return segments
+        if position is None or len(segments) >= _MAX_SEGMENTS:
+            break
+        segments += _run(file, position)
+    raise BadContent("the file is damaged, or ends before its picture begins")
 
 
 def _run(file: BinaryIO, position: int) -> list[Segment]:

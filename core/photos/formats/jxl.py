@@ -9,6 +9,7 @@ import numpy as np
 from pillow_jxl import Decoder
 
 from core.photos import limits
+from core.photos.errors import DAMAGED, BadContent
 from core.photos.formats import jpeg
 from core.photos.formats.boxes import boxes
 from core.photos.formats.header import Blocks, Header
@@ -24,16 +25,21 @@ _SAMPLE_TYPES = {"I;16": np.uint16, "F": np.float32, "F;16": np.float32}
 
 def header(file: BinaryIO) -> Header:
     held = 2 * limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
-    size = _upright_size(_codestream_start(file))
+    size, is_plain = _read_header(_codestream_start(file))
+    # For the costliest way to code it, progressive and modular, which only its frames would tell.
+    bytes_per_pixel = 30 if is_plain else 50
 
     def load(shrink: float) -> Raster:
-        was_jpeg, info, data, profile, _ = Decoder()(limits.read_whole(file))
+        try:
+            was_jpeg, info, data, profile, _ = Decoder()(limits.read_whole(file))
+        except RuntimeError:
+            raise BadContent(DAMAGED) from None
         if was_jpeg:
             return jpeg.header(BytesIO(data)).load(shrink)
         pixels = np.frombuffer(data, _SAMPLE_TYPES.get(info.mode, np.uint8))
         return Raster(pixels.reshape(info.height, info.width, -1), bytes(profile) or None)
 
-    return Header("jxl", size, limits.memory_needed(size, 30, held), load)
+    return Header("jxl", size, limits.memory_needed(size, bytes_per_pixel, held), load)
 
 
 def blocks(file: BinaryIO) -> Blocks:
@@ -64,7 +70,8 @@ def _codestream_start(file: BinaryIO) -> bytes:
     return start[2:]
 
 
-def _upright_size(start: bytes) -> tuple[int, int]:
+def _read_header(start: bytes) -> tuple[tuple[int, int], bool]:
+    """The upright size, and whether it is still, opaque, and either lossy or of 8 bits."""
     bits = int.from_bytes(start, "little")
 
     def take(count: int) -> int:
@@ -79,5 +86,12 @@ def _upright_size(start: bytes) -> tuple[int, int]:
 
     height, ratio = side(), take(3)
     width = height * _RATIOS[ratio - 1][0] // _RATIOS[ratio - 1][1] if ratio else side()
-    has_orientation = not take(1) and take(1)
-    return upright_size((width, height), take(3) + 1 if has_orientation else 1)
+    if take(1):  # All the rest has its default.
+        return (width, height), True
+    orientation, has_more = (take(3) + 1, take(3)) if take(1) else (1, 0)
+    is_float = take(1)
+    depth = take(2)  # 8, 10 or 12 bits, or a number that follows.
+    take(7 if depth == 3 else 1)
+    has_extra_channels, is_lossy = take(2), take(1)
+    is_plain = not (has_more or is_float or has_extra_channels) and bool(is_lossy or depth == 0)
+    return upright_size((width, height), orientation), is_plain

@@ -1,13 +1,15 @@
 """Camera RAW: the preview that the camera made where it will do, else LibRaw develops the sensor's data."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import BinaryIO
 
 import rawpy
 
 from core.photos import limits
-from core.photos.errors import BadContent
+from core.photos.errors import DAMAGED, BadContent
 from core.photos.formats import jpeg, tiff
 from core.photos.formats.boxes import boxes
 from core.photos.formats.header import Blocks, Header
@@ -27,7 +29,7 @@ _CR3_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 
 def header(file: BinaryIO) -> Header:
     held = limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
-    with _open(file) as raw:
+    with _opened(file) as raw:
         sizes = raw.sizes
         preview = _preview(raw)
     stretch = sizes.pixel_aspect
@@ -35,7 +37,8 @@ def header(file: BinaryIO) -> Header:
     orientation = _ORIENTATIONS[sizes.flip % 8]
     size = upright_size(stored, orientation)
     stands_in = preview is not None and _same_shape(preview.size, stored)
-    if preview and stands_in and min(preview.size) >= _AMPLE_PREVIEW:
+    can_develop = math.prod(size) * _DEVELOPING_BYTES + held <= limits.MAX_MEMORY
+    if preview and ((stands_in and min(preview.size) >= _AMPLE_PREVIEW) or not can_develop):
         memory = preview.memory + held
     else:
         memory = limits.memory_needed(size, _DEVELOPING_BYTES, held)
@@ -47,18 +50,16 @@ def header(file: BinaryIO) -> Header:
         return Raster(raster.pixels, raster.profile, 1 if is_turned else orientation)
 
     def load(shrink: float) -> Raster:
-        if preview and stands_in and min(preview.size) >= min(size) / max(shrink, _SLACK):
+        least = min(size) / max(shrink, _SLACK)
+        if preview and ((stands_in and min(preview.size) >= least) or not can_develop):
             return from_preview(preview, shrink)
         try:
-            limits.memory_needed(size, _DEVELOPING_BYTES, held)
-            with _open(file) as raw:
+            with _opened(file) as raw:
                 return Raster(raw.postprocess(half_size=shrink >= 2, use_camera_wb=True))
-        except (rawpy.LibRawError, BadContent):
+        except BadContent:
             if preview is None:
                 raise
-            return from_preview(
-                preview, shrink
-            )  # Too large, or compressed in a way that LibRaw doesn't know.
+            return from_preview(preview, shrink)  # Compressed in a way that LibRaw doesn't know.
 
     return Header("raw", size, memory, load)
 
@@ -77,19 +78,22 @@ def blocks(file: BinaryIO) -> Blocks:
     return tiff.blocks(file)
 
 
-def _open(file: BinaryIO) -> rawpy.RawPy:
-    raw = rawpy.RawPy()
+@contextmanager
+def _opened(file: BinaryIO) -> Iterator[rawpy.RawPy]:
     name = getattr(file, "name", "")
     try:
-        # By name, LibRaw reads only what it needs; but rawpy can pass on no name that isn't UTF-8.
-        if name and name.isprintable():
-            raw.open_file(name)
-        else:
-            file.seek(0)
-            raw.open_buffer(file)
+        with rawpy.RawPy() as raw:
+            # By name, LibRaw reads only what it needs; but rawpy can pass on no name that isn't UTF-8.
+            if name and name.isprintable():
+                raw.open_file(name)
+            else:
+                file.seek(0)
+                raw.open_buffer(file)
+            yield raw
+    except rawpy.LibRawUnsufficientMemoryError:
+        raise MemoryError from None
     except rawpy.LibRawError:
-        raise BadContent("it is damaged, or no RAW format that Lookalike reads") from None
-    return raw
+        raise BadContent(DAMAGED) from None
 
 
 def _preview(raw: rawpy.RawPy) -> Header | None:

@@ -15,6 +15,7 @@ _BOILERPLATE = re.compile(
     | default | untitled | picture | image | photo | camera | my\ beautiful\ picture | null
     | created\ with\ (the\ )?gimp.* | processed\ with\ (vsco|moldiv).* | file\ written\ by\ adobe.*
     | lead\ technologies.* | acd\ systems\ digital\ imaging
+    | dcf\ 1\.0 | r:\ \d+\ g:\ \d+\ b:.*
     | oplus_\d+ | (?-i:cof|dav|mde|sdr|hdr|hdrpl|bty|rbt|nor|ptr|btf|bmd|edf|fbt|rpt)  # Phones' modes.
     | ([\w-]+\ ?[:=]\ ?(null|[-\d(][-\d.,()\ ]*);\ ?){3}.*  # Their filter settings.
     | [\w\ ]+:\ \w+\.(jpg|nef|tif)\ ([^:]*:){5}.*  # Nikon's software lists the file's name and the settings.
@@ -25,13 +26,13 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 def clean(text: str) -> str:
-    text = text[:MAX_TEXT].replace("\r\n", "\n").replace("\r", "\n")
+    text = text[:MAX_TEXT].replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     return unicodedata.normalize("NFC", _CONTROLS.sub("", text)).strip()
 
 
 def first_worded(texts: Iterable[str], make: str, model: str) -> str:
     """The first that is not boilerplate, or the camera's name again."""
-    camera = set(f"{make} {model}".casefold().split())
+    camera = set(f"{make} {model} image".casefold().split())
     for text in map(clean, texts):
         is_name = set(text.casefold().split()) <= camera
         if (

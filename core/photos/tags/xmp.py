@@ -28,6 +28,8 @@ _PREFIXES = {
 }
 _NESTED_KEYWORDS = {"dc:subject": "|", "lr:hierarchicalSubject": "|", "digikam:TagsList": "/"}
 _NESTED_KEYWORDS["microsoft:LastKeywordXMP"] = "/"
+# Programs copy control characters from EXIF into XMP, where they would end the parse.
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x?0+;")
 _COORDINATE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:,\s*(\d+(?:\.\d+)?))?(?:,\s*(\d+(?:\.\d+)?))?\s*([NSEW]?)")
 
 Value = Element | str
@@ -82,6 +84,8 @@ def read_xmp(packet: bytes) -> Tags:
 
 def _properties(packet: bytes) -> dict[str, list[Value]]:
     """Those of the photo itself. The same names occur deeper down, for the files that it was made from."""
+    if b"\0" not in packet[:4]:  # Not UTF-16.
+        packet = _NOT_XML.sub(b"", packet)
     builder = _Builder()
     with suppress(ParseError, ValueError, LookupError):
         XMLParser(target=builder).feed(packet.lstrip())
