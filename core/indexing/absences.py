@@ -16,6 +16,7 @@ from core.library.paths import IN_TREE, loaded, tree
 
 KEEP_SECONDS = 30 * 86_400
 _FORGOTTEN_AT_ONCE = 500
+_ONLINE_IN_FOLDER = "folder = :folder AND missing_since IS NULL AND NOT offline"
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Absences:
         # Those that were merely out of reach are among the photos last seen, and may vouch for the disk.
         _update(db, "offline = 0", self._returned, only="outage = 0")
         for (disk, outage), losses in self._by_disk(db, folder):
-            is_there = outage in self._ended_outages if outage else _is_there(db, disk, losses)
+            is_there = outage in self._ended_outages if outage else _is_there(db, folder, disk, losses)
             if is_there or losses.touched:
                 _update(db, "missing_since = strftime('%s')", losses.absent)
                 _update(db, "missing_since = 0", losses.replaced)
@@ -83,29 +84,30 @@ class Absences:
         return sorted(disks.items(), key=lambda item: os.fspath(item[0][0]), reverse=True)
 
 
-def _is_there(db: sqlite3.Connection, disk: Path, losses: _Losses) -> bool:
+def _is_there(db: sqlite3.Connection, folder: int, disk: Path, losses: _Losses) -> bool:
     lost = losses.absent_read + losses.replaced_read
     if not lost:
         return True
-    here = f"FROM photos WHERE {IN_TREE} AND missing_since IS NULL AND NOT offline"
+    here = f"FROM photos WHERE {IN_TREE} AND {_ONLINE_IN_FOLDER}"
+    place = {**tree(disk), "folder": folder}
     last_seen = db.execute(
-        f"SELECT count(*) FROM (SELECT 1 {here} AND width IS NOT NULL LIMIT :enough)",
-        {**tree(disk), "enough": losses.absent_read + 1},
+        f"SELECT count(*) FROM (SELECT 1 {here} AND was_read LIMIT :enough)",
+        {**place, "enough": losses.absent_read + 1},
     ).fetchone()[0]
     if last_seen > losses.absent_read:
         return True
     # One photo that gave way to others is no mass deletion.
-    return lost == 1 and db.execute(f"SELECT count(*) {here}", tree(disk)).fetchone()[0] > len(losses.absent)
+    return lost == 1 and db.execute(f"SELECT count(*) {here}", place).fetchone()[0] > len(losses.absent)
 
 
 def _update(db: sqlite3.Connection, change: str, photos: list[int], only: str = "1") -> None:
     db.executemany(f"UPDATE photos SET {change} WHERE id = ? AND {only}", ((photo,) for photo in photos))
 
 
-def mark_offline(db: sqlite3.Connection, top: Path) -> None:
-    db.execute(
-        f"UPDATE photos SET offline = 1 WHERE {IN_TREE} AND missing_since IS NULL AND NOT offline", tree(top)
-    )
+def mark_offline(db: sqlite3.Connection, folder: int, top: Path) -> None:
+    place = {**tree(top), "folder": folder}
+    if db.execute("SELECT 1 FROM tally WHERE folder = :folder AND photos AND NOT offline", place).fetchall():
+        db.execute(f"UPDATE photos SET offline = 1 WHERE {IN_TREE} AND {_ONLINE_IN_FOLDER}", place)
 
 
 def forget_expired(catalogue: Catalogue) -> bool:

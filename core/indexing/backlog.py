@@ -10,10 +10,10 @@ from core.library.catalogue import Catalogue
 from core.library.paths import loaded
 from core.library.photos import LACKS_DETAIL, LACKS_QUICK, code_versions, companion_paths
 
-_READABLE = "missing_since IS NULL AND problem IS NULL AND NOT offline AND NOT online_only"
+_READABLE = "NOT has_problem AND NOT offline AND NOT online_only"
 _MAY_BE_KNOWN = (
-    "width IS NULL AND digest IS NULL"
-    " AND EXISTS (SELECT 1 FROM photos AS twin WHERE twin.size = photos.size AND twin.width IS NOT NULL)"
+    "(was_read OR digest IS NULL AND EXISTS"
+    " (SELECT 1 FROM photos AS twin WHERE twin.size = photos.size AND twin.width IS NOT NULL))"
 )
 
 
@@ -26,20 +26,20 @@ class Backlog:
         self._catalogue = catalogue
         self._task = task
         self._model = model if task is Task.QUICK else None
-        condition, age = {
-            Task.INSPECT: (
-                f"(width IS NULL OR stale_metadata) AND (width IS NOT NULL OR {_MAY_BE_KNOWN})",
-                "mtime_ns",
-            ),
-            Task.QUICK: (LACKS_QUICK if model else "width IS NULL", "width IS NULL, mtime_ns"),
-            Task.DETAIL: (f"{LACKS_DETAIL} AND width IS NOT NULL", "taken"),
+        state, rest = {
+            Task.INSPECT: ("stale_metadata OR NOT was_read", f"AND {_MAY_BE_KNOWN} ORDER BY mtime_ns"),
+            Task.QUICK: (LACKS_QUICK if model else "NOT was_read", "ORDER BY NOT was_read, mtime_ns"),
+            Task.DETAIL: (f"was_read AND {LACKS_DETAIL}", "ORDER BY taken"),
         }[task]
-        rows = catalogue.db.execute(
-            f"""SELECT id FROM photos NOT INDEXED WHERE {condition} AND {_READABLE}
-                AND folder NOT IN (SELECT value FROM json_each(:silent)) ORDER BY {age}""",
-            {**code_versions(), "silent": json.dumps(list(silent_folders))},
-        )
-        self._ids = array("q", (photo for (photo,) in rows))
+        waits = f"({state}) AND {_READABLE} AND folder NOT IN (SELECT value FROM json_each(:silent))"
+        values = {**code_versions(), "silent": json.dumps(list(silent_folders))}
+        db = catalogue.db
+        self._ids = array("q")
+        if db.execute(f"SELECT 1 FROM tally WHERE photos AND {waits}", values).fetchall():
+            rows = db.execute(
+                f"SELECT id FROM photos NOT INDEXED WHERE {waits} AND missing_since IS NULL {rest}", values
+            )
+            self._ids.extend(photo for (photo,) in rows)
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -48,7 +48,8 @@ class Backlog:
         """None if that photo has left the library since."""
         photo = self._ids.pop()
         row = self._catalogue.db.execute(
-            f"SELECT path, size, mtime_ns, companions, digest FROM photos WHERE id = ? AND {_READABLE}",
+            "SELECT path, size, mtime_ns, companions, digest FROM photos"
+            f" WHERE id = ? AND missing_since IS NULL AND {_READABLE}",
             (photo,),
         ).fetchone()
         if row is None:

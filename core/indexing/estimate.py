@@ -37,8 +37,7 @@ def estimate(catalogue: Catalogue, folder: Path, workers: int, control: Control)
     db = catalogue.db
     photos = _count_photos(Lookout(folder, Layout.read(db).excluded), folder, control)
     done = db.execute(
-        f"""SELECT total(problem IS NOT NULL OR NOT {LACKS_QUICK}),
-                total(problem IS NOT NULL OR NOT {LACKS_DETAIL})
+        f"""SELECT total(has_problem OR NOT {LACKS_QUICK}), total(has_problem OR NOT {LACKS_DETAIL})
             FROM photos WHERE {IN_TREE} AND missing_since IS NULL AND NOT offline AND NOT online_only""",
         {**tree(folder), **code_versions()},
     ).fetchone()

@@ -54,7 +54,6 @@ class Indexer:
             )
             with catalogue.guarded(), closing(run):
                 run.complete(quick)
-                catalogue.check_if_due()
             catalogue.shrink()
 
         with writer_lock(self._catalogue, "indexing"):

@@ -49,10 +49,10 @@ class Pixels:
 
 @dataclass(frozen=True)
 class Done:
-    digest: bytes
     metadata: Metadata | None = None
     pixels: Pixels | None = None
     code: bytes | None = None
+    digest: bytes = b""
 
 
 @dataclass(frozen=True)

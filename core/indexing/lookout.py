@@ -91,7 +91,7 @@ class Lookout:
 
     def _sightings(self, root: Path, excluded: Collection[Path]) -> Iterator[Sighting]:
         devices: dict[str, int] = {}
-        for listing in walk(root, excluded):
+        for listing in walk(root, excluded, self._pulse):
             if listing.error:
                 yield Sighting(listing)
                 continue

@@ -21,6 +21,7 @@ PATIENCE = {
     Phase.QUEUING: float("inf"),
     Phase.DECODING_HUGE: 300.0,
 }
+_SLOWEST_BYTES_A_SECOND = 1_000_000  # A decoder is silent while it reads, too.
 _QUEUE_LENGTH = 3
 _FALSE_STARTS = 3
 _KILLED = -9  # As the system ends a process when memory runs out.
@@ -32,6 +33,13 @@ class _Worker(Child):
         self.jobs: deque[Job] = deque()
         self.phase = Phase.PREPARING
         self.silence = 0.0
+
+    @property
+    def is_hung(self) -> bool:
+        if not self.jobs:
+            return False
+        reading = 0 if self.phase is Phase.READING else self.jobs[0].size / _SLOWEST_BYTES_A_SECOND
+        return self.silence > PATIENCE[self.phase] + reading
 
 
 class Pool:
@@ -78,7 +86,7 @@ class Pool:
             except (EOFError, OSError):
                 outcomes += self._bury(worker, hung=False)
             else:
-                hung = worker.silence > PATIENCE[worker.phase]
+                hung = worker.is_hung
                 if hung or (place >= self.limit and not worker.jobs):
                     outcomes += self._bury(worker, hung)
         return outcomes

@@ -24,7 +24,7 @@ def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins:
     with catalogue.transaction() as db:
         for job, outcome in outcomes:
             row = db.execute(
-                "SELECT width IS NOT NULL FROM photos WHERE id = ? AND path = ? AND missing_since IS NULL",
+                "SELECT was_read FROM photos WHERE id = ? AND path = ? AND missing_since IS NULL",
                 (job.photo, stored(job.path)),
             ).fetchone()
             if row is None:  # Its folder was removed or moved while the worker read it.

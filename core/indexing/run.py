@@ -1,11 +1,13 @@
 """One run of the indexer: scan, then each task in turn, and again from the top when something changes."""
 
+import sqlite3
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from core.errors import Cancelled
 from core.features.model_store import ModelStore
 from core.indexing.absences import forget_expired
 from core.indexing.backlog import Backlog
@@ -22,9 +24,10 @@ from core.indexing.twins import Twins
 from core.library.catalogue import Catalogue
 from core.progress import Control, OnProgress, Stage
 
+_SQL_STEPS = 100_000
 _TICK_SECONDS = 0.05
 _COMMIT_SECONDS = 0.5
-_COMMIT_OUTCOMES = 200
+_COMMIT_OUTCOMES = 100
 _CAPACITY_SECONDS = 5.0
 _MOST_CATCH_UPS = 3  # A file that never stops changing must not keep the run going.
 _WORK_PER_SCAN = 4  # While files keep arriving, rescans take no more than a fifth of the time.
@@ -76,6 +79,21 @@ class Run:
         self._scanner.close()
         self._segments.close()
 
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        """Lets a cancel break into long work in SQLite."""
+        db = self._catalogue.db
+        db.set_progress_handler(lambda: self._control.cancelled, _SQL_STEPS)
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+                raise Cancelled from None
+            raise
+        finally:
+            with suppress(sqlite3.ProgrammingError):  # It was closed, being damaged.
+                db.set_progress_handler(None, 0)
+
     def _scan(self) -> None:
         self._files_changed.clear()
         self._catch_ups += self._overtaken
@@ -84,7 +102,8 @@ class Run:
         meter = Meter(Stage.SCAN, self._on_progress)
         meter.begin()
         began = time.monotonic()
-        self._scanner.scan_all(meter)
+        with self._interruptible():
+            self._scanner.scan_all(meter)
         self._next_scan = began + (1 + _WORK_PER_SCAN) * (time.monotonic() - began)
         meter.report()
 
@@ -110,7 +129,8 @@ class Run:
         """False if it broke off for another scan."""
         self._control.checkpoint()
         model = self._model.prepared if self._has_model else None
-        backlog = Backlog(self._catalogue, task, model, self._scanner.silent_folders)
+        with self._interruptible():
+            backlog = Backlog(self._catalogue, task, model, self._scanner.silent_folders)
         if count := len(backlog):
             began = time.monotonic()
             undisturbed = self._drive(backlog, self._meters[task])

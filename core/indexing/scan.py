@@ -76,7 +76,7 @@ class Scan:
     def give_up(self) -> None:
         self.lookout.dismiss()
         with self._catalogue.transaction() as db:
-            mark_offline(db, self.root)
+            mark_offline(db, self.folder, self.root)
             db.execute("UPDATE folders SET offline = 1 WHERE id = ?", (self.folder,))
 
     def _check_layout(self, db: sqlite3.Connection) -> None:
@@ -123,7 +123,7 @@ class Scan:
             )
 
     def _has_photos(self, db: sqlite3.Connection) -> bool:
-        return bool(db.execute("SELECT 1 FROM photos WHERE folder = ? LIMIT 1", (self.folder,)).fetchall())
+        return bool(db.execute("SELECT 1 FROM tally WHERE folder = ? AND photos", (self.folder,)).fetchall())
 
     def _match(
         self, db: sqlite3.Connection, directory: int, where: str, found: Found, row: _Row | None
@@ -166,7 +166,7 @@ class Scan:
             if self._out_of_reach.isdisjoint(map(str, (path, *Path(path).parents)))
         ]
         for path in self._out_of_reach:
-            mark_offline(db, Path(path))
+            mark_offline(db, self.folder, Path(path))
         self._note_absent(self._absent)
         for directory in gone:
             self._note_absent(_rows_in(db, directory))
@@ -181,7 +181,8 @@ class Scan:
         else:
             db.execute(
                 """UPDATE folders SET videos = ?, online_only = ?,
-                       offline = ? AND EXISTS (SELECT 1 FROM visible WHERE folder = folders.id AND offline)
+                       offline = ? AND EXISTS (
+                           SELECT 1 FROM tally WHERE folder = folders.id AND offline AND photos)
                    WHERE id = ?""",
                 (self._videos, self._online_only, not self.photos, self.folder),
             )
@@ -189,7 +190,7 @@ class Scan:
 
 def _rows_in(db: sqlite3.Connection, directory: int) -> dict[bytes, _Row]:
     rows = db.execute(
-        """SELECT path, id, size, mtime_ns, companions, offline, outage, online_only, width IS NOT NULL
+        """SELECT path, id, size, mtime_ns, companions, offline, outage, online_only, was_read
            FROM photos WHERE directory = ? AND missing_since IS NULL""",
         (directory,),
     )

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -16,7 +17,7 @@ from core.photos.errors import UnreadablePhoto, explain
 SETTLE_SECONDS = 1.0  # A file that changed more lately than this may still be growing.
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS")
 
-Step = Callable[[Job, bytes], Done]
+Step = Callable[[Job], Done]
 
 
 def serve(connection: Connection, huge_lock: Path) -> None:
@@ -40,11 +41,12 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
             time.sleep(SETTLE_SECONDS - age)
         if not _is_as_scanned(job):
             return Overtaken()
-        with _turn(job, tell, huge_lock) as decoding:
-            digest = job.digest or file_digest(job.path)
-            tell(decoding)
-            done = step(job, digest)
-        return done if _is_as_scanned(job) else Overtaken()
+        with _turn(job, tell, huge_lock):
+            done = step(job)
+        # Only now, so that a file past the limits is refused without being read through.
+        tell(Phase.READING)
+        digest = job.digest or file_digest(job.path, lambda: tell(Phase.READING))
+        return replace(done, digest=digest) if _is_as_scanned(job) else Overtaken()
     except Exception as error:
         if not _is_as_scanned(job):
             return Overtaken()
@@ -61,7 +63,7 @@ def _is_as_scanned(job: Job) -> bool:
 
 
 @contextmanager
-def _turn(job: Job, tell: Callable[[Phase], None], huge_lock: Path) -> Iterator[Phase]:
+def _turn(job: Job, tell: Callable[[Phase], None], huge_lock: Path) -> Iterator[None]:
     """Only one worker at a time decodes a huge picture."""
     if job.task is not Task.INSPECT:
         from core.photos.decode import is_huge
@@ -71,10 +73,11 @@ def _turn(job: Job, tell: Callable[[Phase], None], huge_lock: Path) -> Iterator[
 
             tell(Phase.QUEUING)
             with FileLock(huge_lock, mode=0o600):
-                tell(Phase.READING)
-                yield Phase.DECODING_HUGE
+                tell(Phase.DECODING_HUGE)
+                yield
             return
-    yield Phase.DECODING
+    tell(Phase.DECODING)
+    yield
 
 
 @cache
@@ -87,7 +90,7 @@ def _step(task: Task, model: Path | None) -> Step:
 def _inspect_step() -> Step:
     from core.photos.metadata import read_metadata
 
-    return lambda job, digest: Done(digest, read_metadata(job.path, job.companions))
+    return lambda job: Done(read_metadata(job.path, job.companions))
 
 
 def _quick_step(model: Path | None) -> Step:
@@ -104,11 +107,11 @@ def _quick_step(model: Path | None) -> Step:
         tower = ImageTower(model, threads=1)
     single_threaded()
 
-    def step(job: Job, digest: bytes) -> Done:
+    def step(job: Job) -> Done:
         picture = decode(job.path, QUICK_SIDE)
         pixels = Pixels(picture.width, picture.height, picture.format, thumbnail(picture.image))
         code = encode_quick(picture.image, tower) if tower else None
-        return Done(digest, read_metadata(job.path, job.companions), pixels, code)
+        return Done(read_metadata(job.path, job.companions), pixels, code)
 
     return step
 
@@ -119,4 +122,4 @@ def _detail_step() -> Step:
     from core.photos.decode import decode
 
     single_threaded()
-    return lambda job, digest: Done(digest, code=encode_detail(decode(job.path, DETAIL_SIDE).image))
+    return lambda job: Done(code=encode_detail(decode(job.path, DETAIL_SIDE).image))

@@ -3,9 +3,8 @@
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from core.errors import LookalikeError
@@ -16,10 +15,9 @@ CATALOGUE = "catalogue.sqlite"
 SET_ASIDE = "damaged-catalogue.sqlite"
 MOVED_TO = "moved-to"
 
-_SCHEMA = ("schema.sql", "labels.sql")
+_SCHEMA = ("schema.sql", "tally.sql", "labels.sql")
 _DAMAGE_SEEN = "damage-seen"
-_CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked in a few milliseconds.
-_CHECK_EVERY_SECONDS = 7 * 86_400
+_CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked whole; a larger one as it is read.
 _WAIT_SECONDS = 30
 
 
@@ -29,7 +27,7 @@ class CatalogueDamaged(LookalikeError):
 
 class Catalogue:
     def __init__(self, folder: Path) -> None:
-        self.folder = Path(os.path.abspath(folder.expanduser()))
+        self.folder = self._origin = Path(os.path.abspath(folder.expanduser()))
         self._threads = threading.local()
         self._generation = 0
         self._open()
@@ -50,7 +48,9 @@ class Catalogue:
 
     def revision(self) -> int:
         """Changes when visible photos or their codes do, in any process."""
-        return self.db.execute("SELECT revision FROM state").fetchone()[0]
+        self.refresh()
+        with self.guarded():
+            return self.db.execute("SELECT revision FROM state").fetchone()[0]
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -62,7 +62,10 @@ class Catalogue:
             db = self._begin()
             with db:
                 yield db
-                backup.back_up_if_due(db, self.folder)
+                try:
+                    backup.back_up_if_due(db, self.folder)
+                except OSError as error:
+                    raise self._unusable(error) from error
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -77,16 +80,6 @@ class Catalogue:
                 raise self._unusable(error) from error
             raise
 
-    def check_if_due(self) -> None:
-        """Now and then, looks for damage in the pages that nothing has read lately."""
-        now = int(time.time())
-        if now - self.db.execute("SELECT checked_at FROM state").fetchone()[0] < _CHECK_EVERY_SECONDS:
-            return
-        if not _is_sound(self.db):
-            raise self._replace_damaged(self._generation)
-        with self.transaction() as db:
-            db.execute("UPDATE state SET checked_at = ?", (now,))
-
     def shrink(self, wait_seconds: float = 0.2) -> None:
         """Gives free pages back to the disk, and empties the log unless a reader holds on to it."""
         with self.guarded(), closing(_connect(self.folder / CATALOGUE)) as db:
@@ -95,11 +88,10 @@ class Catalogue:
             db.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def reopen(self) -> None:
-        """Every thread goes over to the catalogue that the folder now holds or points to."""
-        self.close()
-        self._open()
-        self._generation += 1
+    def refresh(self) -> None:
+        """If the library has been moved or its catalogue replaced, every thread goes over to the new one."""
+        if self._is_superseded() and not self.db.in_transaction:
+            self._reopen()
 
     def close(self) -> None:
         """Closes this thread's connection. Those of other threads go with their threads."""
@@ -109,26 +101,41 @@ class Catalogue:
     def _begin(self) -> sqlite3.Connection:
         db = self.db
         db.execute("BEGIN IMMEDIATE")
-        if (self.folder / MOVED_TO).exists():  # Another process has moved the library.
+        if self._is_superseded():  # Asked only now, since a move holds the catalogue until it is done.
             db.rollback()
-            self.reopen()
+            self._reopen()
             return self._begin()
         return db
 
+    def _is_superseded(self) -> bool:
+        try:
+            return (self.folder / MOVED_TO).exists() or (self.folder / CATALOGUE).stat().st_ino != self._inode
+        except OSError:
+            return True
+
+    def _reopen(self) -> None:
+        self.close()
+        self._open()
+        self._generation += 1
+
     def _open(self) -> None:
         try:
-            self.folder = _follow_moves(self.folder)
-            if self._is_usable():
-                return
-            from filelock import FileLock  # Slow to import, and seldom needed here.
-
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.folder.chmod(0o700)
-            with FileLock(self.folder / "create.lock", timeout=_WAIT_SECONDS, mode=0o600):
-                if not self._is_usable():
-                    _create(self.folder)
+            self.folder = _follow_moves(self._origin)
+            if not self._is_usable():
+                self._make_usable()
+            self._inode = (self.folder / CATALOGUE).stat().st_ino
         except (OSError, sqlite3.DatabaseError) as error:
             raise self._unusable(error) from error
+
+    def _make_usable(self) -> None:
+        from filelock import FileLock  # Slow to import, and seldom needed here.
+
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with suppress(PermissionError):  # FAT has no owners.
+            self.folder.chmod(0o700)
+        with FileLock(self.folder / "create.lock", timeout=_WAIT_SECONDS, mode=0o600):
+            if not self._is_usable():
+                _create(self.folder)
 
     def _is_usable(self) -> bool:
         path = self.folder / CATALOGUE
@@ -153,9 +160,10 @@ class Catalogue:
 
     def _replace_damaged(self, generation: int) -> CatalogueDamaged:
         if generation == self._generation:  # Else another thread has seen to it.
-            # The mark outlives this process, in case Windows won't let go of the file before then.
-            (self.folder / _DAMAGE_SEEN).touch(0o600)
-            self.reopen()
+            if not self._is_superseded():
+                # The mark outlives this process, in case Windows won't let go of the file before then.
+                (self.folder / _DAMAGE_SEEN).touch(0o600)
+            self._reopen()
         return CatalogueDamaged(
             f"The catalogue in {self.folder} was damaged and has been set aside. Your folders, concepts "
             "and saved searches are kept; the photos have to be indexed again."
@@ -222,7 +230,6 @@ def _create(folder: Path) -> None:
             f"BEGIN; {schema} {backup.TRIGGERS} PRAGMA user_version = {FORMAT_VERSION};"
         )
         backup.restore(db, folder)
-        db.execute("UPDATE state SET checked_at = ?", (int(time.time()),))
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")
     if path.exists():

@@ -1,4 +1,4 @@
-"""The folders that the user has put in the library. None lies within another."""
+"""The folders that the user has put in the library. The walk of one never reaches another."""
 
 import os
 import sqlite3
@@ -8,7 +8,9 @@ from pathlib import Path
 from core.errors import LookalikeError
 from core.library.catalogue import SET_ASIDE, Catalogue
 from core.library.paths import IN_TREE, loaded, stored, tree
+from core.photos.skipping import is_skipped_folder
 
+_IN_PART = f"folder = :folder AND {IN_TREE}"
 _DELETED_AT_ONCE = 500  # Keeps each write short, for the sake of a running indexer.
 
 
@@ -36,7 +38,7 @@ class Folders:
     def all(self) -> list[Folder]:
         with self._catalogue.guarded():
             db = self._catalogue.db
-            counts = dict(db.execute("SELECT folder, count(*) FROM visible GROUP BY folder"))
+            counts = dict(db.execute("SELECT folder, sum(photos) FROM tally WHERE was_read GROUP BY folder"))
             rows = db.execute("SELECT id, path, offline FROM folders ORDER BY path").fetchall()
             return [
                 Folder(loaded(path), counts.get(id_, 0), bool(offline), exclusions(db, loaded(path)))
@@ -59,7 +61,7 @@ class Folders:
     def remove(self, path: Path) -> None:
         """Forgets the folder, and wipes its thumbnails and codes from the disk."""
         path = self._root(path)
-        self._delete_photos(path)
+        self._delete_photos(roots(self._catalogue.db)[path], path)
         with self._catalogue.transaction() as db:
             db.execute("DELETE FROM folders WHERE path = ?", (stored(path),))
             db.execute(f"DELETE FROM excluded WHERE {IN_TREE}", tree(path))
@@ -69,11 +71,13 @@ class Folders:
         """Leaves a subfolder out, and wipes what was stored of it."""
         path = self._spelling(path)
         with self._catalogue.transaction() as db:
-            if _root_of(db, path) in (None, path):
+            root = _root_of(db, path)
+            if root is None or root == path:
                 raise LookalikeError(f"{path} is not a subfolder of a folder in the library.")
             db.execute("INSERT OR IGNORE INTO excluded VALUES (?)", (stored(path),))
-            db.execute(f"DELETE FROM directories WHERE {IN_TREE}", tree(path))
-        self._delete_photos(path)
+            folder = roots(db)[root]
+            db.execute(f"DELETE FROM directories WHERE {_IN_PART}", {**tree(path), "folder": folder})
+        self._delete_photos(folder, path)
         self._wipe()
 
     def include(self, path: Path) -> None:
@@ -113,9 +117,11 @@ class Folders:
         if path == self._catalogue.folder.resolve():
             raise LookalikeError(f"{path} can't be added: it is where Lookalike keeps its library.")
 
-    def _delete_photos(self, top: Path) -> None:
+    def _delete_photos(self, folder: int, top: Path) -> None:
         db = self._catalogue.db
-        ids = db.execute(f"SELECT id FROM photos WHERE {IN_TREE}", tree(top)).fetchall()
+        ids = db.execute(
+            f"SELECT id FROM photos WHERE {_IN_PART}", {**tree(top), "folder": folder}
+        ).fetchall()
         for start in range(0, len(ids), _DELETED_AT_ONCE):
             with self._catalogue.transaction() as db:
                 batch = ids[start : start + _DELETED_AT_ONCE]
@@ -131,7 +137,14 @@ class Folders:
 
 
 def _root_of(db: sqlite3.Connection, path: Path) -> Path | None:
-    return next((root for root in roots(db) if path.is_relative_to(root)), None)
+    return next((root for root in roots(db) if _walk_reaches(root, path)), None)
+
+
+def _walk_reaches(root: Path, path: Path) -> bool:
+    if not path.is_relative_to(root):
+        return False
+    names = (root.name, *path.relative_to(root).parts)
+    return not any(map(is_skipped_folder, names, names[1:]))
 
 
 def _include(db: sqlite3.Connection, path: Path) -> None:

@@ -27,7 +27,7 @@ def move_library(catalogue: Catalogue, destination: Path) -> None:
                 _copy_and_point(source, destination)
         except OSError as error:
             raise _refusal(destination, error.strerror or error) from error
-        catalogue.reopen()
+        catalogue.refresh()
         _delete(source)
 
 

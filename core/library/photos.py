@@ -58,15 +58,9 @@ class Status:
 
 _COLUMNS = [field.name for field in fields(Photo)]
 
-# Conditions on a row of photos. Their parameters come from `code_versions`.
-LACKS_QUICK = (
-    "NOT EXISTS (SELECT 1 FROM quick_codes INDEXED BY quick_codes_by_version"
-    " WHERE version = :quick AND photo = photos.id)"
-)
-LACKS_DETAIL = (
-    "NOT EXISTS (SELECT 1 FROM detail_codes INDEXED BY detail_codes_by_version"
-    " WHERE version = :detail AND photo = photos.id)"
-)
+# Conditions on a row of photos or of tally. Their parameters come from `code_versions`.
+LACKS_QUICK = "quick_version != :quick"
+LACKS_DETAIL = "detail_version != :detail"
 
 
 def code_versions() -> dict[str, str]:
@@ -114,14 +108,15 @@ class Photos:
             )
 
     def status(self) -> Status:
-        [(photos, pending, offline, unread)] = self._read(
-            f"""SELECT count(width),
-                    count(*) FILTER (WHERE problem IS NULL AND ({LACKS_DETAIL} OR {LACKS_QUICK})),
-                    count(width) FILTER (WHERE offline),
-                    count(*) FILTER (WHERE problem IS NULL AND width IS NULL)
-                FROM photos NOT INDEXED WHERE missing_since IS NULL""",
+        [counts] = self._read(
+            f"""SELECT total(photos * was_read),
+                    total(photos * (NOT has_problem AND ({LACKS_QUICK} OR {LACKS_DETAIL}))),
+                    total(photos * (was_read AND offline)),
+                    total(photos * (NOT has_problem AND NOT was_read))
+                FROM tally""",
             code_versions(),
         )
+        photos, pending, offline, unread = map(int, counts)
         [(videos, online_only)] = self._read("SELECT total(videos), total(online_only) FROM folders")
         problems = self._read(
             """SELECT path, problem FROM photos INDEXED BY photos_with_problems

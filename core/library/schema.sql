@@ -4,7 +4,6 @@ CREATE TABLE state (
     library_id TEXT NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0,
     backup_due INTEGER NOT NULL DEFAULT 0,
-    checked_at INTEGER NOT NULL DEFAULT 0,     -- When the whole file was last checked for damage.
     quick_seconds REAL NOT NULL DEFAULT 0.16,  -- That one worker takes for a photo; a guess until measured here.
     detail_seconds REAL NOT NULL DEFAULT 0.25
 );
@@ -58,7 +57,11 @@ CREATE TABLE photos (
     rating INTEGER,
     latitude REAL,
     longitude REAL,
-    place TEXT NOT NULL DEFAULT ''
+    place TEXT NOT NULL DEFAULT '',
+    quick_version TEXT NOT NULL DEFAULT '', -- Of its codes; triggers keep these two.
+    detail_version TEXT NOT NULL DEFAULT '',
+    was_read INTEGER AS (width IS NOT NULL),
+    has_problem INTEGER AS (problem IS NOT NULL)
 );
 CREATE UNIQUE INDEX photos_by_path ON photos (path) WHERE missing_since IS NULL;
 CREATE INDEX photos_by_directory ON photos (directory);
@@ -117,10 +120,6 @@ BEGIN UPDATE state SET revision = revision + 1; END;
 CREATE TRIGGER photo_changed AFTER UPDATE ON photos WHEN new.width IS NOT NULL
 BEGIN UPDATE state SET revision = revision + 1; END;
 CREATE TRIGGER photo_deleted AFTER DELETE ON photos WHEN old.width IS NOT NULL
-BEGIN UPDATE state SET revision = revision + 1; END;
-CREATE TRIGGER quick_code_added AFTER INSERT ON quick_codes
-BEGIN UPDATE state SET revision = revision + 1; END;
-CREATE TRIGGER detail_code_added AFTER INSERT ON detail_codes
 BEGIN UPDATE state SET revision = revision + 1; END;
 
 -- A file that comes back, from the trash say, makes the listing what it was; it must be looked at all the same.

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from core.errors import LookalikeError
-from core.library.catalogue import MOVED_TO, Catalogue
+from core.library.catalogue import Catalogue
 
 WRITER_LOCK = "writer.lock"
 WRITER_NAME = "writer.txt"
@@ -21,8 +21,7 @@ class LibraryBusy(LookalikeError):
 
 @contextmanager
 def writer_lock(catalogue: Catalogue, purpose: str) -> Iterator[None]:
-    if (catalogue.folder / MOVED_TO).exists():
-        catalogue.reopen()
+    catalogue.refresh()
     folder = catalogue.folder
     with ExitStack() as stack:
         try:

@@ -1,0 +1,159 @@
+"""Kills the indexer at random moments, resumes it, and compares the end with one clean run."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from benchmarks.report import Figure
+from core.engine import Engine
+from core.search.query import Example, Query
+
+_INDEX = """
+import json, sys
+from pathlib import Path
+from core.engine import Engine
+library, models, folder = map(Path, json.loads(sys.argv[1]))
+with Engine(library, models) as engine:
+    engine.folders.add(folder)
+    engine.indexer.run()
+"""
+_WORDS = ("a dog", "the sea", "a building")
+_LATEST_KILL = 0.55  # As a part of the time of a clean run.
+
+
+@dataclass
+class Survival:
+    kills: Counter[str] = field(default_factory=Counter)  # By how far indexing had come.
+    rounds: int = 0
+    unequal_rounds: int = 0
+    workers_left: int = 0
+
+
+@contextmanager
+def indexing(library: Path, models: Path, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+    paths = json.dumps([str(library), str(models), str(folder)])
+    with subprocess.Popen([sys.executable, "-c", _INDEX, paths]) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def kill(process: subprocess.Popen[bytes]) -> int:
+    """Kills the main process alone, and counts the children that are still running 5 seconds later."""
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.wait()
+    deadline = time.monotonic() + 5
+    while (left := list(filter(_is_running, children))) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    for child in left:
+        child.kill()
+    return len(left)
+
+
+def _is_running(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def contents(engine: Engine) -> list[tuple[object, ...]]:
+    """All that is stored of each photo that is online, but for the numbers that depend on its history."""
+    return engine.catalogue.db.execute(
+        """SELECT path, size, mtime_ns, companions, digest, problem, width, height, format, taken,
+               camera, title, caption, keywords, rating, place,
+               (SELECT jpeg FROM thumbnails WHERE photo = id),
+               (SELECT data FROM quick_codes WHERE photo = id),
+               (SELECT data FROM detail_codes WHERE photo = id),
+               (SELECT group_concat(term || weight) FROM terms WHERE photo = id)
+           FROM photos WHERE missing_since IS NULL AND NOT offline ORDER BY path"""
+    ).fetchall()
+
+
+def ranking(engine: Engine, query: Query) -> list[tuple[Path, float]]:
+    results = engine.searcher.search(query)
+    return list(zip(engine.photos.paths(results.ids), results.scores.round(4).tolist(), strict=True))
+
+
+def survive(photos: Sequence[Path], scratch: Path, models: Path, kills: int, seed: int) -> Survival:
+    """Each round starts a new library, and kills its indexer again and again until a run gets through."""
+    folder = scratch / "photos"
+    folder.mkdir()
+    examples = [Example(Path(shutil.copy2(photo, folder))) for photo in photos]
+    queries = [*map(Query, _WORDS), *(Query(like=(example,)) for example in examples[:2])]
+
+    def end_state(library: Path) -> object:
+        with Engine(library, models) as engine:
+            return engine.photos.status(), contents(engine), [ranking(engine, query) for query in queries]
+
+    began = time.monotonic()
+    with indexing(scratch / "clean", models, folder) as process:
+        _gets_through(process, None)
+    latest = _LATEST_KILL * (time.monotonic() - began)
+    expected = end_state(scratch / "clean")
+
+    chance, survival = random.Random(seed), Survival()
+    while survival.kills.total() < kills:
+        survival.rounds += 1
+        library = scratch / f"round-{survival.rounds}"
+        while True:
+            with indexing(library, models, folder) as process:
+                if _gets_through(
+                    process, chance.uniform(0, latest) if survival.kills.total() < kills else None
+                ):
+                    break
+                survival.workers_left += kill(process)
+            survival.kills[_how_far(library, models, scratch / "copy")] += 1
+        survival.unequal_rounds += end_state(library) != expected
+    return survival
+
+
+def _gets_through(process: subprocess.Popen[bytes], seconds: float | None) -> bool:
+    try:
+        if process.wait(seconds):
+            raise RuntimeError(f"Indexing failed with exit status {process.returncode}")
+    except subprocess.TimeoutExpired:
+        return False
+    return True
+
+
+def _how_far(library: Path, models: Path, copy: Path) -> str:
+    """Looks at a copy, so that the next run meets the library just as the kill left it."""
+    shutil.rmtree(copy, ignore_errors=True)
+    if library.exists():
+        shutil.copytree(library, copy)
+    with Engine(copy, models) as engine:
+        status = engine.photos.status()
+    if damaged := list(copy.glob("damaged*")):
+        raise RuntimeError(f"A kill damaged the catalogue: {damaged}")
+    if not status.photos:
+        return "before the first photo"
+    if status.unread:
+        return "with the quick pass part done"
+    return "with the detail pass to do" if status.pending else "with both passes done"
+
+
+def run(data: Path, kills: int = 100, photos: int = 20, seed: int = 0) -> list[Figure]:
+    with tempfile.TemporaryDirectory() as scratch:
+        with Engine(Path(scratch, "unused")) as engine:
+            engine.model.fetch()
+        chosen = sorted((data / "holidays").glob("*.jpg"))[:photos]
+        survival = survive(chosen, Path(scratch), engine.model.folder, kills, seed)
+    return [
+        Figure(f"Kills while indexing {len(chosen)} photos", survival.kills.total(), "kills", None),
+        *(Figure(f"… {moment}", count, "kills", None) for moment, count in sorted(survival.kills.items())),
+        Figure(f"Of {survival.rounds} libraries, unlike the clean one", survival.unequal_rounds, "", "0"),
+        Figure("Workers left running", survival.workers_left, "", "0"),
+    ]

@@ -1,0 +1,48 @@
+"""Loaded by each process that a test starts. It notes what the process does, and makes files misbehave."""
+
+import json
+import os
+import signal
+import sys
+import time
+import traceback
+
+FOLDER = os.environ["SPY_FOLDER"]
+PHOTOS = os.environ["SPY_PHOTOS"]
+LOG = os.open(os.path.join(FOLDER, f"{os.getpid()}.log"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+CHANGES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.utime", "os.chmod", "os.truncate", "os.link"}
+
+
+def note(kind, what):
+    os.write(LOG, (json.dumps([kind, what, time.time()]) + "\n").encode())
+
+
+def on_open(path, flags):
+    is_decoding = any(frame.f_code.co_name == "decode" for frame, _ in traceback.walk_stack(sys._getframe()))
+    note("write" if flags & (os.O_WRONLY | os.O_RDWR) else "decode" if is_decoding else "read", path)
+    fault = os.path.join(FOLDER, "faults", os.path.basename(path))
+    kind = os.path.exists(fault) and os.read(os.open(fault, os.O_RDONLY), 20).decode()
+    if kind == "denied":
+        raise PermissionError(13, "Permission denied")
+    if kind == "stall" or (kind == "hang" and is_decoding):
+        note("stuck", path)
+        time.sleep(600)
+    if kind == "slow" and is_decoding:
+        time.sleep(0.4)
+        note("decoded", path)
+    if kind == "crash" and is_decoding:
+        os._exit(139)
+    if kind == "no memory" and is_decoding:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def hook(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        note("network", repr(arguments))
+    elif (event == "open" or event in CHANGES) and isinstance(arguments[0], (str, bytes, os.PathLike)):
+        path = os.fsdecode(arguments[0])
+        if path.startswith(PHOTOS):
+            on_open(path, arguments[2]) if event == "open" else note("write", path)
+
+
+sys.addaudithook(hook)

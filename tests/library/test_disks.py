@@ -1,0 +1,185 @@
+"""Disks that come and go."""
+
+import os
+import shutil
+import threading
+
+import pytest
+
+from core.errors import LookalikeError
+from core.indexing import scanner
+from tests.library.pictures import names, picture, problems, work
+
+
+def scandir_through(monkeypatch, obstacle):
+    scandir = os.scandir
+
+    def obstructed(path):
+        obstacle(str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", obstructed)
+
+
+@pytest.mark.parametrize("leaves_mount_point", [False, True])
+def test_an_unplugged_disk_loses_nothing_and_nothing_is_redone(library, home, album, spy, leaves_mount_point):
+    before = work(library)
+    album.rename(home / "away")
+    if leaves_mount_point:
+        album.mkdir()
+    for _ in range(2):
+        library.indexer.run()
+        status = library.photos.status()
+        assert (status.photos, status.offline, status.problems) == (5, 5, [])
+        assert library.folders.all()[0].offline
+    shutil.rmtree(album, ignore_errors=True)
+    (home / "away/b.jpg").unlink()
+    (home / "away").rename(album)
+    library.indexer.run()
+    del before["b.jpg"]
+    assert work(library) == before
+    assert library.photos.status().offline == 0
+    assert not library.folders.all()[0].offline
+    assert spy.notes() == []
+
+
+def test_another_disk_at_the_same_place_is_no_mass_deletion(library, home, album):
+    before = work(library)
+    album.rename(home / "first")
+    picture(album / "a.jpg", 50, size=(90, 70))
+    picture(album / "other.jpg", 51)
+    for _ in range(2):
+        library.indexer.run(quick=True, workers=1)
+        assert names(library, "offline") == ["b.jpg", "c.jpg", "d.png", "e.jpg"]
+        assert names(library, "NOT offline") == ["a.jpg", "other.jpg"]
+    album.rename(home / "second")
+    (home / "first").rename(album)
+    library.indexer.run(quick=True, workers=1)
+    assert work(library) == before
+    assert names(library, "offline") == ["other.jpg"]
+
+
+def test_moving_every_photo_is_no_unplugging(library, home, album):
+    before = work(library)
+    (album / "a.jpg").unlink()
+    album.rename(home / "all")
+    album.mkdir()
+    (home / "all").rename(album / "all")
+    library.indexer.run(workers=1)
+    del before["a.jpg"]
+    assert work(library) == before
+    assert library.photos.status().offline == 0
+
+
+def test_a_disk_mounted_within_a_folder_comes_and_goes_by_itself(library, home, album, monkeypatch):
+    stat = os.stat
+
+    def on_another_device(path, **options):
+        status = stat(path, **options)
+        if str(path).startswith(str(album / "trip")):
+            return os.stat_result((*status[:2], status.st_dev + 1, *status[3:]))
+        return status
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "stat", on_another_device)
+        library.indexer.run()
+    (album / "trip").rename(home / "away")
+    (album / "trip").mkdir()
+    (album / "a.jpg").unlink()
+    library.indexer.run()
+    assert names(library, "offline") == ["c.jpg", "d.png", "e.jpg"]
+    assert names(library, "NOT offline") == ["b.jpg"]
+
+
+def test_photos_behind_a_link_to_an_unplugged_disk_are_offline(library, home, album):
+    (album / "trip").rename(home / "disk")
+    (album / "trip").symlink_to(home / "disk")
+    (home / "disk").rename(home / "away")
+    for _ in range(2):
+        library.indexer.run()
+        assert names(library, "offline") == ["c.jpg", "d.png", "e.jpg"]
+    (home / "away").rename(home / "disk")
+    library.indexer.run()
+    assert (len(names(library)), names(library, "offline")) == (5, [])
+
+
+def test_a_folder_that_cannot_be_listed_is_offline_with_its_reason(library, album, monkeypatch):
+    def refuse(path):
+        if path == str(album / "trip"):
+            raise PermissionError(13, "Permission denied")
+
+    before = work(library)
+    with monkeypatch.context() as patch:
+        scandir_through(patch, refuse)
+        library.indexer.run()
+    assert names(library, "offline") == ["c.jpg", "d.png", "e.jpg"]
+    assert "permission" in problems(library)["trip"]
+    library.indexer.run()
+    assert (work(library), names(library, "offline"), problems(library)) == (before, [], {})
+
+
+def test_a_mount_that_hangs_holds_up_no_other_folder(library, home, album, monkeypatch):
+    released, attempts, seen_meanwhile = threading.Event(), [], []
+
+    def hang(path):
+        if path == str(album):
+            attempts.append(path)
+            released.wait()
+
+    def give_up_once_the_rest_is_done(progress):
+        if progress.total and progress.done == progress.total and "new.jpg" in names(library):
+            seen_meanwhile.append(names(library, "offline"))
+            monkeypatch.setattr(scanner, "HUNG_SECONDS", 0.5)
+
+    library.folders.add(picture(home / "local/new.jpg", 60).parent)
+    monkeypatch.setattr(scanner, "SLOW_SECONDS", 0.3)
+    scandir_through(monkeypatch, hang)
+    try:
+        library.indexer.run(quick=True, workers=1, on_progress=give_up_once_the_rest_is_done)
+        assert seen_meanwhile[0] == []
+        assert len(names(library, "offline")) == 5
+        assert [folder.offline for folder in library.folders.all()] == [True, False]
+        library.indexer.run(quick=True)
+        assert len(attempts) == 1
+    finally:
+        released.set()
+    for thread in threading.enumerate():
+        if thread.name == "lookalike-walk":
+            thread.join()
+    library.indexer.run(quick=True)
+    assert names(library, "offline") == []
+
+
+@pytest.mark.parametrize("place", ["elsewhere", "album/trip"])
+def test_a_folder_that_moved_can_be_pointed_to_its_new_place(library, home, album, spy, place):
+    library.folders.exclude(album / "trip/day")
+    before = work(library)
+    album.rename(home / "moving")
+    library.indexer.run()
+    (home / place).parent.mkdir(exist_ok=True)
+    (home / "moving").rename(home / place)
+    library.folders.relocate(album, home / place)
+    library.indexer.run(workers=1)
+    [folder] = library.folders.all()
+    assert (folder.path, folder.offline, folder.excluded) == (
+        home / place,
+        False,
+        (home / place / "trip/day",),
+    )
+    assert library.photos.find(home / place / "trip/c.jpg").id == before["c.jpg"][0]
+    assert work(library) == before
+    assert spy.saw("decode") == []
+
+
+def test_relocating_to_a_folder_that_was_added_meanwhile_leaves_one_of_each(library, home, album):
+    before = work(library)
+    album.rename(home / "new")
+    library.folders.add(home / "new")
+    library.indexer.run(workers=1)
+    assert len(names(library)) == 10
+    with pytest.raises(LookalikeError, match="no such folder"):
+        library.folders.relocate(album, home / "typo")
+    library.folders.relocate(album, home / "new")
+    library.indexer.run(workers=1)
+    assert [(folder.path, folder.photos) for folder in library.folders.all()] == [(home / "new", 5)]
+    assert work(library) == before

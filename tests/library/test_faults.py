@@ -1,0 +1,254 @@
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from benchmarks import kills
+from core.engine import Engine
+from core.errors import LookalikeError
+from core.indexing import pool
+from core.indexing.indexer import LibraryBusy
+from core.indexing.jobs import Phase
+from core.library import catalogue
+from core.search.query import Example, Query
+from tests.library.pictures import LONG_AGO, names, picture, problems, rows, wait_until, work
+
+
+def test_a_bad_file_costs_itself_alone_and_only_once(library, album, spy, monkeypatch):
+    for seed, name in enumerate(["fine1.jpg", "crash.jpg", "fine2.jpg", "hang.jpg", "fine3.jpg"], 10):
+        picture(album / name, seed)
+    (album / "text.jpg").write_text("not a picture")
+    os.utime(album / "text.jpg", (LONG_AGO,) * 2)
+    spy.fault("crash.jpg", "crash")
+    spy.fault("hang.jpg", "hang")
+
+    def lose_patience_only_with_the_hung(progress):
+        is_stuck = spy.saw("stuck", "read", "decode")[-1:] == ["hang.jpg"] and spy.saw("stuck")
+        monkeypatch.setitem(pool.PATIENCE, Phase.DECODING, 0.2 if is_stuck else 60)
+
+    library.indexer.run(quick=True, workers=1, on_progress=lose_patience_only_with_the_hung)
+    reasons = problems(library)
+    assert sorted(reasons) == ["crash.jpg", "hang.jpg", "text.jpg"]
+    assert "crashed" in reasons["crash.jpg"]
+    assert "hung" in reasons["hang.jpg"]
+    assert (len(names(library)), library.photos.status().unread) == (8, 0)
+
+    spy.forget()
+    library.indexer.run(quick=True)
+    assert spy.notes() == []
+
+    spy.fault("crash.jpg", "")
+    spy.fault("hang.jpg", "")
+    library.photos.retry_problems()
+    library.indexer.run(quick=True, workers=1)
+    assert list(problems(library)) == ["text.jpg"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends no process for lack of memory")
+def test_passing_failures_are_tried_again_but_costly_ones_not_for_ever(library, album, spy):
+    picture(album / "locked.jpg", 11)
+    picture(album / "greedy.jpg", 10)
+    spy.fault("locked.jpg", "denied")
+    spy.fault("greedy.jpg", "no memory")
+    for _ in range(2):
+        library.indexer.run(quick=True, workers=1)
+        assert "permission" in problems(library)["locked.jpg"]
+        assert "memory" in problems(library)["greedy.jpg"]
+    spy.fault("locked.jpg", "")
+    library.indexer.run(quick=True, workers=1)
+    assert list(problems(library)) == ["greedy.jpg"]
+    assert spy.saw("decode").count("greedy.jpg") == 2
+
+
+def test_a_read_that_stalls_is_laid_to_the_disk_and_tried_again(library, album, spy, monkeypatch):
+    picture(album / "stalls.jpg", 11)
+    picture(album / "behind.jpg", 10)
+    spy.fault("stalls.jpg", "stall")
+
+    def lose_patience_only_with_the_stalled(progress):
+        is_stuck = spy.saw("stuck", "read", "decode")[-1:] == ["stalls.jpg"] and spy.saw("stuck")
+        monkeypatch.setitem(pool.PATIENCE, Phase.READING, 0.2 if is_stuck else 60)
+
+    library.indexer.run(quick=True, workers=1, on_progress=lose_patience_only_with_the_stalled)
+    assert problems(library) == {"stalls.jpg": "its disk did not answer"}
+    assert "behind.jpg" in names(library)
+    assert rows(library, "SELECT retry FROM photos WHERE problem IS NOT NULL") == [(1,)]
+
+
+def test_workers_that_cannot_start_blame_no_photo(library, album, tmp_path, monkeypatch):
+    picture(album / "new.jpg", 10)
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\nif '--multiprocessing-fork' in sys.argv: os._exit(7)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(LookalikeError, match="exit code 7"):
+        library.indexer.run(workers=1)
+    assert (problems(library), library.photos.status().unread) == ({}, 1)
+
+
+def test_a_second_writer_is_told_who_holds_the_library_and_a_kill_frees_it(library, home, album, spy):
+    picture(album / "hang.jpg", 10)
+    spy.fault("hang.jpg", "hang")
+    with kills.indexing(home / "library", home / "no-model", album) as holder:
+        wait_until(lambda: spy.saw("stuck"))
+        with pytest.raises(LibraryBusy, match=f"process {holder.pid}"):
+            library.indexer.run()
+        library.saved.save("meanwhile", Query("dog"))
+        assert library.photos.status().unread == 1
+        workers = psutil.Process(holder.pid).children()
+        assert max(worker.nice() for worker in workers) != psutil.Process().nice()
+        assert kills.kill(holder) == 0
+    spy.fault("hang.jpg", "")
+    library.indexer.run(quick=True, workers=1)
+    assert "hang.jpg" in names(library)
+
+
+def test_seeded_kills_end_as_one_clean_run_does(tmp_path, models, photo_of):
+    outcome = kills.survive(sorted(photo_of.values())[:5], tmp_path, models, kills=3, seed=1)
+    assert outcome.rounds >= 1
+    assert (outcome.kills.total(), outcome.unequal_rounds, outcome.workers_left) == (3, 0, 0)
+
+
+def test_a_full_disk_stops_the_run_with_a_message_and_it_resumes(library, album):
+    for seed in range(10, 20):
+        picture(album / f"{seed}.jpg", seed, size=(400, 300))
+    db = library.catalogue.db
+    db.execute(f"PRAGMA max_page_count = {db.execute('PRAGMA page_count').fetchone()[0] + 4}")
+    with pytest.raises(LookalikeError, match="disk is full"):
+        library.indexer.run(quick=True, workers=1)
+    assert not [child for child in psutil.Process().children() if "spawn_main" in " ".join(child.cmdline())]
+    library.catalogue.close()
+    library.indexer.run(quick=True, workers=1)
+    assert (len(names(library)), problems(library)) == (15, {})
+
+
+def _overwrite(path, offset, length):
+    with open(path, "r+b") as file:
+        file.seek(offset)
+        file.write(b"\xff" * length)
+
+
+@pytest.mark.parametrize(
+    "damage", ["header", "middle", "middle of a large one", "cut short", "empty", "gone"]
+)
+def test_the_users_own_data_outlives_a_damaged_catalogue(library, home, album, monkeypatch, damage):
+    library.saved.save("dogs", Query("dog 2019"))
+    library.folders.exclude(album / "trip")
+    with library.catalogue.transaction() as db:
+        db.execute("INSERT INTO concept_marks VALUES ('Rex', x'01', 1, x'0203')")
+        db.execute("INSERT INTO kept_pairs VALUES (x'01', x'02')")
+    [(page,)] = rows(library, "SELECT rootpage FROM sqlite_schema WHERE name = 'photos'")
+    old_id, path = library.catalogue.library_id, home / "library" / catalogue.CATALOGUE
+    library.close()
+    if damage == "header":
+        _overwrite(path, 0, 100)
+    elif damage.startswith("middle"):
+        _overwrite(path, (page - 1) * 2048, 2048)
+    elif damage == "gone":
+        path.unlink()
+    else:
+        os.truncate(path, 0 if damage == "empty" else 5000)
+    if damage.endswith("large one"):
+        monkeypatch.setattr(catalogue, "_CHECKED_AT_OPEN_BYTES", 0)
+
+    with Engine(home / "library", home / "no-model") as engine:
+        if damage.endswith("large one"):  # It is found only when the page is read.
+            picture(album / "new.jpg", 10)
+            engine.indexer.run(quick=True, workers=1)
+            assert names(engine) == ["a.jpg", "b.jpg", "new.jpg"]
+        assert [(f.path, f.excluded) for f in engine.folders.all()] == [(album, (album / "trip",))]
+        assert engine.saved.all() == {"dogs": Query("dog 2019")}
+        assert rows(engine, "SELECT * FROM concept_marks, kept_pairs") == [
+            ("Rex", b"\1", 1, b"\2\3", b"\1", b"\2")
+        ]
+        assert engine.catalogue.library_id != old_id
+    assert (home / "library" / catalogue.SET_ASIDE).exists() == (damage != "gone")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not replace an open file")
+def test_a_program_that_has_the_damaged_catalogue_open_goes_over_to_the_new_one(library, home):
+    library.catalogue.revision()
+    _overwrite(home / "library" / catalogue.CATALOGUE, 4096, 20_000)
+    with Engine(home / "library", home / "no-model") as other:
+        other.saved.save("first", Query("dog"))
+        library.saved.save("second", Query("cat"))
+        assert sorted(other.saved.all()) == ["first", "second"]
+
+
+def test_a_library_of_a_newer_format_is_refused_untouched(home):
+    folder = home / "library"
+    with closing(sqlite3.connect(folder / catalogue.CATALOGUE)) as db:
+        db.execute(f"PRAGMA user_version = {catalogue.FORMAT_VERSION + 1}")
+
+    def files():
+        return {
+            path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()
+        }
+
+    before = files()
+    with pytest.raises(LookalikeError, match="newer Lookalike"):
+        Engine(folder, home / "no-model")
+    assert files() == before
+
+
+def test_damaged_and_missing_index_files_are_rebuilt_without_reading_a_photo(indexed, models, photo_of, spy):
+    query = Query(like=(Example(photo_of["temple"]),))
+    before = kills.ranking(indexed, query)
+    first, *others = sorted(
+        path for path in (indexed.catalogue.folder / "index").iterdir() if path.stat().st_size
+    )
+    indexed.close()
+    content = first.read_bytes()
+    for path in (first, *others):
+        path.unlink()
+    first.write_bytes(content[: len(content) // 2])
+    with Engine(indexed.catalogue.folder, models) as engine:
+        stages = set()
+        engine.indexer.run(on_progress=lambda progress: stages.add(progress.stage))
+        assert stages == {"scan"}
+        assert kills.ranking(engine, query) == before
+        assert sum(path.stat().st_size for path in first.parent.iterdir()) >= len(content)
+
+
+def test_codes_of_another_version_count_as_pending_and_are_redone(library, album, spy):
+    before = work(library)
+    [(code,)] = rows(library, f"SELECT data FROM detail_codes WHERE photo = {before['a.jpg'][0]}")
+    with library.catalogue.transaction() as db:
+        db.execute(
+            "UPDATE detail_codes SET version = 'old', data = x'00' WHERE photo = ?", before["a.jpg"][:1]
+        )
+    library.indexer.run()
+    assert spy.saw("decode") == ["a.jpg"]
+    assert work(library)["a.jpg"][1] > before["a.jpg"][1]
+    assert rows(library, f"SELECT data FROM detail_codes WHERE photo = {before['a.jpg'][0]}") == [(code,)]
+
+
+def test_indexing_and_searching_write_to_no_photo_folder_and_use_no_network(home, album, models, spy):
+    def state():
+        return {path: (s := path.stat()).st_mtime_ns + s.st_ctime_ns for path in (album, *album.rglob("*"))}
+
+    script = """
+import sys
+from pathlib import Path
+from core.engine import Engine
+from core.search.query import Example, Query
+library, models, album = map(Path, sys.argv[1:])
+with Engine(library, models) as engine:
+    engine.folders.add(album)
+    engine.model.fetch()
+    engine.indexer.run(workers=1)
+    engine.searcher.search(Query("a dog", like=(Example(album / "a.jpg"),)))
+    print(engine.photos.status().photos, engine.photos.status().pending)
+    engine.folders.remove(album)
+"""
+    before = state()
+    environment = {name: value for name, value in os.environ.items() if name != "HF_HUB_OFFLINE"}
+    command = [sys.executable, "-c", script, home / "new", models, album]
+    assert subprocess.check_output(command, env=environment, text=True).split() == ["5", "0"]
+    assert len(set(spy.saw("decode"))) == 5
+    assert spy.saw("write", "network") == []
+    assert state() == before

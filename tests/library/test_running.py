@@ -1,0 +1,189 @@
+"""A run as the user meets it: progress, pause, cancel, and other things going on meanwhile."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from PIL import Image
+
+from core.engine import Engine
+from core.errors import LookalikeError
+from core.indexing import watching
+from core.indexing.capacity import default_workers
+from core.photos.decode import is_huge
+from core.progress import Stage
+from tests.library.pictures import LONG_AGO, in_background, names, picture, rows, wait_until, work
+
+
+def add_slow_pictures(album, spy, count):
+    for seed in range(count):
+        spy.fault(picture(album / f"slow{seed}.jpg", 100 + seed).name, "slow")
+
+
+def test_the_passes_report_progress_and_the_model_fills_in_what_waited_for_it(library, home, album, models):
+    assert library.photos.status().pending == 5
+    before = work(library)
+    picture(album / "new.jpg", 10)
+    with Engine(home / "library", models) as engine:
+        events = []
+        engine.indexer.run(quick=True, workers=1, on_progress=events.append)
+        assert (engine.photos.status().pending, engine.photos.status().unread) == (1, 0)
+        engine.indexer.run(on_progress=events.append)
+        assert engine.photos.status().pending == 0
+    last = {event.stage: (event.done, event.total) for event in events}
+    assert (last[Stage.QUICK], last[Stage.DETAIL]) == ((6, 6), (1, 1))
+    assert any(event.seconds_left for event in events)
+    assert work(library).items() > before.items()
+    assert (home / "library/catalogue.sqlite-wal").stat().st_size == 0
+
+
+def test_pause_holds_the_work_and_cancel_keeps_it_and_leaves_no_worker(library, album, spy):
+    add_slow_pictures(album, spy, 12)
+    waiting = threading.Event()
+
+    def run(control):
+        checkpoint = control.checkpoint
+        control.checkpoint = lambda: (control.paused and waiting.set(), checkpoint())
+        library.indexer.run(workers=1, control=control)
+
+    with in_background(run) as (control, _):
+        wait_until(lambda: spy.saw("decode"))
+        control.pause()
+        wait_until(waiting.is_set)
+        done = len(names(library))
+        assert done == 5 + len(spy.saw("decode")) < 17
+        control.resume()
+        wait_until(lambda: len(names(library)) > done)
+    assert multiprocessing.active_children() == []
+
+    kept = set(names(library))
+    assert len(kept) < 17
+    spy.forget()
+    for seed in range(12):
+        spy.fault(f"slow{seed}.jpg", "")
+    library.indexer.run(quick=True, workers=1)
+    assert len(names(library)) == 17
+    assert kept.isdisjoint(spy.saw("decode"))
+
+
+def test_cancel_does_not_wait_for_a_stuck_worker(library, album, spy):
+    spy.fault(picture(album / "hang.jpg", 10).name, "hang")
+    with in_background(lambda control: library.indexer.run(workers=4, control=control)):
+        wait_until(lambda: spy.saw("stuck"))
+        assert len(multiprocessing.active_children()) == 1  # No more workers than jobs.
+    assert multiprocessing.active_children() == []
+    assert library.photos.status().problems == []
+
+
+def test_folders_can_come_and_go_during_a_long_pass(library, home, album, spy):
+    add_slow_pictures(album, spy, 60)
+    with in_background(lambda control: library.indexer.run(workers=1, control=control)) as (_, thread):
+        wait_until(lambda: spy.saw("decode"))
+        library.folders.add(picture(home / "urgent/new.jpg", 1000).parent)
+        wait_until(lambda: "new.jpg" in names(library))
+        assert library.photos.status().unread > 0
+        library.folders.remove(album)
+        thread.join()
+    assert list(work(library)) == ["new.jpg"]
+    assert rows(library, "SELECT count(*) FROM photos UNION ALL SELECT count(*) FROM thumbnails") == [
+        (1,),
+        (1,),
+    ]
+
+
+def test_huge_pictures_are_decoded_one_at_a_time(library, album, spy):
+    for number in range(2):
+        path = album / f"huge{number}.png"
+        Image.new("1", (9000, 9000 + number)).save(path)
+        os.utime(path, (LONG_AGO,) * 2)
+        assert is_huge(path)
+        spy.fault(path.name, "slow")
+    library.indexer.run(quick=True, workers=2)
+    first, first_ends, second, second_ends = spy.saw("decode", "decoded")
+    assert first == first_ends != second == second_ends
+    assert len(names(library)) == 7
+
+
+def test_the_number_of_workers_follows_share_battery_and_memory(library, monkeypatch):
+    machine = SimpleNamespace(power_plugged=True, available=64e9)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(8), raising=False)
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: machine)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: machine)
+    assert [default_workers(share) for share in (1, 0.5, 0.01)] == [8, 4, 1]
+    machine.power_plugged = False
+    assert default_workers() == 2
+    machine.power_plugged, machine.available = True, 1e9
+    assert (default_workers(), default_workers(running=3)) == (2, 5)
+    with pytest.raises(LookalikeError, match="at least one"):
+        library.indexer.run(workers=0)
+
+
+def test_status_loads_no_heavy_library(home):
+    script = (
+        "import sys, pathlib, core.engine\n"
+        "print(core.engine.Engine(pathlib.Path(sys.argv[1])).photos.status().photos)\n"
+        "print(*{'numpy', 'PIL', 'faiss', 'cv2', 'onnxruntime', 'PySide6'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, home / "library"], text=True).split() == [
+        "5"
+    ]
+
+
+def test_the_watcher_notices_changes_new_folders_and_a_disk_that_returns(library, home, album):
+    due = threading.Event()
+
+    def runs_until(expected, condition="NOT offline"):
+        while names(library, condition) != expected:
+            assert due.wait(60)
+            due.clear()
+            library.indexer.run(quick=True, workers=1)
+
+    with in_background(lambda control: library.indexer.watch(due.set, control)):
+        assert due.wait(60)
+        due.clear()
+        (album / "a.jpg").unlink()
+        runs_until(["b.jpg", "c.jpg", "d.png", "e.jpg"])
+        album.rename(home / "away")
+        runs_until([])
+        (home / "away").rename(album)
+        runs_until(["b.jpg", "c.jpg", "d.png", "e.jpg"])
+        (home / "more").mkdir()
+        library.folders.add(home / "more")
+        assert due.wait(60)
+        due.clear()
+        (album / "trip").rename(home / "more/trip")
+        picture(home / "more/new.jpg", 10)
+        runs_until(["b.jpg", "c.jpg", "d.png", "e.jpg", "new.jpg"])
+    assert multiprocessing.active_children() == []
+
+
+def test_where_watches_run_out_it_rescans_from_time_to_time(library, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import watchfiles\n"
+        "def watch(*paths, **options): raise OSError('OS file watch limit reached')\n"
+        "watchfiles.watch = watch"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(watching, "RESCAN_SECONDS", 0.1)
+    calls = []
+    with in_background(lambda control: library.indexer.watch(lambda: calls.append(1), control)):
+        wait_until(lambda: len(calls) >= 3)
+
+
+def test_network_shares_are_told_from_local_disks(tmp_path, monkeypatch):
+    def mounted(path, system):
+        return SimpleNamespace(mountpoint=str(path), fstype=system, opts="rw")
+
+    mounts = [
+        mounted(tmp_path.anchor, "ext4"),
+        mounted(tmp_path / "nas", "cifs"),
+        mounted(tmp_path / "usb", "vfat"),
+    ]
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
+    on_network = [watching.is_on_network(tmp_path / name) for name in ("nas/photos", "", "usb", "nasty")]
+    assert on_network == [True, True, False, False]
