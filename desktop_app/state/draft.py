@@ -1,0 +1,43 @@
+"""The text of a query as the search field shows it."""
+
+from dataclasses import dataclass
+
+from core.search.parser import Chip, QueryError, parse, remove_chip
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Filters that are settled show as chips alone; those still in the typed text show as both."""
+
+    settled: str = ""
+    typed: str = ""
+
+    @classmethod
+    def of(cls, text: str) -> "Draft":
+        """Settles the filters of the text, unless moving them would change what it says."""
+        chips = _chips(text)
+        typed = text
+        for chip in reversed(chips):
+            typed = remove_chip(typed, chip)
+        draft = cls("".join(f"{text[chip.start : chip.end]} " for chip in chips), typed.strip())
+        same = [chip.label for chip in _chips(draft.text)] == [chip.label for chip in chips]
+        return draft if chips and same else cls(typed=text)
+
+    @property
+    def text(self) -> str:
+        return self.settled + self.typed
+
+    @property
+    def settled_chips(self) -> list[Chip]:
+        return _chips(self.settled)
+
+    @property
+    def typed_chips(self) -> list[Chip]:
+        return [chip for chip in _chips(self.text) if chip.end > len(self.settled)]
+
+
+def _chips(text: str) -> list[Chip]:
+    try:
+        return sorted(parse(text).chips, key=lambda chip: chip.start)
+    except QueryError:
+        return []

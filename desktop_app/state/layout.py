@@ -1,0 +1,117 @@
+"""Justified rows: each photo keeps its shape, and each full row fills the width."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from desktop_app.state.sheet import Sheet
+
+GAP = 4
+HEADING = 40
+DIVIDER = 60  # The room for "Show less certain".
+RUN = 400  # Rows are broken in all runs of this many photos at once, which keeps a million quick.
+
+
+class Cell(NamedTuple):
+    place: int
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Layout:
+    """Holds a few numbers for each row; cells are worked out when they are asked for."""
+
+    def __init__(self, sheet: Sheet, width: int, row_height: int, less_certain: bool) -> None:
+        self.sheet = sheet
+        self.count = len(sheet.results.ids) if less_certain else sheet.results.sure
+        sections = sheet.section_starts[sheet.section_starts < self.count]
+        self._width = width
+        self._bounds = _break_rows(sheet.edges, sections, self.count, width / row_height)
+        first_rows = np.searchsorted(self._bounds, sections)
+
+        self._shapes = np.diff(sheet.edges[self._bounds])
+        fitted = np.maximum(width - GAP * (np.diff(self._bounds) - 1), 1) / self._shapes
+        self._full = np.ones(len(fitted), bool)
+        last_rows = first_rows - 1  # The first of these wraps round to the last row of all.
+        self._full[last_rows] = fitted[last_rows] <= row_height * 1.2
+        self._heights = np.maximum(np.rint(np.where(self._full, fitted, row_height)), 1).astype(np.int64)
+
+        above = np.zeros(len(fitted), np.int64)
+        above[first_rows] = np.where(sections >= sheet.results.sure, DIVIDER, HEADING * sheet.dated)
+        self._bottoms = np.cumsum(above + self._heights + GAP)
+        self._tops = self._bottoms - self._heights - GAP
+        self.section_tops = self._tops[first_rows] - above[first_rows]
+        self.height = int(self._bottoms[-1]) if self.count else 0
+        self.divider_top: int | None = None
+        if sheet.has_less_certain and less_certain:
+            self.divider_top = int(self.section_tops[-1])
+        elif sheet.has_less_certain:
+            self.divider_top = self.height
+            self.height += DIVIDER
+
+    def cells(self, top: int, bottom: int) -> Iterator[Cell]:
+        """Those that reach into this band."""
+        first = np.searchsorted(self._bottoms, top, "right")
+        for row in range(first, np.searchsorted(self._tops, bottom)):
+            yield from self._row(row)
+
+    def cell(self, place: int) -> Cell:
+        row = self._row_of(place)
+        return self._row(row)[place - self._bounds[row]]
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        for cell in self.cells(y, y + 1):
+            if cell.x <= x < cell.x + cell.width and y < cell.y + cell.height:
+                return cell
+        return None
+
+    def neighbour(self, place: int, rows: int) -> int:
+        """The photo that lies this many rows below, or above if negative."""
+        cell = self.cell(place)
+        row = min(max(self._row_of(place) + rows, 0), len(self._tops) - 1)
+        middle = 2 * cell.x + cell.width
+        return min(self._row(row), key=lambda other: abs(2 * other.x + other.width - middle)).place
+
+    def section_at(self, y: int) -> int:
+        return max(int(np.searchsorted(self.section_tops, y, "right")) - 1, 0)
+
+    def _row_of(self, place: int) -> int:
+        return int(np.searchsorted(self._bounds, place, "right")) - 1
+
+    def _row(self, row: int) -> list[Cell]:
+        start, stop = self._bounds[row : row + 2].tolist()
+        top, height = int(self._tops[row]), int(self._heights[row])
+        room = self._width - GAP * (stop - start - 1)
+        scale = room / self._shapes[row] if self._full[row] else height
+        edges = [
+            round((edge - self.sheet.edges[start]) * scale) for edge in self.sheet.edges[start : stop + 1]
+        ]
+        return [
+            Cell(start + column, edges[column] + GAP * column, top, edges[column + 1] - edges[column], height)
+            for column in range(stop - start)
+        ]
+
+
+def _break_rows(edges: np.ndarray, sections: np.ndarray, count: int, room: float) -> np.ndarray:
+    """The first photo of each row, and then the count. `room` is the width of a row of height 1."""
+    breaks = np.zeros(count + 1, bool)
+    breaks[count] = True
+    section_stops = np.append(sections[1:], count)
+    runs = np.maximum((section_stops - sections) // RUN, 1)
+    for section, number in zip(sections.tolist(), runs.tolist(), strict=False):
+        breaks[section : section + number * RUN : RUN] = True
+    starts, stops = np.flatnonzero(breaks)[:-1], np.flatnonzero(breaks)[1:]
+    inner = ~np.isin(stops, section_stops)
+    while len(starts):
+        goal = edges[starts] + room
+        ends = np.minimum(np.searchsorted(edges, goal), stops)
+        ends -= (edges[ends] - goal > goal - edges[ends - 1]) & (ends - 1 > starts)
+        # No short row is left where one run meets the next.
+        ends = np.where(inner & (edges[stops] - edges[ends] < room * 0.6), stops, ends)
+        breaks[ends] = True
+        going = ends < stops
+        starts, stops, inner = ends[going], stops[going], inner[going]
+    return np.flatnonzero(breaks)

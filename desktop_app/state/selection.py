@@ -1,0 +1,69 @@
+"""Which photos are selected, among up to a million."""
+
+import numpy as np
+
+
+class Selection:
+    """Photos are named by their place in `ids`. `current` is the one that the keys move from."""
+
+    def __init__(self, ids: np.ndarray) -> None:
+        self._ids = ids
+        self._chosen = np.zeros(len(ids), bool)
+        self._anchor: int | None = None
+        self.current: int | None = None
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._chosen))
+
+    def __contains__(self, place: int) -> bool:
+        return bool(self._chosen[place])
+
+    @property
+    def ids(self) -> list[int]:
+        return self._ids[self._chosen].tolist()
+
+    def only(self, place: int) -> None:
+        self._chosen[:] = False
+        self.toggle(place)
+
+    def toggle(self, place: int) -> None:
+        self._chosen[place] ^= True
+        self.move_to(place)
+
+    def move_to(self, place: int) -> None:
+        self.current = self._anchor = place
+
+    def extend_to(self, place: int) -> None:
+        if self._anchor is None:
+            self._anchor = place
+        elif self.current is not None:
+            self._span(self.current)[:] = False
+        self._span(place)[:] = True
+        self.current = place
+
+    def select_all(self) -> None:
+        self._chosen[:] = True
+
+    def clear(self) -> None:
+        self._chosen[:] = False
+        self.current = self._anchor = None
+
+    def carried_to(self, ids: np.ndarray) -> "Selection":
+        """The same photos, as far as they are among the new ones."""
+        carried = Selection(ids)
+        if self._chosen.any():
+            carried._chosen = np.isin(ids, self._ids[self._chosen])
+        if self.current is not None:
+            carried.current = place_of(self._ids[self.current], ids)
+        if self._anchor is not None:
+            carried._anchor = place_of(self._ids[self._anchor], ids)
+        return carried
+
+    def _span(self, place: int) -> np.ndarray:
+        assert self._anchor is not None
+        return self._chosen[min(self._anchor, place) : max(self._anchor, place) + 1]
+
+
+def place_of(photo_id: int, ids: np.ndarray) -> int | None:
+    places = np.flatnonzero(ids == photo_id)
+    return int(places[0]) if len(places) else None

@@ -1,0 +1,63 @@
+"""The sentences that describe results and progress."""
+
+from core.library.photos import Status
+from core.progress import Progress, Stage
+from core.search.results import Reason, Results
+from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, tr
+
+
+def count_text(results: Results) -> str:
+    if not results.ranked:
+        return photos_text(results.sure)
+    return plural("{n} match", "{n} matches", results.sure) if results.sure else tr("No sure matches")
+
+
+def unsearched_text(status: Status, searching: bool) -> str:
+    """Photos that only wait for the second pass are searched already, so they aren't named."""
+    parts = [
+        plural("{n} photo still waiting", "{n} photos still waiting", status.unread) if status.unread else "",
+        plural("{n} online-only file", "{n} online-only files", status.online_only)
+        if status.online_only
+        else "",
+        plural("{n} video", "{n} videos", status.videos) if status.videos else "",
+    ]
+    if not any(parts):
+        return ""
+    files = ", ".join(filter(None, parts))
+    return tr("Not searched: {files}", files=files) if searching else tr("Not shown: {files}", files=files)
+
+
+def reason_text(reason: Reason) -> str:
+    return {
+        Reason.NONE: "",
+        Reason.SIMILAR_SUBJECT: tr("Similar subject"),
+        Reason.MATCHING_CAPTION: tr("Matching caption, tag or name"),
+        Reason.SAME_OBJECT: tr("Same object or place"),
+        Reason.SAME_PICTURE: tr("Same picture"),
+        Reason.SIMILAR_LOOK: tr("Similar colours and shapes"),
+        Reason.SIMILAR_DETAILS: tr("Similar details"),
+    }[reason]
+
+
+def progress_text(progress: Progress, paused: bool = False) -> str:
+    title = {
+        Stage.DOWNLOAD: tr("Downloading the search model"),
+        Stage.PREPARE: tr("Preparing the search model"),
+        Stage.SCAN: tr("Looking for photos"),
+        Stage.QUICK: tr("Reading photos"),
+        Stage.DETAIL: tr("Studying details"),
+    }[progress.stage]
+    amount = rate = left = ""
+    if progress.stage is Stage.DOWNLOAD and progress.total:
+        amount = tr("{done} of {total}", done=bytes_text(progress.done), total=bytes_text(progress.total))
+    elif progress.stage is Stage.SCAN:
+        amount = tr("{done:,} found", done=progress.done) if progress.done else ""
+    elif progress.stage in (Stage.QUICK, Stage.DETAIL):
+        amount = tr("{done} of {total}", done=f"{progress.done:,}", total=f"{progress.total:,}")
+        if progress.rate:
+            rate = tr("{rate:.{digits}f} a second", rate=progress.rate, digits=int(progress.rate < 10))
+    if paused:
+        return dotted(tr("Paused"), title, amount)
+    if progress.seconds_left:
+        left = tr("{time} left", time=duration_text(progress.seconds_left))
+    return dotted(title, amount, rate, left)

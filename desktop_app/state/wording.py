@@ -1,0 +1,66 @@
+"""Text for people: translated, with numbers, dates and file names made readable.
+
+Collect the strings with `xgettext -ktr -kplural:1,2`; catalogues go in resources/locale.
+"""
+
+import gettext
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+import resources
+
+_catalogue = gettext.translation("lookalike", resources.FOLDER / "locale", fallback=True)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f]")
+
+
+def tr(text: str, /, **values: object) -> str:
+    return _catalogue.gettext(text).format(**values)
+
+
+def plural(one: str, many: str, count: int, /, **values: object) -> str:
+    """`{n}` stands for the count."""
+    return _catalogue.ngettext(one, many, count).format(n=f"{count:,}", **values)
+
+
+def readable(text: str) -> str:
+    """Text that may hold a file's name, which need not be valid UTF-8."""
+    return unicodedata.normalize("NFC", os.fsencode(text).decode(errors="replace"))
+
+
+def path_text(path: Path | str) -> str:
+    return _CONTROL_CHARACTERS.sub(" ", readable(str(path)))
+
+
+def name_text(path: Path) -> str:
+    return path_text(path.name or path)
+
+
+def photos_text(count: int) -> str:
+    return plural("{n} photo", "{n} photos", count)
+
+
+def pixels_text(width: int, height: int) -> str:
+    return f"{width} × {height}"
+
+
+def bytes_text(count: float) -> str:
+    if count >= 1e9:
+        return tr("{size:.1f} GB", size=count / 1e9)
+    if count >= 1e6:
+        return tr("{size:.{digits}f} MB", size=count / 1e6, digits=int(count < 1e7))
+    return tr("{size:.0f} KB", size=max(count / 1e3, 1))
+
+
+def duration_text(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 55:
+        return tr("{seconds} s", seconds=max(5, 5 * round(seconds / 5)))
+    if minutes < 90:
+        return tr("{minutes} min", minutes=minutes)
+    return tr("{hours} h", hours=round(minutes / 60))
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(part for part in parts if part)

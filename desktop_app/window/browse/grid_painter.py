@@ -1,0 +1,107 @@
+"""How the grid looks."""
+
+from datetime import date
+
+from PySide6.QtCore import QLocale, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen
+
+from core.search.results import Reason
+from desktop_app.state.layout import HEADING, Cell, Layout
+from desktop_app.state.sheet import NARROWEST, WIDEST
+from desktop_app.state.wording import dotted, pixels_text, tr
+from desktop_app.window.browse.drawing import draw_outline, draw_tag
+from desktop_app.window.browse.gallery import Gallery
+from desktop_app.window.browse.thumbnails import Thumbnails
+from desktop_app.window.shell.theme import icon
+
+Align = Qt.AlignmentFlag
+
+
+def month_text(month: date) -> str:
+    return f"{QLocale().standaloneMonthName(month.month)} {month.year}"
+
+
+class GridPainter:
+    """Paints in the layout's coordinates."""
+
+    def __init__(self, gallery: Gallery, thumbnails: Thumbnails, layout: Layout) -> None:
+        self._gallery, self._thumbnails, self._layout = gallery, thumbnails, layout
+        self._results = layout.sheet.results
+
+    def picture_rect(self, cell: Cell) -> QRect:
+        rect = QRect(cell.x, cell.y, cell.width, cell.height)
+        full = QSize(int(self._results.widths[cell.place]), int(self._results.heights[cell.place]))
+        if NARROWEST <= full.width() / full.height() <= WIDEST:
+            return rect
+        inner = QRect(
+            rect.topLeft(),
+            full.scaled(rect.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)),
+        )
+        inner.moveCenter(rect.center())
+        return inner
+
+    def sizes(self, top: int, bottom: int, density: float) -> dict[int, QSize]:
+        return {
+            int(self._results.ids[cell.place]): self.picture_rect(cell).size() * density
+            for cell in self._layout.cells(top, bottom)
+        }
+
+    def paint(self, painter: QPainter, band: QRect, palette: QPalette, focused: bool) -> None:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        font = painter.font()
+        painter.setFont(_resized(font, 1.05, QFont.Weight.DemiBold))
+        painter.setPen(palette.text().color())
+        self._paint_headings(painter, band)
+        painter.setFont(_resized(font, 0.9, QFont.Weight.Normal))
+        for cell in self._layout.cells(band.top(), band.bottom() + 1):
+            self._paint_photo(painter, cell, palette)
+            self._paint_selection(painter, cell, palette, focused)
+
+    def _paint_headings(self, painter: QPainter, band: QRect) -> None:
+        layout = self._layout
+        for section in range(layout.section_at(band.top()), layout.section_at(band.bottom()) + 1):
+            if month := layout.sheet.month(section):
+                rect = QRect(0, int(layout.section_tops[section]), band.width(), HEADING - 8)
+                painter.drawText(rect, Align.AlignBottom, month_text(month))
+
+    def _paint_photo(self, painter: QPainter, cell: Cell, palette: QPalette) -> None:
+        results, photo_id = self._results, int(self._results.ids[cell.place])
+        width, height = int(results.widths[cell.place]), int(results.heights[cell.place])
+        whole, rect = QRect(*cell[1:]), self.picture_rect(cell)
+        painter.fillRect(whole, palette.alternateBase())
+        if thumbnail := self._thumbnails.get(photo_id):
+            painter.drawPixmap(rect, thumbnail.pixmap)
+        box = results.boxes.get(photo_id)
+        if box and box.width * box.height < 0.9 * width * height:
+            across, down = rect.width() / width, rect.height() / height
+            outline = QRectF(box.x * across, box.y * down, box.width * across, box.height * down)
+            draw_outline(painter, outline.translated(rect.topLeft()) & QRectF(rect.adjusted(2, 2, -2, -2)))
+        if results.reasons[cell.place] == Reason.SAME_PICTURE:
+            same, size = tr("Same picture"), pixels_text(width, height)
+            short = dotted(tr("Same"), size)
+            draw_tag(painter, whole, Align.AlignBottom, dotted(same, size), short, size)
+        if thumbnail and thumbnail.offline:
+            draw_tag(painter, whole, Align.AlignTop, tr("Offline"))
+        if photo_id in self._gallery.marks:
+            mark = icon("right" if self._gallery.marks[photo_id] else "wrong")
+            mark.paint(painter, QRect(whole.right() - 30, whole.top() + 7, 24, 24))
+
+    def _paint_selection(self, painter: QPainter, cell: Cell, palette: QPalette, focused: bool) -> None:
+        selection, rect = self._gallery.selection, QRectF(*cell[1:])
+        accent = palette.highlight().color()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if cell.place in selection:
+            painter.fillRect(rect, QColor(accent.red(), accent.green(), accent.blue(), 36))
+            for colour, width in ((palette.base().color(), 5), (accent, 3)):
+                painter.setPen(QPen(colour, width, j=Qt.PenJoinStyle.MiterJoin))
+                painter.drawRect(rect.adjusted(width / 2, width / 2, -width / 2, -width / 2))
+        elif focused and cell.place == selection.current:
+            painter.setPen(QPen(accent, 2, Qt.PenStyle.DotLine))
+            painter.drawRect(rect.adjusted(1, 1, -1, -1))
+
+
+def _resized(font: QFont, factor: float, weight: QFont.Weight) -> QFont:
+    made = QFont(font)
+    made.setPointSizeF(font.pointSizeF() * factor)
+    made.setWeight(weight)
+    return made

@@ -1,0 +1,140 @@
+"""What can be done with the selected photos."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDrag, QGuiApplication
+
+from core.errors import LookalikeError
+from core.library.file_actions import Copied
+from core.search.query import Example
+from desktop_app.state.wording import name_text, path_text, plural, tr
+from desktop_app.window.browse.gallery import Gallery
+from desktop_app.window.browse.grid import Grid
+from desktop_app.window.browse.trash import failure_lines, move_to_trash
+from desktop_app.window.search.searches import MOST_EXAMPLES, Searches
+from desktop_app.window.shell import desktop
+from desktop_app.window.shell.services import Services
+
+MOST_OPENED = 20
+MOST_CARRIED = 20_000  # On the clipboard or in a drag; other apps choke on more.
+DRAG_PICTURE = 96
+
+
+def open_files(services: Services, paths: list[Path]) -> None:
+    """The disk is asked on a lane first, since the desktop says nothing of a file that isn't there."""
+
+    def launch(_: object) -> None:
+        for path in paths:
+            if not desktop.open_file(path):
+                services.messages.say(tr("No app is set up to open {name}.", name=name_text(path)))
+
+    services.lanes.opening.ask(lambda: [_require(path) for path in paths], launch)
+
+
+def show_in_folder(services: Services, path: Path) -> None:
+    services.lanes.opening.ask(
+        lambda: desktop.reveal(_require(path)),
+        lambda shown: None if shown else open_files(services, [path.parent]),
+    )
+
+
+def _require(path: Path) -> Path:
+    if not path.exists():
+        raise LookalikeError(tr("{path} isn't there. Is its disk plugged in?", path=path_text(path)))
+    return path
+
+
+class PhotoCommands:
+    def __init__(self, services: Services, gallery: Gallery, searches: Searches, grid: Grid) -> None:
+        self._services, self._gallery, self._searches, self._grid = services, gallery, searches, grid
+
+    def more_like_this(self) -> None:
+        self._with_examples(self._searches.find_like)
+
+    def also_like_this(self) -> None:
+        self._with_examples(self._searches.add_examples)
+
+    def less_like_this(self) -> None:
+        self._with_examples(lambda examples: self._searches.add_examples(examples, unlike=True))
+
+    def open(self) -> None:
+        self._with_paths(MOST_OPENED, lambda paths: open_files(self._services, paths))
+
+    def show_in_folder(self) -> None:
+        self._with_paths(MOST_CARRIED, lambda paths: show_in_folder(self._services, paths[0]))
+
+    def copy(self) -> None:
+        def put(paths: list[Path]) -> None:
+            QGuiApplication.clipboard().setMimeData(desktop.files_as_mime(paths))
+            self._services.messages.say(plural("Copied {n} photo", "Copied {n} photos", len(paths)))
+
+        self._with_paths(MOST_CARRIED, put)
+
+    def copy_paths(self) -> None:
+        def put(paths: list[Path]) -> None:
+            QGuiApplication.clipboard().setText("\n".join(map(str, paths)))
+            self._services.messages.say(plural("Copied {n} path", "Copied {n} paths", len(paths)))
+
+        self._with_paths(MOST_CARRIED, put)
+
+    def copy_to_folder(self) -> None:
+        services, ids = self._services, self._gallery.selection.ids
+
+        def copy(folder: Path) -> None:
+            services.messages.say(plural("Copying {n} photo…", "Copying {n} photos…", len(ids)))
+            services.lanes.files.ask(
+                lambda: services.engine.files.copy_to(ids, folder), lambda done: report(folder, done)
+            )
+
+        def report(folder: Path, done: Copied) -> None:
+            text = plural(
+                "Copied {n} file to {folder}",
+                "Copied {n} files to {folder}",
+                len(done.copies),
+                folder=name_text(folder),
+            )
+            if done.failures:
+                services.messages.tell(
+                    tr("Not everything could be copied"), text, failure_lines(done.failures)
+                )
+            else:
+                services.messages.say(text)
+
+        services.messages.ask_folder(tr("Copy to a folder"), copy)
+
+    def trash(self) -> None:
+        move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)
+
+    def drag(self) -> None:
+        def carry(paths: list[Path]) -> None:
+            if not QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+                return
+            drag = QDrag(self._grid)
+            drag.setMimeData(desktop.files_as_mime(paths))
+            current = self._gallery.selection.current
+            if current is not None and (
+                thumbnail := self._grid.thumbnails.get(int(self._gallery.ids[current]))
+            ):
+                drag.setPixmap(
+                    thumbnail.pixmap.scaledToHeight(DRAG_PICTURE, Qt.TransformationMode.SmoothTransformation)
+                )
+            drag.exec(Qt.DropAction.CopyAction)  # The only action offered, so no app may move the files.
+
+        self._with_paths(MOST_CARRIED, carry)
+
+    def _with_examples(self, then: Callable[[list[Example]], object]) -> None:
+        self._with_paths(MOST_EXAMPLES, lambda paths: then([Example(path) for path in paths]))
+
+    def _with_paths(self, most: int, then: Callable[[list[Path]], object]) -> None:
+        services, selection = self._services, self._gallery.selection
+        if len(selection) > most:
+            services.messages.say(
+                tr("That works for up to {most:,} photos at a time. Select fewer.", most=most)
+            )
+        else:
+            ids = selection.ids
+            services.lanes.lookups.ask(
+                lambda: services.engine.photos.paths(ids), lambda paths: paths and then(paths)
+            )

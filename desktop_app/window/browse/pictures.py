@@ -1,0 +1,72 @@
+"""Files and thumbnails become QImages. All of this runs on lanes, which also load the decoders."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage
+
+from core.engine import Engine
+from core.library.photos import Photo
+from core.photos.box import Box
+from core.search.query import Example
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Loaded(NamedTuple):
+    image: QImage
+    full_size: QSize
+
+
+def on_disk(photo: Photo) -> bool:
+    """Reading an offline file could hang, and reading an online-only one would download it."""
+    return not (photo.offline or photo.online_only)
+
+
+def thumbnail_image(engine: Engine, photo_id: int) -> QImage:
+    return QImage.fromData(engine.photos.thumbnail(photo_id) or b"")
+
+
+def whole_image(source: Path | bytes, least_side: int) -> Loaded:
+    from core.photos.decode import decode
+
+    picture = decode(source, least_side)
+    return Loaded(_from_pillow(picture.image), QSize(picture.width, picture.height))
+
+
+def region_image(source: Path | bytes, box: Box, least_side: int) -> QImage:
+    from core.photos.decode import decode_region
+
+    return _from_pillow(decode_region(source, box, least_side))
+
+
+def example_image(engine: Engine, example: Example, side: int) -> QImage:
+    """A square from the middle of the example, or of its box."""
+    photo = engine.photos.find(example.source) if isinstance(example.source, Path) else None
+    if photo:
+        image = thumbnail_image(engine, photo.id)
+        if example.box:
+            image = image.copy(*(max(round(part * image.width() / photo.width), 1) for part in example.box))
+    elif example.box:
+        image = region_image(example.source, example.box, side)
+    else:
+        image = whole_image(example.source, side).image
+    short = min(image.width(), image.height())
+    square = image.copy((image.width() - short) // 2, (image.height() - short) // 2, short, short)
+    return resized(square, QSize(side, side))
+
+
+def resized(image: QImage, size: QSize) -> QImage:
+    if image.isNull():
+        return image
+    return image.scaled(
+        size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
+    )
+
+
+def _from_pillow(image: "Image") -> QImage:
+    pixels = image.tobytes()
+    borrowed = QImage(pixels, image.width, image.height, 3 * image.width, QImage.Format.Format_RGB888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)

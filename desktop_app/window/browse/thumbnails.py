@@ -1,0 +1,106 @@
+"""Thumbnails at just the size that they are painted at, loaded off the main thread."""
+
+from collections import OrderedDict
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtGui import QImage, QPixmap
+
+from core.errors import LookalikeError
+from desktop_app.window.browse.pictures import on_disk, resized, thumbnail_image, whole_image
+from desktop_app.window.shell.services import Services
+
+MOST_PIXELS = 40_000_000  # 160 MB, or five screenfuls at 4K.
+MOST_STRETCH = 1.1  # Past this, the original is read for a sharper picture.
+
+
+class Thumbnail(NamedTuple):
+    pixmap: QPixmap
+    size: QSize  # That it was made for.
+    soft: bool  # Stretched, and the original has more.
+    offline: bool
+
+
+class Thumbnails(QObject):
+    arrived = Signal()
+
+    def __init__(self, services: Services, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services = services
+        self._cache: OrderedDict[int, Thumbnail] = OrderedDict()
+        self._pixels = 0
+        self._visible: dict[int, QSize] = {}
+        self._outdated: set[int] = set()
+
+    def get(self, photo_id: int) -> Thumbnail | None:
+        """Perhaps of another size, until the right one has come."""
+        if photo_id in self._cache:
+            self._cache.move_to_end(photo_id)
+        return self._cache.get(photo_id)
+
+    def want(self, visible: dict[int, QSize], nearby: dict[int, QSize]) -> None:
+        """Sizes are in device pixels. What was wanted before, and has scrolled away, is no longer loaded."""
+        if visible == self._visible:
+            return
+        self._visible = visible
+        lanes = self._services.lanes
+        lanes.thumbnails.drop_waiting()
+        lanes.sharpening.drop_waiting()
+        for photo_id, size in (visible | nearby).items():
+            known = self._cache.get(photo_id)
+            if known is None or known.size != size or photo_id in self._outdated:
+                # A photo that has just gone needs no message: it is about to leave the grid.
+                lanes.thumbnails.ask(
+                    partial(self._load, photo_id, size), partial(self._keep, photo_id, size), lambda _: None
+                )
+            else:
+                self._sharpen_if_due(photo_id)
+
+    def reload(self) -> None:
+        """For when photos have gone offline or come back."""
+        self._outdated = set(self._cache)
+        self._visible = {}
+        self.arrived.emit()
+
+    def _load(self, photo_id: int, size: QSize) -> tuple[QImage, bool, bool]:
+        photo = self._services.engine.photos.get(photo_id)
+        image = thumbnail_image(self._services.engine, photo_id)
+        soft = min(size.width(), photo.width) > image.width() * MOST_STRETCH
+        return resized(image, size), soft and on_disk(photo), not on_disk(photo)
+
+    def _load_sharp(self, photo_id: int, size: QSize) -> tuple[QImage, bool, bool]:
+        from core.photos.decode import is_huge
+
+        path = self._services.engine.photos.get(photo_id).path
+        if is_huge(path):
+            raise LookalikeError(f"{path} is too large to read for a thumbnail.")
+        return resized(whole_image(path, min(size.width(), size.height())).image, size), False, False
+
+    def _keep(self, photo_id: int, size: QSize, loaded: tuple[QImage, bool, bool]) -> None:
+        image, soft, offline = loaded
+        if photo_id in self._cache:
+            if self._visible.get(photo_id, size) != size:
+                return  # It is late, and would replace one of the right size.
+            self._forget(photo_id)
+        self._cache[photo_id] = Thumbnail(QPixmap.fromImage(image), size, soft, offline)
+        self._pixels += size.width() * size.height()
+        while self._pixels > MOST_PIXELS:
+            self._forget(next(iter(self._cache)))
+        if photo_id in self._visible:
+            self._sharpen_if_due(photo_id)
+            self.arrived.emit()
+
+    def _forget(self, photo_id: int) -> None:
+        size = self._cache.pop(photo_id).size
+        self._pixels -= size.width() * size.height()
+        self._outdated.discard(photo_id)
+
+    def _sharpen_if_due(self, photo_id: int) -> None:
+        known = self._cache.get(photo_id)
+        if known and known.soft and photo_id in self._visible:
+            self._services.lanes.sharpening.ask(
+                partial(self._load_sharp, photo_id, known.size),
+                partial(self._keep, photo_id, known.size),
+                lambda _: None,  # The soft one will do.
+            )

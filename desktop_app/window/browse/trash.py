@@ -1,0 +1,67 @@
+"""Moving photos to the trash, once the user has seen every file that would go."""
+
+from collections.abc import Callable, Iterable
+
+from core.library.file_actions import Failure, TrashPlan
+from desktop_app.state.wording import path_text, plural, tr
+from desktop_app.window.shell.services import Services
+
+
+def failure_lines(failures: Iterable[Failure]) -> list[str]:
+    return [f"{path_text(path)}: {reason}" for path, reason in failures]
+
+
+def move_to_trash(
+    services: Services, ids: list[int], keep_ids: list[int], then: Callable[[], object]
+) -> None:
+    """`keep_ids` are the copies that must prove sound before anything goes."""
+    engine, messages = services.engine, services.messages
+
+    def ask(plan: TrashPlan) -> None:
+        refusals = failure_lines(plan.refusals)
+        if not plan.photos:
+            messages.tell(
+                tr("Nothing can be moved to the trash"),
+                tr("Lookalike never deletes a file for good."),
+                refusals,
+            )
+            return
+        title = plural("Move {n} photo to the trash?", "Move {n} photos to the trash?", len(plan.photos))
+        text = [tr("You can restore them from the trash.")]
+        if others := len(plan.files) - len(plan.photos):
+            text.append(
+                plural(
+                    "{n} file that belongs to them goes too: a RAW partner, a sidecar or a video.",
+                    "{n} files that belong to them go too: RAW partners, sidecars or videos.",
+                    others,
+                )
+            )
+        lines = [path_text(path) for path in plan.files]
+        if refusals:
+            text.append(
+                plural("{n} photo can't go, and stays.", "{n} photos can't go, and stay.", len(refusals))
+            )
+            lines += ["", tr("Staying:"), *refusals]
+        messages.confirm(title, " ".join(text), tr("Move to trash"), lambda: carry_out(plan), lines)
+
+    def carry_out(plan: TrashPlan) -> None:
+        services.lanes.files.ask(
+            lambda: engine.files.trash(plan, keep_ids), lambda failures: report(plan, failures)
+        )
+
+    def report(plan: TrashPlan, failures: list[Failure]) -> None:
+        if failures:
+            messages.tell(
+                tr("Not everything was moved to the trash"),
+                tr("These stand in the way:"),
+                failure_lines(failures),
+            )
+        else:
+            messages.say(
+                plural("Moved {n} photo to the trash", "Moved {n} photos to the trash", len(plan.photos))
+            )
+        then()
+
+    if services.lanes.files.busy:
+        messages.say(tr("Waiting for another job to finish first…"))
+    services.lanes.files.ask(lambda: engine.files.plan_trash(ids), ask)

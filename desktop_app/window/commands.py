@@ -1,0 +1,148 @@
+"""Every menu item and shortcut, in one table."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+
+from core.search.query import Match, Sort
+from desktop_app.state.selection import Selection
+from desktop_app.state.wording import tr
+from desktop_app.window.browse.results_page import match_names, sort_names
+from desktop_app.window.help import show_about, show_search_tips
+from desktop_app.window.library.dialogs import FoldersDialog
+from desktop_app.window.settings import SettingsDialog
+from desktop_app.window.shell.menus import Command, Menu
+from desktop_app.window.shell.messages import present
+
+if TYPE_CHECKING:
+    from desktop_app.window.main_window import MainWindow
+
+Standard, Role = QKeySequence.StandardKey, QAction.MenuRole
+
+# fmt: off
+PHOTO_MENU = (
+    "view", "open", "reveal", None, "more", "also", "less", "box", None, "right", "wrong", None,
+    "copy", "copy_paths", "copy_to", None, "trash",
+)
+
+
+def command_table(window: MainWindow) -> list[Menu]:
+    parts, stage, photos = window.parts, window.stage, window.photos
+    services, searches, gallery, folders = parts.services, parts.searches, parts.gallery, parts.folders
+    teaching, indexing, preferences = parts.teaching, parts.indexing, services.preferences
+    on_photos = (stage.grid, stage.viewer.picture)
+
+    def started() -> bool:
+        return stage.page is not stage.welcome
+
+    def selected() -> bool:
+        return stage.shows_photos and len(gallery.selection) > 0
+
+    def refinable() -> bool:
+        return selected() and searches.active
+
+    def markable() -> bool:
+        return selected() and bool(teaching.name)
+
+    def spotlit() -> bool:
+        return stage.shows_photos and (gallery.selection.current is not None or bool(searches.query.like))
+
+    def sort(order: Sort, text: str) -> Command:
+        return Command(f"sort_{order}", text, partial(searches.set_sort, order), (),
+                       lambda: order is not Sort.BEST or searches.active,
+                       lambda: searches.query.sort is order)
+
+    def match(by: Match, text: str) -> Command:
+        return Command(f"match_{by}", text, partial(searches.set_match, by), (),
+                       lambda: searches.query.like, lambda: searches.query.match is by)
+
+    return [
+        Menu(tr("&File"), [
+            Command("add_folder", tr("&Add Folder…"), folders.choose, [Standard.Open]),
+            Command("folders", tr("&Folders…"),
+                    lambda: present(FoldersDialog(services, parts.overview, folders))),
+            Command("problems", tr("Pro&blem Files…"), window.show_problems, (), started),
+            None,
+            Command("rescan", tr("&Rescan Folders"), folders.rescan, [Standard.Refresh], started),
+            Command("pause", tr("&Pause Reading"), indexing.toggle_pause, (), started,
+                    lambda: indexing.paused),
+            Command("model", tr("Get the Search &Model"), parts.model.fetch, (), lambda: parts.model.wanted),
+            Command("own_model", tr("&Use a Model I Have…"), parts.model.choose_folder, (),
+                    lambda: parts.model.wanted),
+            None,
+            Command("settings", tr("&Settings…"), lambda: present(SettingsDialog(parts)), ["Ctrl+,"],
+                    role=Role.PreferencesRole),
+            Command("quit", tr("&Quit"), window.close, ["Ctrl+Q", "Ctrl+W"], role=Role.QuitRole),
+        ]),
+        Menu(tr("&Edit"), [
+            Command("copy", tr("&Copy"), photos.copy, [Standard.Copy], selected),
+            Command("copy_paths", tr("Copy Pa&ths"), photos.copy_paths, ["Ctrl+Shift+C"], selected),
+            Command("paste", tr("&Paste and Search"), parts.arrivals.paste, [Standard.Paste]),
+            None,
+            Command("select_all", tr("Select &All"), lambda: gallery.select(Selection.select_all),
+                    [Standard.SelectAll], lambda: stage.page is stage.results),
+            Command("select_none", tr("Select &None"), lambda: gallery.select(Selection.clear),
+                    ["Ctrl+Shift+A"], selected),
+        ]),
+        Menu(tr("&Search"), [
+            Command("find", tr("&Find"), window.field.begin_typing, [Standard.Find, "/"], started),
+            Command("pick", tr("Search by &Picture…"), parts.arrivals.pick, ["Ctrl+Shift+O"], started),
+            Command("save", tr("&Save This Search…"), parts.saving.save, [Standard.Save],
+                    lambda: searches.active and not searches.error, icon="bookmark"),
+            None,
+            Command("back", tr("&Back"), stage.go_back, [Standard.Back],
+                    lambda: started() and (searches.history.can_go_back or stage.page is not stage.results),
+                    icon="back"),
+            Command("forward", tr("For&ward"), partial(searches.step, 1), [Standard.Forward],
+                    lambda: searches.history.can_go_forward, icon="forward"),
+            None,
+            Menu(tr("S&ort"), [sort(order, text) for order, text in sort_names().items()]),
+            Menu(tr("&Match By"), [match(by, text) for by, text in match_names().items()]),
+            Command("less_certain", tr("Show &Less Certain"), gallery.toggle_less_certain, ["Ctrl+E"],
+                    lambda: gallery.sheet and gallery.sheet.has_less_certain, lambda: gallery.less_certain),
+            None,
+            Command("teach", tr("&Teach a Concept…"), teaching.begin, ["Ctrl+T"], started),
+        ]),
+        Menu(tr("&Photo"), [
+            Command("view", tr("&View Large"), stage.show_viewer, ["Space", "Return", "Enter"],
+                    lambda: spotlit() and stage.page is stage.results, within=[stage.grid]),
+            Command("open", tr("&Open in Another App"), photos.open, ["Ctrl+Return"], selected),
+            Command("reveal", tr("Show in &Folder"), photos.show_in_folder, ["Ctrl+Shift+R"], selected),
+            None,
+            Command("more", tr("&More Like This"), photos.more_like_this, ["Ctrl+L"], selected),
+            Command("also", tr("&Add to This Search"), photos.also_like_this, ["Ctrl+Alt+A"], refinable),
+            Command("less", tr("&Less Like This"), photos.less_like_this, ["Ctrl+Shift+L"], refinable),
+            Command("box", tr("Find a Thing &in It"), stage.begin_box, ["Ctrl+B"], spotlit),
+            None,
+            Command("right", tr("Mark as &Right"), partial(teaching.mark, True), ["Y"], markable,
+                    within=on_photos),
+            Command("wrong", tr("Mark as &Wrong"), partial(teaching.mark, False), ["N"], markable,
+                    within=on_photos),
+            None,
+            Command("copy_to", tr("&Copy to Folder…"), photos.copy_to_folder, (), selected),
+            Command("trash", tr("Move to &Trash…"), photos.trash, [Standard.Delete, "Ctrl+Backspace"],
+                    selected, within=on_photos),
+        ]),
+        Menu(tr("&View"), [
+            Command("all", tr("&All Photos"), searches.show_all, ["Ctrl+1"], started),
+            Command("duplicates", tr("D&uplicates"), stage.show_duplicates, ["Ctrl+2"], started),
+            None,
+            Command("larger", tr("&Larger"), partial(window.zoom, 1), [Standard.ZoomIn, "Ctrl+="], started),
+            Command("smaller", tr("S&maller"), partial(window.zoom, -1), [Standard.ZoomOut], started),
+            None,
+            Command("sidebar", tr("&Sidebar"), window.toggle_sidebar, ["F9"], started,
+                    lambda: preferences.sidebar_shown),
+            Command("details", tr("&Details"), window.toggle_details, ["Ctrl+I"], started,
+                    lambda: preferences.details_shown, icon="details"),
+            Command("full_screen", tr("&Full Screen"), window.toggle_full_screen, [Standard.FullScreen]),
+        ]),
+        Menu(tr("&Help"), [
+            Command("tips", tr("&What You Can Type"), partial(show_search_tips, services.messages),
+                    [Standard.HelpContents]),
+            Command("about", tr("&About Lookalike"), partial(show_about, services.messages),
+                    role=Role.AboutRole),
+        ]),
+    ]

@@ -1,0 +1,1 @@
+"""Keeping the library: folders, indexing, the model, problems and duplicates."""

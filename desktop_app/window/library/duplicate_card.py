@@ -1,0 +1,134 @@
+"""One group of copies, side by side."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
+
+from core.library.photos import Photo
+from desktop_app.state.duplicate_choices import DuplicateChoices
+from desktop_app.state.wording import bytes_text, dotted, name_text, path_text, pixels_text, plural, tr
+from desktop_app.window.browse.drawing import draw_tag
+from desktop_app.window.browse.photo_commands import open_files, show_in_folder
+from desktop_app.window.browse.thumbnails import Thumbnails
+from desktop_app.window.shell.controls import (
+    STRETCH,
+    ShortLabel,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    styled,
+)
+from desktop_app.window.shell.services import Services
+
+if TYPE_CHECKING:
+    from core.search.duplicates import Group
+
+TILE = QSize(230, 160)
+MOST_SHOWN = 50  # Of one group.
+
+
+class CopyPicture(QWidget):
+    painted = Signal()
+
+    def __init__(self, photo: Photo, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self.photo, self._thumbnails = photo, thumbnails
+        self.fitted = (
+            QSize(photo.width, photo.height)
+            .scaled(TILE, Qt.AspectRatioMode.KeepAspectRatio)
+            .expandedTo(QSize(1, 1))
+        )
+        self.going = False
+        self.setFixedSize(TILE)
+        self.setAccessibleName(name_text(photo.path))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        place = QRect(0, 0, self.fitted.width(), self.fitted.height())
+        place.moveCenter(self.rect().center())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), self.palette().alternateBase())
+            if thumbnail := self._thumbnails.get(self.photo.id):
+                painter.setOpacity(0.45 if self.going else 1)
+                painter.drawPixmap(place, thumbnail.pixmap)
+                painter.setOpacity(1)
+                if thumbnail.offline:
+                    draw_tag(painter, self.rect(), Qt.AlignmentFlag.AlignTop, tr("Offline"))
+        self.painted.emit()
+
+
+class DuplicateCard(QFrame):
+    ticked = Signal()
+
+    def __init__(
+        self,
+        services: Services,
+        group: "Group",
+        choices: DuplicateChoices,
+        thumbnails: Thumbnails,
+        keep_all: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._services, self.group, self._choices = services, group, choices
+        self.pictures = [CopyPicture(photo, thumbnails) for photo in group.photos[:MOST_SHOWN]]
+        self.ticks: list[QCheckBox] = []
+        count = len(group.photos)
+        title = label(plural("{n} copy", "{n} copies", count), "strong")
+        unseen = label(
+            tr("The first {most} are shown", most=MOST_SHOWN) if count > MOST_SHOWN else "", "muted"
+        )
+        self.keep = button(tr("Keep both") if count == 2 else tr("Keep all"), keep_all)
+        self.keep.setToolTip(tr("These won't be listed as duplicates again"))
+        tiles = frame(row(*map(self._tile, self.pictures), STRETCH, spacing=16), "panel")
+        strip = scrolling(tiles)
+        strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        strip.setFixedHeight(tiles.sizeHint().height() + 12)
+        self.setLayout(column(row(title, unseen, STRETCH, self.keep), strip, margins=(14, 10, 14, 0)))
+        self._show_ticks()
+
+    def _tile(self, picture: CopyPicture) -> QWidget:
+        photo, services = picture.photo, self._services
+        if photo is self.group.photos[0]:
+            verdict = label(tr("Best copy: keep this one"), "accent")
+        else:
+            verdict = label(
+                tr("Identical file") if photo.id in self.group.identical else tr("Another version"), "strong"
+            )
+        tick = QCheckBox(tr("Move to trash"))
+        tick.setAccessibleName(tr("Move {name} to the trash", name=name_text(photo.path)))
+        tick.clicked.connect(partial(self._tick, photo))
+        self.ticks.append(tick)
+        facts = dotted(pixels_text(photo.width, photo.height), photo.format.upper(), bytes_text(photo.size))
+        opening = button(tr("Open"), lambda: open_files(services, [photo.path]), "link")
+        showing = button(tr("Folder"), lambda: show_in_folder(services, photo.path), "link")
+        showing.setAccessibleName(tr("Show in folder"))
+        lines = (
+            verdict,
+            ShortLabel(name_text(photo.path), cut_middle=True),
+            ShortLabel(path_text(photo.path.parent), "muted", cut_middle=True),
+            ShortLabel(facts, "muted"),
+            row(tick, STRETCH, opening, showing, spacing=0),
+        )
+        tile = frame(column(picture, column(*lines, spacing=2)))
+        tile.setFixedWidth(TILE.width())
+        return tile
+
+    def _tick(self, photo: Photo, ticked: bool) -> None:
+        if not self._choices.tick(self.group, photo.id, ticked):
+            self._services.messages.say(tr("One copy always stays. Untick another first."))
+        self._show_ticks()
+        self.ticked.emit()
+
+    def _show_ticks(self) -> None:
+        for picture, tick in zip(self.pictures, self.ticks, strict=True):
+            picture.going = picture.photo.id in self._choices.ticked
+            tick.setChecked(picture.going)
+            picture.update()

@@ -1,0 +1,139 @@
+"""Groups of copies, and the choice of which to keep."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from desktop_app.state.duplicate_choices import DuplicateChoices
+from desktop_app.state.wording import plural, tr
+from desktop_app.window.browse.grid import MARGIN
+from desktop_app.window.browse.results_page import HEADER_HEIGHT
+from desktop_app.window.browse.thumbnails import Thumbnails
+from desktop_app.window.browse.trash import move_to_trash
+from desktop_app.window.library.duplicate_card import DuplicateCard
+from desktop_app.window.library.overview import Overview
+from desktop_app.window.shell.controls import (
+    STRETCH,
+    ShortLabel,
+    button,
+    column,
+    empty,
+    frame,
+    label,
+    row,
+    scrolling,
+    styled,
+)
+from desktop_app.window.shell.placard import Placard
+from desktop_app.window.shell.services import Services
+
+if TYPE_CHECKING:
+    from core.search.duplicates import Group
+
+CARDS_AT_ONCE = 4  # More are made as the end comes into view.
+
+
+class DuplicatesPage(QFrame):
+    def __init__(self, services: Services, overview: Overview, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        styled(self, "page")
+        self._services, self._overview, self._thumbnails = services, overview, thumbnails
+        self._choices = DuplicateChoices([])
+        self._outdated = True
+        self.cards: list[DuplicateCard] = []
+        self.count, self._note = label(kind="heading"), ShortLabel(kind="muted")
+        self.trash = button("", self._trash, "primary")
+        header = frame(
+            row(self.count, self._note, self.trash, margins=(MARGIN, 0, MARGIN, 0), grow=self._note)
+        )
+        header.setFixedHeight(HEADER_HEIGHT)
+        self._list = column(spacing=12)
+        self._scrolled = scrolling(
+            frame(column(self._list, STRETCH, margins=(MARGIN, 0, MARGIN, MARGIN)), "page")
+        )
+        styled(self._scrolled, "page")
+        self.placard = Placard()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.placard)
+        self._pages.addWidget(self._scrolled)
+        self.setLayout(column(header, self._pages, spacing=0))
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._fill_view)
+        thumbnails.arrived.connect(self._scrolled.viewport().update)
+        overview.photos_changed.connect(self._note_change)
+
+    def look_if_outdated(self) -> None:
+        if self._outdated:
+            self._look()
+
+    def _note_change(self) -> None:
+        self._outdated = True
+
+    def _look(self) -> None:
+        self._outdated = False
+        self._show([])
+        self.placard.display(
+            "copies", tr("Looking for copies…"), tr("In a large library this takes a minute.")
+        )
+        engine = self._services.engine
+        self._services.lanes.surveys.ask(
+            lambda: engine.duplicates.groups(), self._show, self._fail, topic=self
+        )
+
+    def _fail(self, error: Exception) -> None:
+        self.placard.display(
+            "warning", tr("Copies can't be looked for"), str(error), [(tr("Try again"), self._look)]
+        )
+
+    def _show(self, groups: "list[Group]") -> None:
+        self._choices, self.cards = DuplicateChoices(groups), []
+        empty(self._list)
+        self._add_cards()
+        self._show_totals()
+
+    def _add_cards(self) -> None:
+        for group in self._choices.groups[len(self.cards) : len(self.cards) + CARDS_AT_ONCE]:
+            card = DuplicateCard(
+                self._services,
+                group,
+                self._choices,
+                self._thumbnails,
+                partial(self._keep_all, group),
+            )
+            card.ticked.connect(self._show_totals)
+            for picture in card.pictures:
+                picture.painted.connect(self._soon.start)
+            self.cards.append(card)
+            self._list.addWidget(card)
+
+    def _fill_view(self) -> None:
+        in_view = [card for card in self.cards if not card.visibleRegion().isEmpty()]
+        density = self.devicePixelRatio()
+        self._thumbnails.want({p.photo.id: p.fitted * density for card in in_view for p in card.pictures}, {})
+        if self.cards and self.cards[-1] in in_view:
+            self._add_cards()
+
+    def _show_totals(self) -> None:
+        groups, ticked, status = len(self._choices.groups), len(self._choices.ticked), self._overview.status
+        self.count.setText(plural("{n} group of copies", "{n} groups of copies", groups) if groups else "")
+        self._note.setText(tr("Only identical files are ticked for you") if groups else "")
+        self.trash.setText(plural("Move {n} ticked to trash…", "Move {n} ticked to trash…", ticked))
+        self.trash.setEnabled(bool(ticked))
+        self.trash.setVisible(bool(groups))
+        self._pages.setCurrentWidget(self._scrolled if groups else self.placard)
+        text = tr("No photo is a copy of another, apart from those you chose to keep.")
+        if status and status.pending:
+            text = tr("Some photos are still being read, so copies may yet turn up.")
+        self.placard.display("copies", tr("No duplicates"), text, [(tr("Look again"), self._look)])
+
+    def _keep_all(self, group: "Group") -> None:
+        engine, ids = self._services.engine, [photo.id for photo in group.photos]
+        self._services.lanes.jobs.ask(lambda: engine.duplicates.keep_all(ids))
+        self.cards.pop(self._choices.groups.index(group)).deleteLater()
+        self._choices.drop(group)
+        self._show_totals()
+
+    def _trash(self) -> None:
+        move_to_trash(self._services, sorted(self._choices.ticked), self._choices.keepers(), self._look)

@@ -1,0 +1,118 @@
+"""Keeps the library up to date while the window is open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.errors import Cancelled
+from core.library.writer_lock import LibraryBusy
+from core.progress import Control, Progress
+from desktop_app.state.wording import tr
+from desktop_app.window.library.overview import Overview
+from desktop_app.window.shell.banner import Banner
+from desktop_app.window.shell.services import Services
+
+BUSY_RETRY_MS = 2000
+
+
+class Indexing(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, overview: Overview, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._overview = services, overview
+        self.banner = Banner(closable=True)
+        self.progress: Progress | None = None
+        self.paused = False
+        self._run: Control | None = None
+        self._watch: Control | None = None
+        self._due = False
+        self._retry = QTimer(self, singleShot=True, interval=BUSY_RETRY_MS)
+        self._retry.timeout.connect(self.request)
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None
+
+    def request(self) -> None:
+        """Makes sure that one more run follows."""
+        self._due = True
+        self._begin_if_due()
+
+    def restart(self) -> None:
+        """For when the run under way has the wrong settings, or lacks the model."""
+        if self._run:
+            self._run.cancel()
+        self.request()
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        if self._run and self.paused:
+            self._run.pause()
+        elif self._run:
+            self._run.resume()
+        self._begin_if_due()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Nothing is lost: the next run goes on from here."""
+        self._due = self.paused = False
+        if self._run:
+            self._run.cancel()
+        self.changed.emit()
+
+    def between_runs(self, work: Callable[[], object], done: Callable[[object], object]) -> None:
+        """For work that needs the library to itself."""
+        if self._run:
+            self._run.cancel()
+        self._services.lanes.indexing.ask(work, done)
+        self.request()
+
+    def close(self) -> None:
+        self._retry.stop()
+        self.stop()
+        if self._watch:
+            self._watch.cancel()
+
+    def _begin_if_due(self) -> None:
+        if self._run or self.paused or not self._due:
+            return
+        engine, lanes = self._services.engine, self._services.lanes
+        share = self._services.preferences.processor_percent / 100
+        self._due, self._run = False, Control()
+        control = self._run
+
+        def report(progress: Progress) -> None:
+            lanes.indexing.post(partial(self._show, progress))
+
+        lanes.indexing.ask(
+            lambda: engine.indexer.run(on_progress=report, control=control, share=share), self._end, self._end
+        )
+        self._overview.set_working(True)
+        if self._watch is None:
+            self._watch = watch = Control()
+            lanes.watching.ask(lambda: engine.indexer.watch(lambda: lanes.watching.post(self.request), watch))
+
+    def _show(self, progress: Progress) -> None:
+        self.progress = progress
+        self.banner.hide()
+        self.changed.emit()
+
+    def _end(self, error: Exception | None) -> None:
+        self._run = self.progress = None
+        self._overview.set_working(False)
+        if isinstance(error, LibraryBusy):
+            text = tr(
+                "{reason} You can search meanwhile; this window takes over when it is done.", reason=error
+            )
+            self.banner.announce(tr("The library is in use"), text)
+            self._due = False
+            self._retry.start()
+        elif error is not None and not isinstance(error, Cancelled):
+            choices = [(tr("Try again"), self.request)]
+            self.banner.announce(tr("Reading photos has stopped"), str(error), choices, caution=True)
+        elif error is None:
+            self.banner.hide()
+        self._begin_if_due()
+        self.changed.emit()

@@ -1,0 +1,70 @@
+"""What the library holds, kept up to date whichever process changes it."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.library.folders import Folder
+from core.library.photos import Status
+from desktop_app.window.shell.services import Services
+
+POLL_MS = 700
+
+
+class Overview(QObject):
+    changed = Signal()
+    photos_changed = Signal()
+    availability_changed = Signal()  # Photos have gone offline, or come back.
+
+    def __init__(self, services: Services, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services = services
+        self.status: Status | None = None  # None until the library has first been read.
+        self.folders: list[Folder] = []
+        self.working = False
+        self._revision: int | None = None
+        self._doubtful = True
+        self._failure = ""
+        self._timer = QTimer(self, singleShot=True, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._poll()
+
+    def reload(self) -> None:
+        self._doubtful = True
+        self._poll()
+
+    def set_working(self, working: bool) -> None:
+        """While photos are being read, their counts change even if none has appeared."""
+        self.working = working
+        self.reload()
+
+    def _poll(self) -> None:
+        engine, lane = self._services.engine, self._services.lanes.overview
+        if lane.busy:
+            return
+        known = None if self._doubtful or self.working else self._revision
+        self._doubtful = False
+
+        def read() -> tuple[int, Status, list[Folder]] | None:
+            with engine.catalogue.guarded():
+                revision = engine.catalogue.revision()
+            return None if revision == known else (revision, engine.photos.status(), engine.folders.all())
+
+        lane.ask(read, self._take, self._fail)
+
+    def _take(self, news: tuple[int, Status, list[Folder]] | None) -> None:
+        self._timer.start(0 if self._doubtful else POLL_MS)
+        if news is None:
+            return
+        revision, status = self._revision, self.status
+        self._revision, self.status, self.folders = news
+        self._failure = ""
+        self.changed.emit()
+        if revision is not None and revision != self._revision:
+            self.photos_changed.emit()
+        if status and (status.offline, status.online_only) != (self.status.offline, self.status.online_only):
+            self.availability_changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self._timer.start(POLL_MS)
+        if str(error) != self._failure:
+            self._failure = str(error)
+            self._services.messages.refuse(self._failure)

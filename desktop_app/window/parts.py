@@ -1,0 +1,63 @@
+"""The window's controllers, and how they hear of each other."""
+
+from PySide6.QtCore import QObject, Qt
+
+from desktop_app.window.browse.gallery import Gallery
+from desktop_app.window.browse.spotlight import Spotlight
+from desktop_app.window.library.folder_commands import FolderCommands
+from desktop_app.window.library.indexing import Indexing
+from desktop_app.window.library.model_setup import ModelSetup
+from desktop_app.window.library.overview import Overview
+from desktop_app.window.search.saving import Saving
+from desktop_app.window.search.searches import Searches
+from desktop_app.window.search.teaching import Teaching
+from desktop_app.window.shell.arrivals import Arrivals
+from desktop_app.window.shell.services import Services
+
+
+class Parts(QObject):
+    def __init__(self, services: Services, parent: QObject) -> None:
+        super().__init__(parent)
+        self.services = services
+        self.overview = Overview(services, self)
+        self.indexing = Indexing(services, self.overview, self)
+        self.model = ModelSetup(services, self)
+        self.folders = FolderCommands(services, self.overview, self.indexing, self)
+        self.searches = Searches(services, self)
+        self.gallery = Gallery(self.searches, self)
+        self.spotlight = Spotlight(services, self.gallery, self.searches, self)
+        self.saving = Saving(services, self.searches, self)
+        self.teaching = Teaching(services, self.searches, self.gallery, self)
+        self.arrivals = Arrivals(services, self.searches, self.folders)
+        self._at_work = False
+        for lane in services.lanes.all:
+            lane.refused.connect(services.messages.refuse)
+        self.overview.changed.connect(self._get_to_work)
+        self.overview.photos_changed.connect(self.searches.library_changed)
+        self.model.arrived.connect(self._use_model)
+        self.searches.answered.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
+
+    def close(self) -> None:
+        self.indexing.close()
+        self.folders.close()
+        self.model.stop()
+        for lane in self.services.lanes.all:
+            lane.close()
+
+    def _get_to_work(self) -> None:
+        """Nothing is downloaded or started until there is a folder to read."""
+        if self.overview.folders and not self._at_work:
+            self._at_work = True
+            self.model.fetch()
+            if not self.indexing.running:
+                self.indexing.request()
+
+    def _warm_up(self) -> None:
+        """After the first photos are up, and while the user is still thinking of what to type."""
+        self.teaching.load()
+        self.services.lanes.hints.ask(lambda: self.services.engine.searcher.warm_up())
+
+    def _use_model(self) -> None:
+        self.indexing.restart()
+        self.searches.refresh()
+        self._warm_up()

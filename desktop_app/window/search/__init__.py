@@ -1,0 +1,1 @@
+"""Asking: the search field, its history, saved searches and taught concepts."""

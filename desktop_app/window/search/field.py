@@ -1,0 +1,149 @@
+"""The one field for everything: words, filters and pictures."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+
+from core.search.parser import Chip, QueryError, as_plain_words, remove_chip
+from core.search.query import Example
+from desktop_app.state.draft import Draft
+from desktop_app.state.wording import tr
+from desktop_app.window.search.chips import ChipRow, ExampleChip, FilterChip
+from desktop_app.window.search.completions import Completions
+from desktop_app.window.search.searches import Searches
+from desktop_app.window.shell.arrivals import Arrivals, has_picture, local_paths
+from desktop_app.window.shell.controls import icon_button, label, row, styled
+from desktop_app.window.shell.services import Services
+from desktop_app.window.shell.theme import icon
+
+
+class SearchField(QFrame):
+    example_clicked = Signal(object)
+    left = Signal()  # The user wants the keys to go to the results.
+
+    def __init__(self, services: Services, searches: Searches, arrivals: Arrivals) -> None:
+        super().__init__()
+        self._services, self._searches, self._arrivals = services, searches, arrivals
+        self._draft = Draft()
+        glass = label()
+        glass.setPixmap(icon("search").pixmap(18, 18))
+        self._before, self._after = ChipRow(), ChipRow()
+        self.edit = styled(QLineEdit(), "bare")
+        self.edit.setAccessibleName(tr("Search"))
+        self.edit.setMinimumWidth(110)
+        self.edit.setAcceptDrops(False)  # A drop is the whole window's business.
+        self.edit.installEventFilter(self)
+        self.edit.textEdited.connect(self._type)
+        self.completions = Completions(services, self.edit)
+        self.completions.chosen.connect(lambda typed: searches.set_text(self._draft.settled + typed))
+        self._clear = icon_button("close", tr("Clear the search"), searches.show_all, side=16)
+        pick = icon_button("photo", tr("Search by picture"), arrivals.pick)
+        parts = (glass, self._before, self.edit, self._after, self._clear, pick)
+        self.setLayout(row(*parts, margins=(10, 0, 4, 0), spacing=6, grow=self.edit))
+        self.setFixedHeight(40)
+        self.setFocusProxy(self.edit)
+        searches.query_changed.connect(self._show_query)
+        searches.state_changed.connect(self._show_border)
+        self._show_query(typing=False)
+        self._show_border()
+
+    def begin_typing(self) -> None:
+        self.edit.setFocus()
+        self.edit.selectAll()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in {QEvent.Type.FocusIn, QEvent.Type.FocusOut}:
+            self._show_border()
+        return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._take_key(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # While suggestions show, the keys that the line doesn't want come here and pass the filter by.
+        if not self._take_key(event):
+            super().keyPressEvent(event)
+
+    def _take_key(self, event: QKeyEvent) -> bool:
+        key, clipboard = event.key(), QGuiApplication.clipboard().mimeData
+        at_start = self.edit.cursorPosition() == 0 and not self.edit.hasSelectedText()
+        if event.matches(QKeySequence.StandardKey.Paste):
+            data = clipboard()
+            if data is None or not (has_picture(data) or local_paths(data)):
+                return False
+            self._arrivals.paste(adding=True)
+        elif key in {Qt.Key.Key_Return, Qt.Key.Key_Enter} and not self.completions.choosing:
+            self._enter()
+        elif key == Qt.Key.Key_Escape and self._searches.active:
+            self._searches.show_all()
+        elif key == Qt.Key.Key_Down:
+            self.completions.dismiss()
+            self.left.emit()
+        elif key == Qt.Key.Key_Backspace and at_start and not event.isAutoRepeat():
+            self._remove_last_chip()
+        else:
+            return False
+        return True
+
+    def _type(self, typed: str) -> None:
+        self._draft = replace(self._draft, typed=typed)
+        self._searches.set_text(self._draft.text, typing=True)
+        self.completions.suggest(typed)
+
+    def _enter(self) -> None:
+        error = self._searches.error
+        self.completions.dismiss()
+        if isinstance(error, QueryError) and not self._searches.running:
+            self.edit.setSelection(max(error.position - len(self._draft.settled), 0), 1)
+        else:
+            self._searches.set_text(self._draft.text)
+
+    def _remove_last_chip(self) -> None:
+        query = self._searches.query
+        if chips := self._draft.settled_chips:
+            self._rewrite(remove_chip, chips[-1])
+        elif examples := (*query.like, *query.unlike):
+            self._searches.remove_example(examples[-1])
+
+    def _rewrite(self, change: Callable[[str, Chip], str], chip: Chip) -> None:
+        self._searches.set_text(change(self._draft.text, chip))
+
+    def _show_query(self, typing: bool) -> None:
+        query = self._searches.query
+        if not typing:
+            self.completions.dismiss()
+            self._draft = Draft.of(query.text)
+            if self.edit.text() != self._draft.typed:
+                self.edit.setText(self._draft.typed)
+        examples: dict[object, Callable[[], QWidget]] = {
+            (example, unlike): partial(self._example_chip, example, unlike)
+            for unlike, group in ((False, query.like), (True, query.unlike))
+            for example in group
+        }
+        self._before.show_chips(examples | self._filter_chips(self._draft.settled_chips))
+        self._after.show_chips(self._filter_chips(self._draft.typed_chips))
+        self._clear.setVisible(self._searches.active)
+        self.edit.setPlaceholderText(
+            tr("Add words") if self._searches.active else tr("Describe a photo, or drop a picture here")
+        )
+
+    def _example_chip(self, example: Example, unlike: bool) -> QWidget:
+        chip = ExampleChip(self._services, example, unlike, partial(self._searches.remove_example, example))
+        chip.body.clicked.connect(lambda: self.example_clicked.emit(example))
+        return chip
+
+    def _filter_chips(self, chips: list[Chip]) -> dict[object, Callable[[], QWidget]]:
+        return {
+            chip: partial(
+                FilterChip,
+                chip.label,
+                partial(self._rewrite, remove_chip, chip),
+                partial(self._rewrite, as_plain_words, chip),
+            )
+            for chip in chips
+        }
+
+    def _show_border(self) -> None:
+        wrong = isinstance(self._searches.error, QueryError)
+        styled(self, "field-wrong" if wrong else "field-focused" if self.edit.hasFocus() else "field")

@@ -1,0 +1,56 @@
+"""Searches that the user has named and kept."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from core.search.query import Query
+from desktop_app.state.wording import readable, tr
+from desktop_app.window.search.searches import Searches
+from desktop_app.window.shell.services import Services
+
+
+class Saving(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, searches: Searches, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._searches = services, searches
+        self.saved: dict[str, Query] = {}
+        self._change(lambda: None)
+
+    def save(self) -> None:
+        query, engine, messages = self._searches.query, self._services.engine, self._services.messages
+
+        def store(name: str) -> None:
+            self._change(lambda: engine.saved.save(name, query))
+
+        def check(name: str) -> None:
+            if self.saved.get(name, query) == query:
+                store(name)
+            else:
+                text = tr("A saved search is already called “{name}”.", name=name)
+                messages.confirm(tr("Replace the saved search?"), text, tr("Replace"), lambda: store(name))
+
+        messages.ask_name(
+            tr("Save this search"), tr("A name for it in the sidebar:"), readable(query.text.strip()), check
+        )
+
+    def delete(self, name: str) -> None:
+        self._services.messages.confirm(
+            tr("Delete the saved search “{name}”?", name=name),
+            tr("No photos are deleted."),
+            tr("Delete"),
+            lambda: self._change(lambda: self._services.engine.saved.delete(name)),
+        )
+
+    def _change(self, work: Callable[[], object]) -> None:
+        def change_and_list() -> dict[str, Query]:
+            work()
+            return self._services.engine.saved.all()
+
+        self._services.lanes.jobs.ask(change_and_list, self._take)
+
+    def _take(self, saved: dict[str, Query]) -> None:
+        self.saved = saved
+        self.changed.emit()

@@ -1,0 +1,45 @@
+"""Handing files to the rest of the desktop. A name that isn't UTF-8 survives only as an encoded URL."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QDesktopServices
+
+
+def url_of(path: Path) -> QUrl:
+    return QUrl.fromEncoded(path.absolute().as_uri().encode())
+
+
+def path_of(url: QUrl) -> Path:
+    if sys.platform == "win32":
+        return Path(url.toLocalFile())
+    return Path(os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded))))
+
+
+def files_as_mime(paths: list[Path]) -> QMimeData:
+    data = QMimeData()
+    data.setUrls([url_of(path) for path in paths])
+    return data
+
+
+def open_file(path: Path) -> bool:
+    return QDesktopServices.openUrl(url_of(path))
+
+
+def reveal(path: Path) -> bool:
+    """Selects the file in the file manager, and says whether one answered. It may block."""
+    if sys.platform == "win32":
+        subprocess.run(f'explorer /select,"{path}"', check=False)  # Its exit status means nothing.
+        return True
+    if sys.platform == "darwin":
+        return subprocess.run(["open", "-R", path], check=False).returncode == 0
+    from PySide6.QtDBus import QDBusConnection, QDBusMessage
+
+    service = "org.freedesktop.FileManager1"
+    call = QDBusMessage.createMethodCall(service, "/org/freedesktop/FileManager1", service, "ShowItems")
+    call.setArguments([[path.as_uri()], ""])
+    return QDBusConnection.sessionBus().call(call, timeout=3000).type() == call.MessageType.ReplyMessage

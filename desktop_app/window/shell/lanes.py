@@ -1,0 +1,140 @@
+"""The engine's threads. The window sends them requests and gets replies; it never waits for one."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from core.errors import Cancelled, LookalikeError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Request:
+    number: int
+    topic: object
+    work: Callable[[], Any]
+    done: Callable[[Any], object] | None
+    failed: Callable[[Exception], object] | None
+
+
+class Lane(QObject):
+    """One thread that works through requests in order, and replies on the main thread."""
+
+    refused = Signal(str)  # A failure fit to show, of a request that has no handler of its own.
+    _posted = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._queue: deque[_Request] = deque()
+        self._wake = threading.Condition()
+        self._numbered = 0
+        self._newest: dict[object, int] = {}
+        self._unanswered = 0
+        self._closed = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # A daemon, so that a disk that hangs can't keep the app from closing.
+        self.worker = threading.Thread(target=self._serve, name=f"lookalike-{name}", daemon=True)
+        self.worker.start()
+
+    @property
+    def busy(self) -> bool:
+        return self._unanswered > 0
+
+    def ask(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        topic: object = None,
+    ) -> None:
+        """Of the requests on one topic the newest wins: older ones are skipped, or their replies dropped."""
+        self._numbered += 1
+        self._unanswered += 1
+        if topic is not None:
+            self._newest[topic] = self._numbered
+        with self._wake:
+            self._queue.append(_Request(self._numbered, topic, work, done, failed))
+            self._wake.notify()
+
+    def withdraw(self, topic: object) -> None:
+        self._newest.pop(topic, None)
+
+    def drop_waiting(self) -> None:
+        with self._wake:
+            self._unanswered -= len(self._queue)
+            self._queue.clear()
+
+    def post(self, callback: Callable[[], object]) -> None:
+        """Lets work report to the main thread before it is done."""
+        if not self._closed:
+            self._posted.emit(callback)
+
+    def close(self) -> None:
+        self.drop_waiting()
+        with self._wake:
+            self._closed = True
+            self._wake.notify()
+
+    def _serve(self) -> None:
+        while True:
+            with self._wake:
+                self._wake.wait_for(lambda: self._queue or self._closed)
+                if self._closed:
+                    return
+                request = self._queue.popleft()
+            self._work_on(request)
+
+    def _work_on(self, request: _Request) -> None:
+        answer = failure = None
+        try:
+            if self._wanted(request):
+                answer = request.work()
+        except Exception as error:
+            failure = error
+        self.post(lambda: self._reply(request, answer, failure))
+
+    def _wanted(self, request: _Request) -> bool:
+        return request.topic is None or self._newest.get(request.topic) == request.number
+
+    def _deliver(self, callback: Callable[[], object]) -> None:
+        if not self._closed:
+            callback()
+
+    def _reply(self, request: _Request, answer: object, failure: Exception | None) -> None:
+        self._unanswered -= 1
+        if self._wanted(request):
+            if failure is None and request.done:
+                request.done(answer)
+            elif failure is not None and request.failed:
+                request.failed(failure)
+            elif isinstance(failure, LookalikeError):
+                self.refused.emit(str(failure))
+        if failure is not None and not isinstance(failure, LookalikeError | Cancelled):
+            raise failure  # To the hook for unexpected errors.
+
+
+class Lanes:
+    """A lane for each kind of work, so that nothing slow ever stands in the way of a search."""
+
+    def __init__(self) -> None:
+        self.search = Lane("search")
+        self.refresh = Lane("refresh")  # Searches that nobody asked for, as the library fills.
+        self.hints = Lane("hints")  # What needs the model: warming up, completions, attributes.
+        self.lookups = Lane("lookups")  # Single rows of the catalogue.
+        self.overview = Lane("overview")
+        self.thumbnails = Lane("thumbnails")
+        self.sharpening = Lane("sharpening")
+        self.pictures = Lane("pictures")
+        self.surveys = Lane("surveys")  # Long, but only reading: duplicates, estimates.
+        self.jobs = Lane("jobs")  # Changes to the library.
+        self.files = Lane("files")  # Copying and trashing.
+        self.opening = Lane("opening")  # Files on their way in from other apps, or out to them.
+        self.model = Lane("model")
+        self.indexing = Lane("indexing")
+        self.watching = Lane("watching")
+        self.all: list[Lane] = list(vars(self).values())

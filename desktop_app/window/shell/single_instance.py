@@ -1,0 +1,56 @@
+"""One window for a library: a second launch hands its arguments to the first."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+
+PATIENCE_MS = 2000
+
+
+def _socket_name(library: Path) -> str:
+    return "lookalike-" + hashlib.sha256(os.fsencode(library.resolve())).hexdigest()[:16]
+
+
+def hand_over(library: Path, paths: list[Path]) -> bool:
+    """False if no window is open on this library."""
+    socket = QLocalSocket()
+    socket.connectToServer(_socket_name(library))
+    if not socket.waitForConnected(PATIENCE_MS):
+        return False
+    socket.write(json.dumps([str(path.absolute()) for path in paths]).encode() + b"\n")
+    socket.waitForBytesWritten(PATIENCE_MS)
+    socket.disconnectFromServer()
+    return True
+
+
+class Reception(QObject):
+    arrived = Signal(object)  # list[Path]
+
+    def __init__(self, library: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._server = QLocalServer(self)
+        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        self._server.newConnection.connect(self._admit)
+        self.listen(library)
+
+    def listen(self, library: Path) -> None:
+        self._server.close()
+        QLocalServer.removeServer(_socket_name(library))  # One that a crash left behind.
+        self._server.listen(_socket_name(library))
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _admit(self) -> None:
+        socket = self._server.nextPendingConnection()
+        socket.readyRead.connect(lambda: self._read(socket))
+        socket.disconnected.connect(socket.deleteLater)
+        self._read(socket)
+
+    def _read(self, socket: QLocalSocket) -> None:
+        if socket.canReadLine():
+            self.arrived.emit([Path(name) for name in json.loads(bytes(socket.readLine().data()))])

@@ -1,0 +1,128 @@
+"""The middle of the window, which shows one of: the welcome, results, the viewer, duplicates."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from desktop_app.state.wording import name_text, tr
+from desktop_app.window.browse.grid import Grid
+from desktop_app.window.browse.grid_input import GridInput
+from desktop_app.window.browse.results_page import ResultsPage
+from desktop_app.window.browse.viewer import Viewer
+from desktop_app.window.library.duplicates_page import DuplicatesPage
+from desktop_app.window.parts import Parts
+from desktop_app.window.search.teaching import TeachingBar
+from desktop_app.window.shell.controls import Choice, column
+from desktop_app.window.shell.placard import Placard
+
+
+class Stage(QFrame):
+    changed = Signal()
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__()
+        self._parts = parts
+        services, gallery = parts.services, parts.gallery
+        self.grid = Grid(services, gallery)
+        self.grid_input = GridInput(self.grid, gallery)
+        self.results = ResultsPage(self.grid, gallery, parts.searches, parts.overview, parts.folders)
+        self.viewer = Viewer(services, gallery, parts.spotlight)
+        self.duplicates = DuplicatesPage(services, parts.overview, self.grid.thumbnails)
+        self.welcome = Placard()
+        self.teaching = TeachingBar(parts.teaching, gallery)
+        self._pages = QStackedWidget()
+        for page in (self.results, self.viewer, self.duplicates, self.welcome):
+            self._pages.addWidget(page)
+        # Below the photos, so that their coming and going moves none.
+        banners = (
+            self.teaching,
+            parts.folders.estimate,
+            parts.folders.offline,
+            parts.indexing.banner,
+            parts.model.banner,
+        )
+        self.setLayout(column(self._pages, *banners, spacing=0, grow=self._pages))
+        self.setMinimumWidth(380)
+        self.grid_input.opened.connect(self.show_viewer)
+        self.viewer.closed.connect(self._leave_viewer)
+        parts.searches.query_changed.connect(self._show_results)
+        parts.overview.changed.connect(self._follow_folders)
+        parts.overview.availability_changed.connect(self.grid.thumbnails.reload)
+
+    @property
+    def page(self) -> QWidget | None:
+        return self._pages.currentWidget()
+
+    @property
+    def shows_photos(self) -> bool:
+        return self.page in (self.results, self.viewer)
+
+    @property
+    def shows_duplicates(self) -> bool:
+        return self.page is self.duplicates
+
+    def show_viewer(self) -> None:
+        if self._turn_to(self.viewer):
+            self.viewer.setFocus()
+
+    def show_duplicates(self) -> None:
+        self._turn_to(self.duplicates)
+        self.duplicates.look_if_outdated()
+
+    def begin_box(self) -> None:
+        self.show_viewer()
+        self.viewer.picture.begin_box()
+
+    def go_back(self) -> None:
+        if self.page is self.results:
+            self._parts.searches.step(-1)
+        else:
+            self._leave_viewer()
+
+    def _show_results(self) -> None:
+        from_viewer = self.viewer.picture.hasFocus()
+        if self.page is not self.welcome:
+            self._turn_to(self.results)
+        elif self._parts.searches.active:
+            self._parts.services.messages.say(
+                tr("Add a folder of photos first, so that there is something to search.")
+            )
+        if from_viewer:
+            self.grid.setFocus()
+
+    def _leave_viewer(self) -> None:
+        self._turn_to(self.results)
+        self.grid.setFocus()
+        if (current := self._parts.gallery.selection.current) is not None:
+            self.grid.reveal(current)
+
+    def _turn_to(self, page: QWidget) -> bool:
+        turned = page is not self.page
+        if turned:
+            self._pages.setCurrentWidget(page)
+            self.changed.emit()
+        return turned
+
+    def _follow_folders(self) -> None:
+        if self._parts.overview.folders:
+            if self.page is self.welcome:
+                self._turn_to(self.results)
+        elif self._turn_to(self.welcome):
+            self._greet()
+
+    def _greet(self) -> None:
+        folders = self._parts.folders
+        choices: list[Choice] = [(tr("Choose a folder…"), folders.choose)]
+        pictures = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
+        if pictures != Path.home() and pictures.is_dir():
+            choices.append((tr("Add “{name}”", name=name_text(pictures)), lambda: folders.add(pictures)))
+        text = tr(
+            "Type what is in it, drop in a picture like it, or draw a box around a thing.\n"
+            "To begin, choose a folder of photos, or drop one here."
+        )
+        self.welcome.display("lookalike", tr("Find any photo you have"), text, choices, side=96)
+        note = tr("Your photos are only read, and never leave this computer.")
+        if not self._parts.model.ready:
+            note += "\n" + tr("With your first folder, Lookalike downloads its search model (1.5 GB), once.")
+        self.welcome.footnote.setText(note)

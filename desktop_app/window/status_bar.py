@@ -1,0 +1,82 @@
+"""What Lookalike is doing, at the foot of the window."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStatusBar
+
+from core.progress import Stage
+from desktop_app.state.summaries import progress_text
+from desktop_app.state.wording import dotted, photos_text, plural, tr
+from desktop_app.window.parts import Parts
+from desktop_app.window.shell.controls import STRETCH, ProgressLine, ShortLabel, button, frame, label, row
+from desktop_app.window.shell.theme import icon
+
+QUIET_MS = 700  # A look at the folders that is over sooner than this isn't worth a flicker.
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, parts: Parts, show_problems: Callable[[], object]) -> None:
+        super().__init__()
+        self._parts = parts
+        self.setSizeGripEnabled(False)
+        self.text, self.selected = ShortLabel(kind="muted"), label(kind="muted")
+        self._progress = ProgressLine(tr("Reading photos"))
+        self.pause = button("", parts.indexing.toggle_pause, "link")
+        self.stop = button(tr("Stop"), parts.indexing.stop, "link")
+        self.go_on = button(tr("Continue"), parts.indexing.request, "link")
+        self.problems = button("", show_problems, "link")
+        self.problems.setIcon(icon("warning"))
+        left = (self._progress, self.text, self.pause, self.stop, self.go_on)
+        content = frame(row(*left, STRETCH, self.selected, self.problems, margins=(12, 0, 10, 0)))
+        content.setFixedHeight(self.fontMetrics().height() + 10)
+        self.addPermanentWidget(content, 1)
+        self._was_running = False
+        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        for signal in (
+            parts.indexing.changed,
+            parts.overview.changed,
+            parts.gallery.selection_changed,
+            self._quiet.timeout,
+        ):
+            signal.connect(self._show_state)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        indexing, status = self._parts.indexing, self._parts.overview.status
+        if indexing.running and not self._was_running:
+            self._quiet.start()
+        self._was_running = indexing.running
+        progress = indexing.progress
+        if progress and progress.stage is Stage.SCAN and self._quiet.isActive():
+            progress = None
+        self.text.setText(progress_text(progress, indexing.paused) if progress else self._resting_text())
+        self._progress.show_progress(progress)
+        self.pause.setText(tr("Resume") if indexing.paused else tr("Pause"))
+        self.pause.setVisible(progress is not None or indexing.paused)
+        self.stop.setVisible(progress is not None)
+        waiting = bool(status and status.pending and self._parts.model.ready)
+        self.go_on.setVisible(waiting and not (indexing.running or indexing.paused))
+        count, problems = len(self._parts.gallery.selection), len(status.problems) if status else 0
+        self.selected.setText(tr("{count:,} selected", count=count) if count > 1 else "")
+        self.problems.setText(plural("{n} problem", "{n} problems", problems))
+        self.problems.setVisible(bool(problems))
+
+    def _resting_text(self) -> str:
+        status = self._parts.overview.status
+        if status is None or not self._parts.overview.folders:
+            return ""
+        waiting = ""
+        if status.pending:
+            count = status.pending
+            waiting = (
+                tr("{count:,} not fully read", count=count)
+                if self._parts.model.ready
+                else tr("waiting for the model")
+            )
+        return dotted(
+            tr("Paused") if self._parts.indexing.paused else "",
+            photos_text(status.photos),
+            tr("{count:,} offline", count=status.offline) if status.offline else "",
+            waiting or tr("up to date"),
+        )
