@@ -1,0 +1,126 @@
+"""Trains each encoder that ships."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from benchmarks.training import fitting
+from core.encoding import records
+from core.encoding.attributes import AttributeEncoder
+from core.encoding.fisher import FisherEncoder
+from core.encoding.keypoint_codes import CODE_BYTES, PART, KeypointEncoder
+from core.encoding.look_codes import LookEncoder
+from core.encoding.patches import PatchEncoder, centred
+from core.encoding.reduction import Projection
+from core.features.keypoints import Keypoints
+from core.features.local_descriptors import DESCRIPTORS
+from core.features.look import look
+from core.features.network import GRID
+from core.features.vectors import unit
+from core.index.postings import CELL_BITS
+
+# For each descriptor: its bytes of the code, and its weight.
+Mix = Mapping[str, tuple[int, float]]
+DEFAULT_MIX: Mix = {"sift": (6, 1.0), "colour": (2, 1.5)}
+
+
+def attribute_encoder(names: Sequence[str], concepts: np.ndarray, embeddings: np.ndarray) -> AttributeEncoder:
+    scores = embeddings @ concepts.T
+    mean, spread = scores.mean(axis=0), scores.std(axis=0)
+    whitened = fitting.principal_axes((scores - mean) / spread, records.SUBJECT_BYTES * 8, whitening=1)
+    whitening = Projection(embeddings.mean(axis=0), (concepts.T / spread) @ whitened.axes)
+    whitening = fitting.dealt_out(whitening, records.SUBJECT_BYTES)
+    plain_axes = fitting.dealt_out(fitting.principal_axes(embeddings, 768), records.PLAIN_BYTES)
+    return AttributeEncoder(
+        np.array(names),
+        concepts,
+        (mean - mean.mean()) / 2,
+        whitening,
+        fitting.product_quantiser(unit(whitening(embeddings)), records.SUBJECT_BYTES),
+        plain_axes,
+        fitting.product_quantiser(plain_axes(embeddings), records.PLAIN_BYTES),
+    )
+
+
+def _tokens_at(grids: np.ndarray, photos: np.ndarray, points: np.ndarray) -> np.ndarray:
+    corner = np.minimum(points.astype(int), GRID - 2)
+    tokens = np.zeros((len(points), grids.shape[-1]), np.float32)
+    for step in np.ndindex(2, 2):
+        x, y = (corner + step).T
+        tokens += grids[photos, y * GRID + x] * (1 - np.abs(corner + step - points)).prod(
+            axis=1, keepdims=True
+        )
+    return unit(tokens)
+
+
+def patch_encoder(tokens: np.ndarray, pairs: np.ndarray) -> PatchEncoder:
+    """Whitens what differs between two views of one spot, then keeps the axes on which spots differ most."""
+    means = sum(unit(photo.astype(np.float32)) for photo in tokens) / len(tokens)
+    grids = centred(tokens[:800].astype(np.float32), means)
+    views = centred(pairs["token"].astype(np.float32), means[pairs["place"]])
+    noise = np.cov((_tokens_at(grids, pairs["photo"], pairs["point"]) - views).T)
+    variances, directions = np.linalg.eigh(noise)
+    steady = (directions / np.sqrt(variances + 0.1 * variances.mean())).astype(np.float32)
+    some = fitting.sample(grids.reshape(-1, grids.shape[-1]), 60_000)
+    reduction = fitting.dealt_out(
+        fitting.principal_axes(some @ steady, 192, whitening=0.5), records.PATCH_BYTES
+    )
+    axes = steady @ reduction.axes
+    vectors = unit(some @ axes)
+    vocabulary = fitting.vocabulary(PatchEncoder.descriptors(vectors), 256)
+    return PatchEncoder(means, axes, fitting.product_quantiser(vectors, records.PATCH_BYTES), vocabulary)
+
+
+def fisher_encoder(photos: Sequence[Keypoints]) -> FisherEncoder:
+    photos = [keypoints for keypoints in photos if len(keypoints) >= 50]
+    mixture = fitting.fisher_mixture(
+        np.concatenate([fitting.sample(keypoints.sift, 80) for keypoints in photos])
+    )
+    whole = np.stack([mixture(keypoints.sift) for keypoints in photos])
+    # PCA in 4,096 dimensions wants more vectors than there are photos, so each half of a photo gives one too.
+    halves = [
+        mixture(keypoints.sift[half])
+        for keypoints in photos
+        for half in np.array_split(np.argsort(keypoints.points[:, 1]), 2)
+    ]
+    mean = whole.mean(axis=0)
+    vectors = unit(np.concatenate([whole, halves]) - mean)
+    reduction = fitting.dealt_out(
+        fitting.principal_axes(vectors, records.FISHER_BYTES * 8), records.FISHER_BYTES
+    )
+    quantiser = fitting.product_quantiser(reduction(vectors), records.FISHER_BYTES)
+    return FisherEncoder(
+        mixture, mean, reduction, quantiser, fitting.product_quantiser(vectors[:300].reshape(-1, 4), 1)
+    )
+
+
+def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> KeypointEncoder:
+    chosen = [
+        keypoints[fitting.sample(np.arange(len(keypoints[: records.STORED_KEYPOINTS])), 100)]
+        for keypoints in photos
+    ]
+    projections, reduced = [], []
+    for name, (code_bytes, weight) in mix.items():
+        descriptors = np.concatenate([DESCRIPTORS[name](keypoints) for keypoints in chosen])
+        pca = fitting.dealt_out(fitting.principal_axes(descriptors, code_bytes * PART), code_bytes)
+        projections.append(
+            Projection(pca.mean, pca.axes * (weight / np.sqrt(pca(descriptors).var(axis=0).sum())))
+        )
+        reduced.append(projections[-1](descriptors))
+    return KeypointEncoder(
+        np.array(list(mix)),
+        np.cumsum([part.shape[1] for part in reduced]),
+        np.concatenate([projection.mean for projection in projections]),
+        block_diag(*(projection.axes for projection in projections)),
+        fitting.product_quantiser(np.hstack(reduced), CODE_BYTES),
+        fitting.vocabulary(reduced, min(1024, int(2 ** (CELL_BITS / len(mix))))),
+    )
+
+
+def look_encoder(photos: Sequence[Keypoints]) -> LookEncoder:
+    looks = np.stack([look(keypoints.pixels) for keypoints in photos])
+    reduction = fitting.dealt_out(
+        fitting.principal_axes(looks, records.LOOK_BYTES * 2, 0.5), records.LOOK_BYTES
+    )
+    return LookEncoder(reduction, fitting.product_quantiser(unit(reduction(looks)), records.LOOK_BYTES))

@@ -1,0 +1,33 @@
+"""A photo's scores for named concepts, and the attribute vector made of them (Douze et al., section 2.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.encoding.reduction import ProductQuantiser, Projection
+from core.encoding.trained import Trained
+from core.features.vectors import unit
+
+STRONGEST = 5
+_FITTING = 30
+
+
+@dataclass(frozen=True)
+class AttributeEncoder(Trained):
+    FILE = "attributes.npz"
+
+    names: np.ndarray
+    concepts: np.ndarray  # The text embedding of each name.
+    biases: np.ndarray  # How much each name scores with any photo.
+    whitening: Projection  # Scoring, centring, scaling and whitening are all linear, so they are one matrix.
+    quantiser: ProductQuantiser
+    plain_axes: Projection  # Words are compared with the plain embedding, which has a short code too.
+    plain_quantiser: ProductQuantiser
+
+    def vectors(self, embeddings: np.ndarray) -> np.ndarray:
+        return unit(self.whitening(embeddings))
+
+    def summary(self, embedding: np.ndarray) -> tuple[np.ndarray, float]:
+        """The photo's strongest concepts, and the level that its well-fitting concepts reach."""
+        scores = self.concepts @ embedding
+        return np.argsort(self.biases - scores)[:STRONGEST], float(np.sort(scores)[-_FITTING:].mean())

@@ -1,0 +1,56 @@
+"""The Fisher vector of a photo's RootSIFT descriptors, for the means alone (Douze et al., section 2.1)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.encoding.reduction import ProductQuantiser, Projection
+from core.encoding.trained import Trained
+from core.features.vectors import unit
+
+FISHER_KEYPOINTS = 1000
+
+
+@dataclass(frozen=True)
+class Mixture:
+    projection: Projection
+    weights: np.ndarray
+    means: np.ndarray
+    variances: np.ndarray
+
+    def __call__(self, sift: np.ndarray) -> np.ndarray:
+        x = self.projection(sift)
+        precisions = 1 / self.variances
+        constants = (
+            np.log(self.weights) - (np.log(self.variances) + self.means**2 * precisions).sum(axis=1) / 2
+        )
+        log_likelihoods = constants + x @ (self.means * precisions).T - x**2 @ precisions.T / 2
+        shares = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
+        shares /= shares.sum(axis=1, keepdims=True)
+        gradient = (shares.T @ x - shares.sum(axis=0)[:, None] * self.means) * np.sqrt(
+            precisions / self.weights[:, None]
+        )
+        return unit((np.sign(gradient) * np.sqrt(np.abs(gradient))).ravel())
+
+
+@dataclass(frozen=True)
+class FisherEncoder(Trained):
+    """A short code to scan, and a finer one, of two bits a dimension, to rescore with."""
+
+    FILE = "fisher.npz"
+
+    mixture: Mixture
+    mean: np.ndarray
+    reduction: Projection
+    quantiser: ProductQuantiser
+    fine_quantiser: ProductQuantiser  # One part, which serves every run of four dimensions.
+
+    def vector(self, sift: np.ndarray) -> np.ndarray:
+        """Centred, so that unrelated photos score 0 on average: as much as a photo that has no vector yet."""
+        return unit(self.mixture(sift) - self.mean) if len(sift) else np.zeros_like(self.mean)
+
+    def fine_code(self, vector: np.ndarray) -> np.ndarray:
+        return self.fine_quantiser.encode(vector.reshape(-1, 4)).ravel()
+
+    def decode(self, fine_codes: np.ndarray) -> np.ndarray:
+        return self.fine_quantiser.decode(fine_codes.reshape(-1, 1)).reshape(-1, len(self.mean))
