@@ -11,16 +11,24 @@ if TYPE_CHECKING:
 class DuplicateChoices:
     """Only byte-identical copies start out ticked, and each group always keeps one photo."""
 
-    def __init__(self, groups: list[Group]) -> None:
+    def __init__(self) -> None:
+        self.groups: list[Group] = []
+        self.ticked: set[int] = set()
+        self._unticked: set[int] = set()
+
+    def start_over(self, groups: list[Group]) -> None:
+        """What the user has unticked is never ticked for them again."""
         self.groups = groups
         self.ticked = {
             photo.id for group in groups for photo in group.photos[1:] if photo.id in group.identical
         }
+        self.ticked -= self._unticked
 
     def tick(self, group: Group, photo_id: int, ticked: bool) -> bool:
         """False if it is refused, as the last of its group."""
         if not ticked:
             self.ticked.discard(photo_id)
+            self._unticked.add(photo_id)
         elif self._kept(group) == [photo_id]:
             return False
         else:

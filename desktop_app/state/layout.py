@@ -29,7 +29,7 @@ class Layout:
         self.count = len(sheet.results.ids) if less_certain else sheet.results.sure
         sections = sheet.section_starts[sheet.section_starts < self.count]
         self._width = width
-        self._bounds = _break_rows(sheet.edges, sections, self.count, width / row_height)
+        self._bounds = _break_rows(sheet, sections, self.count, width / row_height)
         first_rows = np.searchsorted(self._bounds, sections)
 
         self._shapes = np.diff(sheet.edges[self._bounds])
@@ -95,23 +95,21 @@ class Layout:
         ]
 
 
-def _break_rows(edges: np.ndarray, sections: np.ndarray, count: int, room: float) -> np.ndarray:
+def _break_rows(sheet: Sheet, sections: np.ndarray, count: int, room: float) -> np.ndarray:
     """The first photo of each row, and then the count. `room` is the width of a row of height 1."""
     breaks = np.zeros(count + 1, bool)
     breaks[count] = True
-    section_stops = np.append(sections[1:], count)
-    runs = np.maximum((section_stops - sections) // RUN, 1)
-    for section, number in zip(sections.tolist(), runs.tolist(), strict=False):
-        breaks[section : section + number * RUN : RUN] = True
-    starts, stops = np.flatnonzero(breaks)[:-1], np.flatnonzero(breaks)[1:]
-    inner = ~np.isin(stops, section_stops)
+    section_stops = np.append(sections, count)[1:]
+    for start, stop in zip(sections.tolist(), section_stops.tolist(), strict=True):
+        breaks[start : max(stop - RUN, start) + 1 : RUN] = True
+    runs = np.flatnonzero(breaks)
+    starts, stops = runs[:-1], runs[1:]
+    # A row that would end past this takes the rest, so that none is left short where two runs meet.
+    last_ends = np.minimum(sheet.nearest_edges(sheet.edges[stops] - room * 0.6), stops - 1)
+    last_ends = np.where(np.isin(stops, section_stops), stops - 1, last_ends)
     while len(starts):
-        goal = edges[starts] + room
-        ends = np.minimum(np.searchsorted(edges, goal), stops)
-        ends -= (edges[ends] - goal > goal - edges[ends - 1]) & (ends - 1 > starts)
-        # No short row is left where one run meets the next.
-        ends = np.where(inner & (edges[stops] - edges[ends] < room * 0.6), stops, ends)
-        breaks[ends] = True
-        going = ends < stops
-        starts, stops, inner = ends[going], stops[going], inner[going]
+        ends = np.maximum(sheet.nearest_edges(sheet.edges[starts] + room), starts + 1)
+        going = ends <= last_ends
+        starts, last_ends = ends[going], last_ends[going]
+        breaks[starts] = True
     return np.flatnonzero(breaks)

@@ -8,6 +8,7 @@ from core.search.query import Query, Sort
 from core.search.results import Results
 
 NARROWEST, WIDEST = 0.3, 6.0  # Of a cell, for a height of 1. A thinner photo stands inside its cell.
+_NOTCHES = 4  # To a length of 1, in the table of nearest edges.
 
 
 class Sheet:
@@ -20,6 +21,10 @@ class Sheet:
         shapes = np.clip(results.widths / np.maximum(results.heights, 1), NARROWEST, WIDEST)
         # Where each photo begins if all stand in one row of height 1, and where the last one ends.
         self.edges = np.concatenate(([0.0], np.cumsum(shapes)))
+        # A binary search for the end of each row would take too long for a million photos.
+        middles = np.ceil((self.edges[:-1] + shapes / 2) * _NOTCHES).astype(np.int32)
+        spans = np.diff(middles, prepend=0, append=middles.max(initial=0) + 1)
+        self._nearest_edges = np.repeat(np.arange(len(self.edges), dtype=np.int32), spans)
         starts = np.zeros(min(results.sure, 1), np.int64)
         self._months = results.taken[:0].astype("datetime64[M]")
         if self.dated:
@@ -32,6 +37,9 @@ class Sheet:
     @property
     def has_less_certain(self) -> bool:
         return self.results.sure < len(self.results.ids)
+
+    def nearest_edges(self, positions: np.ndarray) -> np.ndarray:
+        return self._nearest_edges.take((positions * _NOTCHES + 0.5).astype(np.int64), mode="clip")
 
     def month(self, section: int) -> date | None:
         return self._months[section].item() if section < len(self._months) else None

@@ -14,7 +14,7 @@ from desktop_app.window.commands import PHOTO_MENU, command_table
 from desktop_app.window.library.dialogs import ProblemsDialog
 from desktop_app.window.parts import Parts
 from desktop_app.window.search.field import SearchField
-from desktop_app.window.shell.controls import action_button, column, frame, row
+from desktop_app.window.shell.controls import action_button, column, frame, icon_label, row
 from desktop_app.window.shell.drop_target import DropTarget
 from desktop_app.window.shell.lanes import Lanes
 from desktop_app.window.shell.menus import Menus
@@ -94,13 +94,14 @@ class MainWindow(QMainWindow):
         self.size_slider.setValue(self.stage.grid.row_height)
         self.size_slider.setSingleStep(10)
         self.size_slider.setPageStep(SIZE_STEP)
-        self.size_slider.setFixedWidth(100)
+        self.size_slider.setFixedWidth(90)
         self.size_slider.setAccessibleName(tr("Size of the photos"))
         self.size_slider.setToolTip(tr("Size of the photos"))
         back, forward, save, details = (
             action_button(self.menus.actions[name]) for name in ("back", "forward", "save", "details")
         )
-        tools = (row(back, forward, spacing=0), self.field, save, self.size_slider, details)
+        sizing = row(icon_label("smaller", 14), self.size_slider, icon_label("larger", 14), spacing=4)
+        tools = (row(back, forward, spacing=0), self.field, save, sizing, details)
         self._top = frame(row(*tools, margins=(10, 6, 12, 8), spacing=10, grow=self.field), "bar")
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         for pane in (self.sidebar, self.stage, self.details):
@@ -126,6 +127,7 @@ class MainWindow(QMainWindow):
         self.field.left.connect(grid_input.enter)
         self.field.example_clicked.connect(self._view_example)
         grid_input.dragged.connect(self.photos.drag)
+        grid_input.typed.connect(self.field.type_over)
         grid_input.zoomed.connect(self._resize_photos)
         for source in (grid_input, stage.viewer):
             source.menu_wanted.connect(lambda at: self.menus.pop_up(PHOTO_MENU, at))

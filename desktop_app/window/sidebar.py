@@ -3,7 +3,7 @@
 from functools import partial
 
 from core.library.folders import Folder
-from core.search.parser import folder_filter
+from core.search.parser import folder_filter, plain_words
 from desktop_app.state.wording import name_text, path_text, tr
 from desktop_app.window.browse.photo_commands import open_files
 from desktop_app.window.parts import Parts
@@ -51,7 +51,7 @@ class Sidebar(EntryList):
         entries.append(Entry(tr("Your concepts")))
         for name in (concept.name for concept in teaching.concepts):
             lit, menu = (
-                name == teaching.name and searches.active,
+                plain_words(name) == searches.query.text and not duplicates,
                 [(tr("Forget…"), partial(teaching.forget, name))],
             )
             entries.append(Entry(name, "concept", partial(teaching.open, name), lit=lit, tip=name, menu=menu))

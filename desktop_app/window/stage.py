@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from desktop_app.state.wording import name_text, tr
+from desktop_app.state.summaries import reason_text
+from desktop_app.state.wording import dotted, name_text, tr
 from desktop_app.window.browse.grid import Grid
 from desktop_app.window.browse.grid_input import GridInput
 from desktop_app.window.browse.results_page import ResultsPage
@@ -47,6 +49,7 @@ class Stage(QFrame):
         self.grid_input.opened.connect(self.show_viewer)
         self.viewer.closed.connect(self._leave_viewer)
         parts.searches.query_changed.connect(self._show_results)
+        parts.spotlight.changed.connect(self._name_photo)
         parts.overview.changed.connect(self._follow_folders)
         parts.overview.availability_changed.connect(self.grid.thumbnails.reload)
 
@@ -69,6 +72,7 @@ class Stage(QFrame):
     def show_duplicates(self) -> None:
         self._turn_to(self.duplicates)
         self.duplicates.look_if_outdated()
+        self.duplicates.setFocus()
 
     def begin_box(self) -> None:
         self.show_viewer()
@@ -81,14 +85,16 @@ class Stage(QFrame):
             self._leave_viewer()
 
     def _show_results(self) -> None:
-        from_viewer = self.viewer.picture.hasFocus()
+        had_keys = self.page is not self.results and self.isAncestorOf(
+            self.window().focusWidget() or self.window()
+        )
         if self.page is not self.welcome:
             self._turn_to(self.results)
         elif self._parts.searches.active:
             self._parts.services.messages.say(
                 tr("Add a folder of photos first, so that there is something to search.")
             )
-        if from_viewer:
+        if had_keys:
             self.grid.setFocus()
 
     def _leave_viewer(self) -> None:
@@ -96,6 +102,18 @@ class Stage(QFrame):
         self.grid.setFocus()
         if (current := self._parts.gallery.selection.current) is not None:
             self.grid.reveal(current)
+
+    def _name_photo(self) -> None:
+        """For screen readers, to which the grid is a single thing."""
+        subject = self._parts.spotlight.subject
+        words = (
+            dotted(subject.name, subject.photo.caption if subject.photo else "", reason_text(subject.reason))
+            if subject
+            else ""
+        )
+        self.grid.setAccessibleDescription(words)
+        if words:
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.grid, words))
 
     def _turn_to(self, page: QWidget) -> bool:
         turned = page is not self.page

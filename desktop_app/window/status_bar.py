@@ -10,7 +10,6 @@ from desktop_app.state.summaries import progress_text
 from desktop_app.state.wording import dotted, photos_text, plural, tr
 from desktop_app.window.parts import Parts
 from desktop_app.window.shell.controls import STRETCH, ProgressLine, ShortLabel, button, frame, label, row
-from desktop_app.window.shell.theme import icon
 
 QUIET_MS = 700  # A look at the folders that is over sooner than this isn't worth a flicker.
 
@@ -25,8 +24,7 @@ class StatusBar(QStatusBar):
         self.pause = button("", parts.indexing.toggle_pause, "link")
         self.stop = button(tr("Stop"), parts.indexing.stop, "link")
         self.go_on = button(tr("Continue"), parts.indexing.request, "link")
-        self.problems = button("", show_problems, "link")
-        self.problems.setIcon(icon("warning"))
+        self.problems = button("", show_problems, "link", "warning")
         left = (self._progress, self.text, self.pause, self.stop, self.go_on)
         content = frame(row(*left, STRETCH, self.selected, self.problems, margins=(12, 0, 10, 0)))
         content.setFixedHeight(self.fontMetrics().height() + 10)

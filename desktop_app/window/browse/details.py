@@ -128,7 +128,7 @@ class Details(QFrame):
 
 def _why(subject: Subject) -> str:
     if subject.example:
-        return tr("You are searching for the thing in the box") if subject.outline else tr("Your example")
+        return tr("The thing you are looking for") if subject.outline else tr("Your example")
     return tr("Why: {reason}", reason=reason_text(subject.reason)) if subject.reason else ""
 
 

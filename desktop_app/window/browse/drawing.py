@@ -19,9 +19,12 @@ def draw_outline(painter: QPainter, rect: QRectF) -> None:
 def draw_tag(painter: QPainter, within: QRect, corner: Qt.AlignmentFlag, *wordings: str) -> None:
     """The first wording that fits, or else the last one cut short."""
     metrics, room = painter.fontMetrics(), within.width() - 22
-    text = next((text for text in wordings if metrics.horizontalAdvance(text) <= room), wordings[-1])
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1)
-    tag = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 6)
+    text = next((text for text in wordings if metrics.size(0, text).width() <= room), wordings[-1])
+    text = "\n".join(
+        metrics.elidedText(line, Qt.TextElideMode.ElideRight, room + 1) for line in text.split("\n")
+    )
+    size = metrics.size(0, text)
+    tag = QRectF(0, 0, size.width() + 12, size.height() + 6)
     inside = QRectF(within).adjusted(5, 5, -5, -5)
     x = inside.center().x() - tag.width() / 2 if corner & Qt.AlignmentFlag.AlignHCenter else inside.left()
     y = inside.bottom() - tag.height() if corner & Qt.AlignmentFlag.AlignBottom else inside.top()

@@ -1,10 +1,12 @@
 """What the mouse and the keys do in the grid."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 
+from core.search.results import Reason
 from desktop_app.state.selection import Selection
+from desktop_app.state.summaries import reason_text
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.grid import Grid
 
@@ -16,6 +18,7 @@ class GridInput(QObject):
     dragged = Signal()
     menu_wanted = Signal(QPoint)
     zoomed = Signal(int)
+    typed = Signal(str)  # A letter, which begins a search.
 
     def __init__(self, grid: Grid, gallery: Gallery) -> None:
         super().__init__(grid)
@@ -39,6 +42,9 @@ class GridInput(QObject):
             and event.reason() == Qt.FocusReason.TabFocusReason
         ):
             self.enter()
+        elif isinstance(event, QHelpEvent):
+            self._say_why(event)
+            return True
         elif isinstance(event, QContextMenuEvent):
             self._ask_for_menu(event)
             return True
@@ -86,6 +92,12 @@ class GridInput(QObject):
             if cell.place not in self._gallery.selection:
                 self._gallery.choose(cell.place)
 
+    def _say_why(self, event: QHelpEvent) -> None:
+        sheet, cell = self._gallery.sheet, self._grid.cell_at(event.pos())
+        if sheet and cell:
+            why = reason_text(Reason(sheet.results.reasons[cell.place]))
+            QToolTip.showText(event.globalPos(), why, self._grid.viewport(), self._grid.rect_of(cell.place))
+
     def _ask_for_menu(self, event: QContextMenuEvent) -> None:
         current = self._gallery.selection.current
         if event.reason() == QContextMenuEvent.Reason.Keyboard and current is not None:
@@ -100,6 +112,8 @@ class GridInput(QObject):
             self._gallery.select(Selection.clear)
         elif event.key() == Key.Key_Space and control and current is not None:
             self._gallery.select(lambda selection: selection.toggle(current))
+        elif event.text().isalnum() and not event.modifiers() & ~Modifier.ShiftModifier:
+            self.typed.emit(event.text())
         elif (place := self._destination(event.key())) is None:
             return False
         else:

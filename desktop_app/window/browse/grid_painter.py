@@ -78,8 +78,14 @@ class GridPainter:
             draw_outline(painter, outline.translated(rect.topLeft()) & QRectF(rect.adjusted(2, 2, -2, -2)))
         if results.reasons[cell.place] == Reason.SAME_PICTURE:
             same, size = tr("Same picture"), pixels_text(width, height)
-            short = dotted(tr("Same"), size)
-            draw_tag(painter, whole, Align.AlignBottom, dotted(same, size), short, size)
+            draw_tag(
+                painter,
+                whole,
+                Align.AlignBottom,
+                dotted(same, size),
+                f"{same}\n{size}",
+                f"{tr('Same')}\n{size}",
+            )
         if thumbnail and thumbnail.offline:
             draw_tag(painter, whole, Align.AlignTop, tr("Offline"))
         if photo_id in self._gallery.marks:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDrag, QGuiApplication
 
 from core.errors import LookalikeError
-from core.library.file_actions import Copied
 from core.search.query import Example
 from desktop_app.state.wording import name_text, path_text, plural, tr
 from desktop_app.window.browse.gallery import Gallery
@@ -16,6 +16,9 @@ from desktop_app.window.browse.trash import failure_lines, move_to_trash
 from desktop_app.window.search.searches import MOST_EXAMPLES, Searches
 from desktop_app.window.shell import desktop
 from desktop_app.window.shell.services import Services
+
+if TYPE_CHECKING:
+    from core.library.file_actions import Copied
 
 MOST_OPENED = 20
 MOST_CARRIED = 20_000  # On the clipboard or in a drag; other apps choke on more.
@@ -74,7 +77,7 @@ class PhotoCommands:
 
     def copy_paths(self) -> None:
         def put(paths: list[Path]) -> None:
-            QGuiApplication.clipboard().setText("\n".join(map(str, paths)))
+            QGuiApplication.clipboard().setMimeData(desktop.paths_as_text(paths))
             self._services.messages.say(plural("Copied {n} path", "Copied {n} paths", len(paths)))
 
         self._with_paths(MOST_CARRIED, put)
@@ -88,7 +91,7 @@ class PhotoCommands:
                 lambda: services.engine.files.copy_to(ids, folder), lambda done: report(folder, done)
             )
 
-        def report(folder: Path, done: Copied) -> None:
+        def report(folder: Path, done: "Copied") -> None:
             text = plural(
                 "Copied {n} file to {folder}",
                 "Copied {n} files to {folder}",

@@ -42,14 +42,7 @@ class PictureView(QWidget):
         )
         self.subject = subject
         if not same:
-            self._services.lanes.pictures.withdraw(self)
-            self.viewport, self.image, self.trouble, self._asked_side, self._draft = (
-                None,
-                QImage(),
-                "",
-                0,
-                None,
-            )
+            self._forget_picture()
             if subject and subject.photo and subject.thumbnail is not None:
                 self._take(Loaded(subject.thumbnail, QSize(subject.photo.width, subject.photo.height)))
             self._load()
@@ -103,6 +96,11 @@ class PictureView(QWidget):
             if self.trouble:
                 where = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
                 draw_tag(painter, self.rect(), where, self.trouble, tr("Only a small preview"))
+
+    def _forget_picture(self) -> None:
+        self._services.lanes.pictures.withdraw(self)
+        self.viewport = self._draft = None
+        self.image, self.trouble, self._asked_side = QImage(), "", 0
 
     def _paint_picture(self, painter: QPainter, whole: QRectF) -> None:
         painter.drawImage(whole, self.image)

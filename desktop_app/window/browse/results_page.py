@@ -92,7 +92,7 @@ class ResultsPage(QFrame):
         if error is not None and not isinstance(error, QueryError):
             return "warning", tr("That search didn't work"), str(error), [clear]
         if sheet and sheet.has_less_certain:
-            text = tr("Nothing here clearly shows that. Try other words, or look through the nearest photos.")
+            text = tr("No photo clearly shows that.\nTry other words, or look through the nearest ones.")
             return (
                 "search",
                 tr("No sure matches"),

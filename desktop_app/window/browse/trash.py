@@ -1,10 +1,15 @@
 """Moving photos to the trash, once the user has seen every file that would go."""
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
 
-from core.library.file_actions import Failure, TrashPlan
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
 from desktop_app.state.wording import path_text, plural, tr
 from desktop_app.window.shell.services import Services
+
+if TYPE_CHECKING:
+    from core.library.file_actions import Failure, TrashPlan
 
 
 def failure_lines(failures: Iterable[Failure]) -> list[str]:
@@ -27,12 +32,12 @@ def move_to_trash(
             )
             return
         title = plural("Move {n} photo to the trash?", "Move {n} photos to the trash?", len(plan.photos))
-        text = [tr("You can restore them from the trash.")]
+        text = [tr("What is in the trash can be restored.")]
         if others := len(plan.files) - len(plan.photos):
             text.append(
                 plural(
-                    "{n} file that belongs to them goes too: a RAW partner, a sidecar or a video.",
-                    "{n} files that belong to them go too: RAW partners, sidecars or videos.",
+                    "{n} more file goes too: a RAW partner, a sidecar or a video.",
+                    "{n} more files go too: RAW partners, sidecars or videos.",
                     others,
                 )
             )

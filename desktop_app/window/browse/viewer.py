@@ -10,7 +10,6 @@ from desktop_app.window.browse.spotlight import Spotlight
 from desktop_app.window.browse.zoom_view import ZoomView
 from desktop_app.window.shell.controls import ShortLabel, button, column, icon_button, label, row, styled
 from desktop_app.window.shell.services import Services
-from desktop_app.window.shell.theme import icon
 
 Key = Qt.Key
 ZOOM_STEP = 1.4
@@ -33,10 +32,8 @@ class Viewer(QFrame):
         self._zoom = button("", self.picture.toggle_zoom, "link")
         self._zoom.setToolTip(tr("Fit the whole photo in, or show its own pixels"))
         self._zoom.setMinimumWidth(self.fontMetrics().horizontalAdvance("0000%") + 14)
-        find = button(tr("Find a thing"), self.picture.begin_box)
-        find.setIcon(icon("box"))
-        close = button(tr("Close"), self.closed.emit)
-        close.setIcon(icon("close"))
+        find = button(tr("Find a thing"), self.picture.begin_box, icon_name="box")
+        close = button(tr("Close"), self.closed.emit, icon_name="close")
         zooming = row(
             icon_button("remove", tr("Zoom out"), lambda: self.zoom(-1), side=16),
             self._zoom,

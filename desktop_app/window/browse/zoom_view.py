@@ -1,11 +1,19 @@
 """The viewer's picture: it also zooms and pans, and takes a box from the keys."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
+from PySide6.QtGui import (
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 
 from core.photos.box import Box
 from desktop_app.window.browse.picture_view import PictureView
-from desktop_app.window.browse.pictures import region_image
+from desktop_app.window.browse.pictures import Loaded, region_image
 from desktop_app.window.browse.spotlight import Subject
 from desktop_app.window.shell.services import Services
 
@@ -36,11 +44,7 @@ class ZoomView(PictureView):
         return bool(self.viewport and self.viewport.zoomed)
 
     def display(self, subject: Subject | None) -> None:
-        before = self.viewport
         super().display(subject)
-        if self.viewport is not before:
-            self.region, self.boxing = None, False
-            self._services.lanes.pictures.withdraw((self, "region"))
         self._changed()
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
@@ -55,12 +59,13 @@ class ZoomView(PictureView):
             self.zoom_by(0 if self.zoomed else max(own_pixels, 2), around)
 
     def begin_box(self) -> None:
-        if self.viewport:
-            visible = self.rect_of(self.viewport.visible)
-            across, down = visible.width() / 3, visible.height() / 3
-            self._draft, self.boxing = visible.adjusted(across, down, -across, -down), True
-            self.setFocus()
-            self._changed()
+        self.boxing = True
+        self.setFocus()
+        self._offer_box()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._offer_box()
 
     def event(self, event: QEvent) -> bool:
         if (
@@ -107,6 +112,23 @@ class ZoomView(PictureView):
             self._pan(-arrow * PAN_STEP)
         else:
             event.ignore()
+
+    def _forget_picture(self) -> None:
+        super()._forget_picture()
+        self.region, self.boxing = None, False
+        self._services.lanes.pictures.withdraw((self, "region"))
+
+    def _offer_box(self) -> None:
+        if self.boxing and self.viewport:
+            visible = self.rect_of(self.viewport.visible)
+            across, down = visible.width() / 3, visible.height() / 3
+            self._draft = visible.adjusted(across, down, -across, -down)
+        self._changed()
+
+    def _take(self, loaded: Loaded) -> None:
+        super()._take(loaded)
+        if self._draft is None:  # A box may have been asked for before the picture came.
+            self._offer_box()
 
     def _nudge_box(self, draft: QRectF, step: QPointF, resize: bool) -> None:
         moved = draft.adjusted(0, 0, step.x(), step.y()) if resize else draft.translated(step)

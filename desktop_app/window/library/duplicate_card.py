@@ -47,6 +47,7 @@ class CopyPicture(QWidget):
         )
         self.going = False
         self.setFixedSize(TILE)
+        thumbnails.arrived.connect(self.update)
         self.setAccessibleName(name_text(photo.path))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -90,8 +91,8 @@ class DuplicateCard(QFrame):
         tiles = frame(row(*map(self._tile, self.pictures), STRETCH, spacing=16), "panel")
         strip = scrolling(tiles)
         strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        strip.setFixedHeight(tiles.sizeHint().height() + 12)
-        self.setLayout(column(row(title, unseen, STRETCH, self.keep), strip, margins=(14, 10, 14, 0)))
+        strip.setFixedHeight(tiles.sizeHint().height() + (12 if count > 2 else 0))
+        self.setLayout(column(row(title, unseen, STRETCH, self.keep), strip, margins=(14, 10, 14, 10)))
         self._show_ticks()
 
     def _tile(self, picture: CopyPicture) -> QWidget:

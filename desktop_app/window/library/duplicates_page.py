@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from desktop_app.state.duplicate_choices import DuplicateChoices
@@ -40,7 +40,7 @@ class DuplicatesPage(QFrame):
         super().__init__()
         styled(self, "page")
         self._services, self._overview, self._thumbnails = services, overview, thumbnails
-        self._choices = DuplicateChoices([])
+        self._choices = DuplicateChoices()
         self._outdated = True
         self.cards: list[DuplicateCard] = []
         self.count, self._note = label(kind="heading"), ShortLabel(kind="muted")
@@ -61,7 +61,9 @@ class DuplicatesPage(QFrame):
         self.setLayout(column(header, self._pages, spacing=0))
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fill_view)
-        thumbnails.arrived.connect(self._scrolled.viewport().update)
+        self._scrolled.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._scrolled.setAccessibleName(tr("Duplicates"))
+        self.setFocusProxy(self._scrolled)
         overview.photos_changed.connect(self._note_change)
 
     def look_if_outdated(self) -> None:
@@ -88,7 +90,8 @@ class DuplicatesPage(QFrame):
         )
 
     def _show(self, groups: "list[Group]") -> None:
-        self._choices, self.cards = DuplicateChoices(groups), []
+        self._choices.start_over(groups)
+        self.cards = []
         empty(self._list)
         self._add_cards()
         self._show_totals()

@@ -51,7 +51,7 @@ class ExampleChip(_Chip):
         name = tr("Pasted picture") if isinstance(example.source, bytes) else name_text(example.source)
         self.body.setToolTip(tooltip(tr("{name}\nClick to draw a box on it", name=name)))
         self.body.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.body.setIconSize(QSize(PICTURE, PICTURE))
+        self.body.setIconSize(QSize(PICTURE + 6, PICTURE))
         self.body.setIcon(icon("photo"))
         side = round(PICTURE * self.devicePixelRatio())
         pictures = services.lanes.pictures

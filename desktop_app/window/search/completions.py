@@ -8,7 +8,8 @@ from desktop_app.state.wording import readable, tr
 from desktop_app.window.shell.services import Services
 
 QUERY, KIND = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
-WIDTH = 340
+WIDTH = 300
+MOST = 6
 
 
 class _WithKind(QStyledItemDelegate):
@@ -33,7 +34,7 @@ class Completions(QCompleter):
         self.setPopup(self.list)
         self.setWidget(edit)
         self.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        self.setMaxVisibleItems(8)
+        self.setMaxVisibleItems(MOST)
         self.list.setItemDelegate(_WithKind(self.list))
         self.list.setAccessibleName(tr("Suggestions"))
         self.activated[QModelIndex].connect(lambda index: self.chosen.emit(index.data(QUERY)))  # type: ignore[index]
@@ -44,12 +45,13 @@ class Completions(QCompleter):
 
     def suggest(self, text: str) -> None:
         def show(suggestions: list) -> None:
+            kinds = {"concept": "", "taught": tr("your concept"), "tag": tr("tag"), "place": tr("place")}
             self._items.clear()
             for suggestion in suggestions:
                 if suggestion.text.strip() != text.strip():
                     item = QStandardItem(readable(suggestion.label))
                     item.setData(suggestion.text, QUERY)
-                    item.setData(str(suggestion.kind), KIND)
+                    item.setData(kinds.get(suggestion.kind, suggestion.kind), KIND)
                     self._items.appendRow(item)
             if self._items.rowCount() and self._edit.hasFocus():
                 self.complete(QRect(0, 0, WIDTH, self._edit.height() + 10))
@@ -59,7 +61,7 @@ class Completions(QCompleter):
 
         if text.strip():
             self._services.lanes.hints.ask(
-                lambda: self._services.engine.completion.suggest(text), show, topic=self
+                lambda: self._services.engine.completion.suggest(text, MOST), show, topic=self
             )
         else:
             self.dismiss()

@@ -16,9 +16,22 @@ from desktop_app.window.search.chips import ChipRow, ExampleChip, FilterChip
 from desktop_app.window.search.completions import Completions
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.arrivals import Arrivals, has_picture, local_paths
-from desktop_app.window.shell.controls import icon_button, label, row, styled
+from desktop_app.window.shell.controls import icon_button, icon_label, row, styled
 from desktop_app.window.shell.services import Services
-from desktop_app.window.shell.theme import icon
+
+
+class _Line(QLineEdit):
+    """Offers each key to the field first. An event filter would miss those that the suggestions pass on."""
+
+    def __init__(self, take_key: Callable[[QKeyEvent], bool]) -> None:
+        super().__init__()
+        self._take_key = take_key
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._take_key(event):
+            event.accept()
+        else:
+            super().keyPressEvent(event)
 
 
 class SearchField(QFrame):
@@ -29,10 +42,9 @@ class SearchField(QFrame):
         super().__init__()
         self._services, self._searches, self._arrivals = services, searches, arrivals
         self._draft = Draft()
-        glass = label()
-        glass.setPixmap(icon("search").pixmap(18, 18))
+        glass = icon_label("search", 18)
         self._before, self._after = ChipRow(), ChipRow()
-        self.edit = styled(QLineEdit(), "bare")
+        self.edit = styled(_Line(self._take_key), "bare")
         self.edit.setAccessibleName(tr("Search"))
         self.edit.setMinimumWidth(110)
         self.edit.setAcceptDrops(False)  # A drop is the whole window's business.
@@ -55,15 +67,14 @@ class SearchField(QFrame):
         self.edit.setFocus()
         self.edit.selectAll()
 
+    def type_over(self, text: str) -> None:
+        self.begin_typing()
+        self.edit.insert(text)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in {QEvent.Type.FocusIn, QEvent.Type.FocusOut}:
             self._show_border()
-        return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._take_key(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # While suggestions show, the keys that the line doesn't want come here and pass the filter by.
-        if not self._take_key(event):
-            super().keyPressEvent(event)
+        return False
 
     def _take_key(self, event: QKeyEvent) -> bool:
         key, clipboard = event.key(), QGuiApplication.clipboard().mimeData
@@ -75,9 +86,11 @@ class SearchField(QFrame):
             self._arrivals.paste(adding=True)
         elif key in {Qt.Key.Key_Return, Qt.Key.Key_Enter} and not self.completions.choosing:
             self._enter()
+        elif key == Qt.Key.Key_Escape and self.completions.list.isVisible():
+            self.completions.dismiss()
         elif key == Qt.Key.Key_Escape and self._searches.active:
             self._searches.show_all()
-        elif key == Qt.Key.Key_Down:
+        elif key == Qt.Key.Key_Down and not self.completions.list.isVisible():
             self.completions.dismiss()
             self.left.emit()
         elif key == Qt.Key.Key_Backspace and at_start and not event.isAutoRepeat():

@@ -12,7 +12,6 @@ from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.controls import ShortLabel, button, column, label, row, styled
 from desktop_app.window.shell.services import Services
-from desktop_app.window.shell.theme import icon
 
 if TYPE_CHECKING:
     from core.search.taught import Concept
@@ -33,7 +32,7 @@ class Teaching(QObject):
         self._change(lambda: None)
 
     def begin(self) -> None:
-        question = tr("What is it called? A pet, a person's car, a kind of place…")
+        question = tr("What is it called? It may be a pet, your car, a kind of place…")
         self._services.messages.ask_name(tr("Teach a concept"), question, "", self._teach)
 
     def open(self, name: str) -> None:
@@ -95,14 +94,10 @@ class TeachingBar(QFrame):
         styled(self, "banner")
         self._teaching, self._gallery = teaching, gallery
         self.title, self.text = ShortLabel(kind="strong"), label(wrap=True)
-        self.right = button(tr("Right"), lambda: teaching.mark(True))
-        self.wrong = button(tr("Wrong"), lambda: teaching.mark(False))
-        for part, name, tip in (
-            (self.right, "right", tr("These show it (Y)")),
-            (self.wrong, "wrong", tr("These don't (N)")),
-        ):
-            part.setIcon(icon(name))
-            part.setToolTip(tip)
+        self.right = button(tr("Right"), lambda: teaching.mark(True), icon_name="right")
+        self.right.setToolTip(tr("The selected photos show it (Y)"))
+        self.wrong = button(tr("Wrong"), lambda: teaching.mark(False), icon_name="wrong")
+        self.wrong.setToolTip(tr("The selected photos don't show it (N)"))
         self.matches = button(tr("Show matches"), teaching.show_matches)
         words = column(self.title, self.text, spacing=2)
         parts = (words, self.right, self.wrong, self.matches, button(tr("Done"), teaching.finish))

@@ -54,6 +54,12 @@ def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
     return styled(made, kind)
 
 
+def icon_label(icon_name: str, side: int) -> QLabel:
+    made = label()
+    made.setPixmap(icon(icon_name).pixmap(side, side))
+    return made
+
+
 class ShortLabel(QLabel):
     """One line, cut short to fit; the tooltip has all of it."""
 
@@ -77,8 +83,11 @@ class ShortLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-def button(text: str, clicked: Callable[[], object], kind: str = "") -> QPushButton:
+def button(text: str, clicked: Callable[[], object], kind: str = "", icon_name: str = "") -> QPushButton:
     made = styled(QPushButton(literal(text)), kind)
+    if icon_name:
+        made.setIcon(icon(icon_name))
+        made.setIconSize(QSize(22, 16))  # Wider than the icon, which would else touch the text.
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys with the photos.
     made.clicked.connect(lambda: clicked())

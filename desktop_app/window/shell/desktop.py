@@ -26,6 +26,12 @@ def files_as_mime(paths: list[Path]) -> QMimeData:
     return data
 
 
+def paths_as_text(paths: list[Path]) -> QMimeData:
+    data = QMimeData()
+    data.setData("text/plain", b"\n".join(map(os.fsencode, paths)))
+    return data
+
+
 def open_file(path: Path) -> bool:
     return QDesktopServices.openUrl(url_of(path))
 

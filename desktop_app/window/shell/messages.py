@@ -34,6 +34,7 @@ class Notice(QDialog):
             lines = [*lines[:MOST_LINES], tr("… and {count:,} more", count=len(lines) - MOST_LINES)]
         self.list = QPlainTextEdit(readable("\n".join(lines)))
         self.list.setReadOnly(True)
+        self.list.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 3, 15))
         self.list.setTabStopDistance(self.fontMetrics().averageCharWidth() * 26)
         self.list.setTabChangesFocus(True)
         self.list.setAccessibleName(title)

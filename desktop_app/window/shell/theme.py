@@ -4,7 +4,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -60,7 +60,13 @@ _ROLES = {
 
 @cache
 def icon(name: str) -> QIcon:
-    return QIcon(str(ICONS / f"{name}.svg"))
+    made = QIcon(str(ICONS / f"{name}.svg"))
+    faded = made.pixmap(64, 64)  # The style's own disabled look is brighter in the dark, not fainter.
+    with QPainter(faded) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def apply_theme(appearance: str) -> None:
