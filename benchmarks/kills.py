@@ -149,7 +149,7 @@ def run(data: Path, kills: int = 100, photos: int = 20, seed: int = 0) -> list[F
     with tempfile.TemporaryDirectory() as scratch:
         with Engine(Path(scratch, "unused")) as engine:
             engine.model.fetch()
-        chosen = sorted((data / "holidays").glob("*.jpg"))[:photos]
+        chosen = sorted((data / "holidays").rglob("*.jpg"))[:photos]
         survival = survive(chosen, Path(scratch), engine.model.folder, kills, seed)
     return [
         Figure(f"Kills while indexing {len(chosen)} photos", survival.kills.total(), "kills", None),

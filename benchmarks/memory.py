@@ -21,7 +21,7 @@ _SAMPLE_SECONDS = 0.1
 
 def _make_photos(data: Path, folder: Path, count: int) -> None:
     """Different crops of real photos, so that no two files are copies."""
-    sources = sorted((data / "holidays").glob("*.jpg"))
+    sources = sorted((data / "holidays").rglob("*.jpg"))
     for first, source in enumerate(sources[:count]):
         with Image.open(source) as image:
             for step, number in enumerate(range(first, count, len(sources))):

@@ -2,11 +2,11 @@
 
 import threading
 
-from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
 from core.progress import Control
 
 _EVERY_SECONDS = 3.0
+_ENOUGH_CODES = 256  # In a large library, even an update with nothing to write takes a while.
 
 
 class SegmentKeeper:
@@ -19,9 +19,6 @@ class SegmentKeeper:
         self._thread.start()
 
     def check(self) -> None:
-        if isinstance(self._error, OSError):
-            cause = self._error.strerror or self._error
-            raise LookalikeError(f"The library in {self._catalogue.folder} can't be written to: {cause}.")
         if self._error:
             raise self._error
 
@@ -40,8 +37,11 @@ class SegmentKeeper:
 
     def _keep(self) -> None:
         try:
+            seen = self._codes_written()
             while not self._ending.wait(_EVERY_SECONDS):
-                self._update(final=False)
+                if (written := self._codes_written()) - seen >= _ENOUGH_CODES:
+                    seen = written
+                    self._update(final=False)
             if self._final:
                 self._update(final=True)
         except Exception as error:
@@ -49,7 +49,11 @@ class SegmentKeeper:
         finally:
             self._catalogue.close()
 
+    def _codes_written(self) -> float:
+        sql = "SELECT total(seq) FROM sqlite_sequence WHERE name IN ('quick_codes', 'detail_codes')"
+        return self._catalogue.db.execute(sql).fetchone()[0]
+
     def _update(self, final: bool) -> None:
-        from core.library.segments import update_segments
+        from core.library.segments import update_segments  # Slow to import.
 
         update_segments(self._catalogue, final=final)

@@ -64,7 +64,7 @@ LACKS_DETAIL = "detail_version != :detail"
 
 
 def code_versions() -> dict[str, str]:
-    from core.encoding.version import DETAIL_VERSION, QUICK_VERSION
+    from core.encoding.version import DETAIL_VERSION, QUICK_VERSION  # Reads the trained files.
 
     return {"quick": QUICK_VERSION, "detail": DETAIL_VERSION}
 
