@@ -14,7 +14,7 @@ from core.library.paths import IN_TREE, tree
 from core.library.photos import LACKS_DETAIL, LACKS_QUICK, code_versions
 from core.progress import Control
 
-_BYTES_A_PHOTO = 42_000  # Codes, catalogue row and a thumbnail of the usual size.
+_BYTES_A_PHOTO = 40_000  # Codes, catalogue row and a thumbnail of the usual size.
 _PACE = {Task.QUICK: "quick_seconds", Task.DETAIL: "detail_seconds"}
 _ENOUGH_PHOTOS = 50
 

@@ -60,7 +60,7 @@ class Run:
         self._catch_ups = 0
         self._next_scan = 0.0
         self._next_capacity = 0.0
-        self._segments = SegmentKeeper(catalogue)
+        self._segments = SegmentKeeper(catalogue, control)
 
     def complete(self, quick: bool) -> None:
         with self._catalogue.transaction() as db:
@@ -72,7 +72,7 @@ class Run:
                 if all(map(self._work_off, tasks)) and not self._wait_for_news():
                     break
         self._pool.close()
-        self._segments.finish(self._control)
+        self._segments.finish()
 
     def close(self) -> None:
         self._pool.close()
@@ -149,6 +149,7 @@ class Run:
     def _drive(self, backlog: Backlog, meter: Meter) -> bool:
         """Feeds the pool until the backlog is done or there is news. Says whether it ran without a pause."""
         meter.begin(len(backlog))
+        self._segments.begin()
         outcomes: list[tuple[Job, Outcome]] = []
         feeding = undisturbed = True
         next_commit = time.monotonic() + _COMMIT_SECONDS
@@ -169,7 +170,6 @@ class Run:
                 if feeding and not self._control.paused:
                     self._feed(backlog, meter)  # The workers go on while this thread writes.
                 self._commit(outcomes)
-                self._segments.check()
                 next_commit = now + _COMMIT_SECONDS
                 files_changed = self._files_changed.is_set() and now >= self._next_scan
                 feeding = feeding and not (files_changed or self._has_news())
@@ -190,6 +190,7 @@ class Run:
 
     def _commit(self, outcomes: list[tuple[Job, Outcome]]) -> None:
         if outcomes:
+            self._segments.wait_until_ready()
             record(self._catalogue, outcomes, self._twins)
             self._overtaken |= any(isinstance(outcome, Overtaken) for _, outcome in outcomes)
             outcomes.clear()

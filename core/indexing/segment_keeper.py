@@ -5,48 +5,67 @@ import threading
 from core.library.catalogue import Catalogue
 from core.progress import Control
 
+_TICK_SECONDS = 0.05
 _EVERY_SECONDS = 3.0
 _ENOUGH_CODES = 256  # In a large library, even an update with nothing to write takes a while.
 
 
 class SegmentKeeper:
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, control: Control) -> None:
         self._catalogue = catalogue
+        self._control = control
+        self._begun = threading.Event()
+        self._ready = threading.Event()
         self._ending = threading.Event()
         self._final = False
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._keep, name="lookalike-segments", daemon=True)
         self._thread.start()
 
-    def check(self) -> None:
+    def begin(self) -> None:
+        """Codes are on their way. A run that makes none needs only the last update."""
+        self._begun.set()
+
+    def wait_until_ready(self) -> None:
+        """No code may be stored before the first update: a file left by a newer catalogue could claim it."""
+        while not self._ready.wait(_TICK_SECONDS):
+            self._control.checkpoint()
         if self._error:
             raise self._error
 
-    def finish(self, control: Control) -> None:
+    def finish(self) -> None:
         self._final = True
-        self._ending.set()
+        self._end()
         while self._thread.is_alive():
-            control.checkpoint()
-            self._thread.join(0.05)
-        self.check()
+            self._control.checkpoint()
+            self._thread.join(_TICK_SECONDS)
+        self.wait_until_ready()
 
     def close(self) -> None:
         """A file that is being written is finished in the background; it is whole or absent in any case."""
-        self._ending.set()
+        self._end()
         self._thread.join(0.2)
+
+    def _end(self) -> None:
+        self._ending.set()
+        self._begun.set()
 
     def _keep(self) -> None:
         try:
-            seen = self._codes_written()
-            while not self._ending.wait(_EVERY_SECONDS):
+            self._begun.wait()
+            seen = float("-inf")
+            while not self._ending.is_set():
                 if (written := self._codes_written()) - seen >= _ENOUGH_CODES:
                     seen = written
                     self._update(final=False)
+                    self._ready.set()
+                self._ending.wait(_EVERY_SECONDS)
             if self._final:
                 self._update(final=True)
         except Exception as error:
             self._error = error
         finally:
+            self._ready.set()
             self._catalogue.close()
 
     def _codes_written(self) -> float:

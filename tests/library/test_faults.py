@@ -214,6 +214,21 @@ def test_damaged_and_missing_index_files_are_rebuilt_without_reading_a_photo(ind
         assert sum(path.stat().st_size for path in first.parent.iterdir()) >= len(content)
 
 
+def test_index_files_of_a_newer_copy_of_the_catalogue_do_not_claim_new_codes(library, home, album):
+    library.close()
+    older = (home / "library" / catalogue.CATALOGUE).read_bytes()
+    picture(album / "first.jpg", 10)
+    library.indexer.run(workers=1)
+    library.close()
+    newer_files = set((home / "library/index").iterdir())
+    (home / "library" / catalogue.CATALOGUE).write_bytes(older)
+    picture(album / "first.jpg", 11)
+    newer = {path.read_bytes() for path in newer_files if path.stem.split("-")[-2] == "6"}
+    library.indexer.run(workers=1)
+    assert newer
+    assert newer.isdisjoint(path.read_bytes() for path in (home / "library/index").iterdir())
+
+
 def test_codes_of_another_version_count_as_pending_and_are_redone(library, album, spy):
     before = work(library)
     [(code,)] = rows(library, f"SELECT data FROM detail_codes WHERE photo = {before['a.jpg'][0]}")
