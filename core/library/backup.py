@@ -12,6 +12,7 @@ _USER_DATA = {
     "excluded": "path",
     "saved_searches": "name, query",
     "concept_marks": "concept, digest, is_right, embedding",
+    "concept_classifiers": "concept, weights",
     "kept_pairs": "first, second",
 }
 

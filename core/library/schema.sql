@@ -113,6 +113,8 @@ CREATE TABLE concept_marks (
     PRIMARY KEY (concept, digest)
 );
 
+CREATE TABLE concept_classifiers (concept TEXT PRIMARY KEY, weights BLOB NOT NULL);
+
 CREATE TABLE kept_pairs (first BLOB NOT NULL, second BLOB NOT NULL, PRIMARY KEY (first, second)) WITHOUT ROWID;
 
 CREATE TRIGGER photo_added AFTER INSERT ON photos WHEN new.width IS NOT NULL
