@@ -108,13 +108,15 @@ def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> Key
             Projection(pca.mean, pca.axes * (weight / np.sqrt(pca(descriptors).var(axis=0).sum())))
         )
         reduced.append(projections[-1](descriptors))
+    quantiser = fitting.product_quantiser(np.hstack(reduced), CODE_BYTES)
     return KeypointEncoder(
         np.array(list(mix)),
         np.cumsum([part.shape[1] for part in reduced]),
         np.concatenate([projection.mean for projection in projections]),
         block_diag(*(projection.axes for projection in projections)),
-        fitting.product_quantiser(np.hstack(reduced), CODE_BYTES),
+        quantiser,
         fitting.vocabulary(reduced, min(1024, int(2 ** (CELL_BITS / len(mix))))),
+        quantiser.encode(fitting.sample(np.hstack(reduced), 6000)),
     )
 
 

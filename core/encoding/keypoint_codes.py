@@ -7,7 +7,7 @@ import numpy as np
 
 from core.encoding.reduction import ProductQuantiser
 from core.encoding.trained import Trained
-from core.encoding.vocabulary import Vocabulary
+from core.encoding.vocabulary import Vocabulary, squared_distances
 from core.features.keypoints import Keypoints
 from core.features.local_descriptors import DESCRIPTORS
 
@@ -64,9 +64,15 @@ class KeypointEncoder(Trained):
     axes: np.ndarray  # Block-diagonal.
     quantiser: ProductQuantiser
     vocabulary: Vocabulary
+    strangers: np.ndarray  # The codes of some training keypoints.
 
     def vectors(self, keypoints: Keypoints) -> np.ndarray:
         return (np.hstack([DESCRIPTORS[name](keypoints) for name in self.mix]) - self.mean) @ self.axes
 
     def descriptors(self, vectors: np.ndarray) -> list[np.ndarray]:
         return np.hsplit(vectors, self.ends[:-1])
+
+    def chance_distances(self, vectors: np.ndarray) -> np.ndarray:
+        """How near one unrelated keypoint in a few thousand comes. Common textures have a short one."""
+        groups = np.split(self.quantiser.decode(self.strangers), 3)
+        return np.mean([squared_distances(vectors, group).min(axis=1) for group in groups], axis=0)

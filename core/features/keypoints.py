@@ -30,9 +30,15 @@ class Keypoints:
             self.pixels, self.points[which], self.sizes[which], self.angles[which], self.sift[which]
         )
 
+    def mirrored(self) -> "Keypoints":
+        """What the detector would find in the picture flipped left to right."""
+        points = self.points * np.float32([-1, 1]) + np.float32([self.pixels.shape[1] - 1, 0])
+        sift = self.sift.reshape(-1, 4, 4, 8)[:, ::-1, :, -np.arange(8)].reshape(-1, 128)
+        return Keypoints(cv2.flip(self.pixels, 1), points, self.sizes, np.pi - self.angles, sift)
 
-def working_pixels(image: Image.Image, area: int = WORKING_PIXELS) -> np.ndarray:
-    scale = min(1.0, (area / (image.width * image.height)) ** 0.5, _LONGEST_SIDE / max(image.size))
+
+def working_pixels(image: Image.Image) -> np.ndarray:
+    scale = min(1.0, (WORKING_PIXELS / (image.width * image.height)) ** 0.5, _LONGEST_SIDE / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
 

@@ -68,7 +68,7 @@ def read(
 
 def best_for_each_photo(hits: Hits, weights: np.ndarray) -> np.ndarray:
     """Which hits to keep, so that each query feature votes once for a photo. They come ordered by row."""
-    pairs = hits.rows.astype(np.int64) << 24 | hits.features
+    pairs = hits.rows.astype(np.int64) << 32 | hits.features
     order = np.lexsort((-weights, pairs))
     return order[np.diff(pairs[order], prepend=-1) != 0]
 

@@ -106,6 +106,13 @@ class Snapshot:
     def detail(self) -> Codes:
         return Codes(self._catalogue, DETAIL, self.ids)
 
+    @cached_property
+    def aspects(self) -> np.ndarray:
+        return self.widths / self.heights
+
+    def size(self, row: int) -> tuple[int, int]:
+        return int(self.widths[row]), int(self.heights[row])
+
     def rows_of(self, ids: np.ndarray) -> np.ndarray:
         return positions(self.ids, ids)
 

@@ -1,0 +1,201 @@
+"""Fuses what each signal says about an example into one ranking."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.encoding.keypoint_codes import KeypointEncoder
+from core.encoding.look_codes import LookEncoder
+from core.features.keypoints import working_pixels
+from core.index.geometry import Agreement, mapped_bounds
+from core.index.scan import scan
+from core.library.snapshot import Snapshot
+from core.photos.box import Box
+from core.search import by_fused, by_keypoints, by_patches
+from core.search.described import Described
+from core.search.evidence import Evidence, shortlisted
+from core.search.example_picture import within
+from core.search.query import Match
+from core.search.results import Reason
+from core.search.same_picture import same_pictures
+
+VERIFIED = 10.0  # Added to a match whose keypoints fit closely.
+SAME_PICTURE = 100.0
+
+_BATCH = 40
+_LIKELY_COPIES = 4
+_FISHER_BY_SUBJECT = 0.15  # What a photo's Fisher product is on average, for its attribute product.
+_SAME_THING = 0.16  # The patch score from which a photo is said to show the thing.
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Chosen on the even-numbered scenes and objects of the benchmark's sets."""
+
+    cut: float
+    subject: float = 0
+    fisher: float = 0
+    part: float = 0
+    view: float = 0
+    keypoints: float = 0
+
+
+WHOLE = Weights(cut=4, subject=5, fisher=10, part=10, view=10, keypoints=1)
+BOXED = Weights(cut=4, subject=1, part=10, view=10, keypoints=1)
+SUBJECT = Weights(cut=2.2, subject=6)
+DETAILS = Weights(cut=2.5, fisher=14, keypoints=1)
+
+
+def _weights(example: Described, match: Match) -> Weights:
+    if match == Match.SUBJECT:
+        return SUBJECT
+    if match == Match.DETAILS or not example.views:
+        return DETAILS
+    return BOXED if example.picture.box else WHOLE
+
+
+def _by_fused_codes(
+    snapshot: Snapshot, example: Described, weights: Weights, allowed: np.ndarray
+) -> Evidence:
+    subject = example.subject if weights.subject else None
+    fisher = example.fisher if weights.fisher else None
+    evidence = Evidence.none(
+        len(snapshot), Reason.SIMILAR_SUBJECT if weights.subject else Reason.SIMILAR_DETAILS
+    )
+    if subject is None and fisher is None:
+        return evidence
+    query = by_fused.FusedQuery(subject, fisher, weights.subject, weights.fisher)
+
+    def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
+        rows = by_fused.shortlist(snapshot, query, allowed, count)
+        subjects, fishers = by_fused.rescore(snapshot, query, rows).T
+        # A block that is missing counts for what the other one predicts, so waiting neither helps nor hurts.
+        fishers = np.where(np.isnan(fishers), _FISHER_BY_SUBJECT * subjects, fishers)
+        subjects = np.where(np.isnan(subjects), fishers, subjects)
+        return rows, weights.subject * subjects + weights.fisher * fishers - weights.cut
+
+    rows, scores = shortlisted(score_best)
+    evidence.scores[rows] = scores
+    return evidence
+
+
+def _include(evidence: Evidence, rows: np.ndarray, weights: Weights) -> None:
+    """Rows that missed the shortlist start as unrelated photos do."""
+    evidence.scores[rows[np.isneginf(evidence.scores[rows])]] = -weights.cut
+
+
+def _add_keypoints(
+    evidence: Evidence, snapshot: Snapshot, example: Described, weights: Weights, allowed: np.ndarray
+) -> dict[int, Agreement]:
+    tables = snapshot.detail.tables(allowed)
+    agreements = by_keypoints.search(tables, KeypointEncoder.shipped(), example.sides, snapshot.aspects)
+    _include(evidence, np.array(list(agreements), int), weights)
+    for row, agreement in agreements.items():
+        evidence.scores[row] += weights.keypoints * np.log1p(agreement.support)
+    return agreements
+
+
+def _add_patches(
+    evidence: Evidence, snapshot: Snapshot, example: Described, weights: Weights, allowed: np.ndarray
+) -> None:
+    """Rescores the best by votes and the best so far, a batch at a time, for as long as they keep matching."""
+    so_far = np.flatnonzero(np.isfinite(evidence.scores) & snapshot.quick.present)
+    queues = [
+        by_patches.candidates(snapshot, example.views, allowed),
+        so_far[np.argsort(-evidence.scores[so_far])],
+    ]
+    gains = np.full(len(snapshot), np.nan)
+    for queue in queues:
+        for start in range(0, len(queue), _BATCH):
+            batch = queue[start : start + _BATCH]
+            rows = batch[np.isnan(gains[batch])]
+            if len(rows):
+                scores, regions = by_patches.rescore(snapshot, example.views, rows)
+                gains[rows] = np.sqrt(scores) @ [weights.part, weights.view]
+                _include(evidence, rows, weights)
+                evidence.scores[rows] += gains[rows]
+                things = (scores.mean(axis=1) if example.picture.box else scores[:, 0]) >= _SAME_THING
+                for row, region in zip(rows[things].tolist(), regions[things], strict=True):
+                    if example.picture.box and evidence.scores[row] > 0:
+                        evidence.reasons[row] = Reason.SAME_OBJECT
+                        evidence.boxes[row] = within(size := snapshot.size(row), *region * np.tile(size, 2))
+            if start and not (evidence.scores[batch] > 0).any():
+                break
+    if not np.isnan(gains).all():
+        evidence.scores[np.isnan(gains)] += np.nanmin(gains)
+
+
+def _region(snapshot: Snapshot, example: Described, row: int, transform: np.ndarray) -> Box:
+    size = snapshot.size(row)
+    bounds = mapped_bounds(transform, example.picture.bounds / example.picture.length)
+    return within(size, *bounds * (size[0] * size[1]) ** 0.5)
+
+
+def _promote(
+    evidence: Evidence,
+    snapshot: Snapshot,
+    example: Described,
+    agreements: dict[int, Agreement],
+    itself: int | None,
+) -> None:
+    ranked = np.flatnonzero(np.isfinite(evidence.scores))
+    likely = ranked[np.argsort(-evidence.scores[ranked])[:_LIKELY_COPIES]].tolist()
+    for row, agreement in agreements.items():
+        if agreement.inliers >= by_keypoints.VERIFIED_INLIERS and evidence.scores[row] > -1:
+            evidence.scores[row] += VERIFIED
+            evidence.reasons[row] = Reason.SAME_OBJECT
+            evidence.boxes[row] = _region(snapshot, example, row, agreement.transform)
+    copies = same_pictures(snapshot, example, agreements, likely)
+    if itself is not None:
+        copies[itself] = np.eye(2, 3)
+    for row, transform in copies.items():
+        evidence.boxes[row] = box = _region(snapshot, example, row, transform)
+        # The most pixels lead. Sizes within a few percent count as equal, and the closer match then leads.
+        closeness = 0.99 if row == itself else 0.5 + np.arctan(evidence.scores[row] / 20) / 4
+        evidence.scores[row] = SAME_PICTURE + round(16 * np.log1p(box.width * box.height)) + closeness
+        evidence.reasons[row] = Reason.SAME_PICTURE
+
+
+def by_look(snapshot: Snapshot, example: Described, allowed: np.ndarray) -> Evidence:
+    encoder, detail = LookEncoder.shipped(), snapshot.detail
+    vector = encoder.vector(working_pixels(example.picture.asked))
+
+    def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
+        rows, products = scan(
+            encoder.quantiser.centroids, vector, detail.column("look"), allowed & detail.present, count
+        )
+        return rows, 8 * (products - 0.45)
+
+    evidence = Evidence.none(len(snapshot), Reason.SIMILAR_LOOK)
+    rows, scores = shortlisted(score_best)
+    evidence.scores[rows] = scores
+    return evidence
+
+
+def by_example(
+    snapshot: Snapshot,
+    example: Described,
+    match: Match,
+    allowed: np.ndarray,
+    itself: int | None,
+    promote: bool,
+) -> Evidence:
+    """`itself` is the example's own row. With `promote`, verified matches and copies go ahead of all others."""
+    if match == Match.LOOK:
+        return by_look(snapshot, example, allowed)
+    weights = _weights(example, match)
+    evidence = _by_fused_codes(snapshot, example, weights, allowed)
+    if weights.keypoints:
+        agreements = _add_keypoints(evidence, snapshot, example, weights, allowed)
+        if weights.part:
+            _add_patches(evidence, snapshot, example, weights, allowed)
+        if promote:
+            _promote(evidence, snapshot, example, agreements, itself)
+    whole = [
+        row
+        for row, box in evidence.boxes.items()
+        if box.width * box.height > 0.9 * np.prod(snapshot.size(row))
+    ]
+    for row in whole:
+        del evidence.boxes[row]
+    return evidence

@@ -1,0 +1,118 @@
+"""Finds a thing, or the picture that a copy was made from, by keypoints and their geometry."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.encoding.keypoint_codes import Frames, KeypointEncoder, frames_of, unpack_geometry
+from core.encoding.records import stored_keypoints
+from core.encoding.vocabulary import squared_distances
+from core.features.keypoints import Keypoints
+from core.index import multi_index, postings
+from core.index.geometry import Agreement, agree
+from core.index.multi_index import Table
+from core.search.example_picture import ExamplePicture
+
+VERIFIED_INLIERS = 9
+
+_LOOKUPS = 120_000
+_MOST_VISITS = 400
+_POSTINGS = 1_000_000
+_LEAST_CHECKED = 30
+_MISSES_IN_A_ROW = 15
+
+
+class Side(NamedTuple):
+    """The query's keypoints as they are, or mirrored. Frames are in the units of the whole example."""
+
+    frames: Frames
+    vectors: np.ndarray
+    weights: np.ndarray
+    mirrored: bool
+
+    def agreement(self, features: np.ndarray, found: Frames, weights: np.ndarray) -> Agreement:
+        support, inliers, transform = agree(self.frames.select(features), found, weights)
+        return Agreement(support, inliers, transform * [-1 if self.mirrored else 1, 1, 1])
+
+
+def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEncoder) -> list[Side]:
+    """`keypoints` are those of the picture's surroundings."""
+    x, y, width, height = np.divide(picture.surroundings_box, picture.length)
+    places, axes = (part * (width * height) ** 0.5 for part in frames_of(keypoints))
+    places += complex(x, y)
+    left, top, right, bottom = picture.bounds / picture.length
+    across = (2 * places.real - left - right) / (right - left)
+    down = (2 * places.imag - top - bottom) / (bottom - top)
+    inside = np.maximum(np.abs(across), np.abs(down)) <= 1
+    # A box's corners hold background.
+    weights = np.exp(-(across**2 + down**2) / (2 * 0.6**2))[inside] if picture.box else np.ones(inside.sum())
+    places, axes, keypoints = places[inside], axes[inside], keypoints[inside]
+    return [
+        Side(Frames(places, axes), encoder.vectors(keypoints), weights, False),
+        Side(Frames(-places.conj(), -axes.conj()), encoder.vectors(keypoints.mirrored()), weights, True),
+    ]
+
+
+def _matches(
+    tables: Sequence[Table], encoder: KeypointEncoder, side: Side
+) -> tuple[multi_index.Hits, np.ndarray]:
+    """Hits that are nearer than chance, one to one between the query's keypoints and each photo's."""
+    count = len(side.vectors)
+    visits = min(_LOOKUPS // 2 // count, _MOST_VISITS)
+    hits = multi_index.read(
+        tables, encoder.vocabulary, encoder.descriptors(side.vectors), visits, _POSTINGS // 2 // count
+    )
+    codes = np.ascontiguousarray(hits.postings[:, 1:]).view(np.uint8)
+    distances = (side.vectors**2).sum(axis=1)[hits.features]
+    for table, words in zip(encoder.quantiser.tables(side.vectors), codes.T, strict=True):
+        distances += table.take(hits.features * 256 + words)
+    closeness = 1 - distances / np.maximum(encoder.chance_distances(side.vectors), 1e-6)[hits.features]
+    hits, closeness = hits.select(closeness > 0), closeness[closeness > 0]
+
+    kept = multi_index.best_for_each_photo(hits, closeness)
+    hits, closeness = hits.select(kept), closeness[kept]
+    # Repeated texture in the query sends many keypoints to the same one in a photo.
+    kept = multi_index.best_for_each_photo(
+        hits._replace(features=postings.payloads_of(hits.postings)), closeness
+    )
+    return hits.select(kept), closeness[kept] * side.weights[hits.features[kept]]
+
+
+def search(
+    tables: Sequence[Table], encoder: KeypointEncoder, sides: Sequence[Side], aspects: np.ndarray
+) -> dict[int, Agreement]:
+    """Checks the most voted rows, and goes on for as long as they keep matching."""
+    found: dict[int, Agreement] = {}
+    for side in sides:
+        if not len(side.vectors):
+            continue
+        hits, weights = _matches(tables, encoder, side)
+        rarity = 1 / np.log2(2 + np.bincount(hits.features)[hits.features] / 4)
+        misses = 0
+        for rank, row in enumerate(multi_index.vote(hits.rows, weights * rarity)[0].tolist()):
+            if rank >= _LEAST_CHECKED and misses >= _MISSES_IN_A_ROW:
+                break
+            mine = slice(*np.searchsorted(hits.rows, [row, row + 1]))
+            frames = unpack_geometry(postings.payloads_of(hits.postings[mine]), aspects[row])
+            agreement = side.agreement(hits.features[mine], frames, weights[mine])
+            misses = 0 if agreement.inliers >= VERIFIED_INLIERS // 2 + 1 else misses + 1
+            if row not in found or agreement.support > found[row].support:
+                found[row] = agreement
+    return found
+
+
+def compare(detail: bytes, aspect: float, encoder: KeypointEncoder, sides: Sequence[Side]) -> list[Agreement]:
+    """Matches against all of one photo's keypoints by the first descriptor alone, which ignores colour."""
+    _, geometry, codes = stored_keypoints(detail)
+    theirs = encoder.descriptors(encoder.quantiser.decode(codes))[0]
+    agreements = []
+    for side in sides:
+        if len(side.vectors) and len(theirs) > 1:
+            distances = squared_distances(encoder.descriptors(side.vectors)[0], theirs)
+            nearest = distances.argmin(axis=1)
+            features = np.flatnonzero(distances.argmin(axis=0)[nearest] == np.arange(len(nearest)))
+            best, second = np.partition(distances[features], 1, axis=1)[:, :2].T
+            frames = unpack_geometry(geometry[nearest[features]], aspect)
+            agreements.append(side.agreement(features, frames, 1.05 - best / np.maximum(second, 1e-9)))
+    return agreements

@@ -1,0 +1,121 @@
+"""Finds a thing by the network's patch tokens: also one without texture, or seen from another side."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.encoding.patches import PatchEncoder
+from core.features.network import GRID, ImageTower, middle_places
+from core.index import multi_index
+from core.library.snapshot import Snapshot
+from core.search.example_picture import ExamplePicture
+
+_PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
+_LOOKUPS = 30_000
+_POSTINGS = 1_500_000
+
+_PLACES = np.indices((GRID, GRID)).reshape(2, -1).T
+# How much a match at one place supports a thing centred at another.
+_NEARNESS = np.exp(-((((_PLACES[:, None] - _PLACES) ** 2).sum(axis=2) / 24) ** 2)).astype(np.float32)
+
+
+class View(NamedTuple):
+    vectors: np.ndarray
+    weights: np.ndarray  # They sum to 1.
+    compact: bool  # Its matches have to lie together.
+
+
+class PatchMatch(NamedTuple):
+    scores: np.ndarray  # Rows × views, in 0..1.
+    regions: np.ndarray  # Left, top, right and bottom of the first view's matches, as shares of the photo.
+
+
+def _centrality(edges_x: np.ndarray, edges_y: np.ndarray) -> np.ndarray:
+    """A weight for each patch of a grid whose lines are given with the box running from -1 to 1."""
+
+    def along(edges: np.ndarray) -> np.ndarray:
+        clipped = np.clip(edges, -1, 1)
+        covered = np.diff(clipped) / np.diff(edges)
+        return covered * np.exp(-(((clipped[1:] + clipped[:-1]) / 2 / 0.6) ** 2) / 2)
+
+    return np.outer(along(edges_y), along(edges_x)).ravel().astype(np.float32)
+
+
+def whole_view(tokens: np.ndarray) -> View:
+    return View(
+        PatchEncoder.shipped().vectors(tokens), np.full(len(tokens), 1 / len(tokens), np.float32), False
+    )
+
+
+def part_view(picture: ExamplePicture, tower: ImageTower) -> View:
+    aspect = picture.asked.width / picture.asked.height
+    columns, rows = (int(np.clip(round((_PART_PATCHES * a) ** 0.5), 2, GRID)) for a in (aspect, 1 / aspect))
+    vectors = PatchEncoder.shipped().vectors(
+        tower.tokens(picture.asked, columns, rows), middle_places(columns, rows)
+    )
+    weights = _centrality(np.linspace(-1, 1, columns + 1), np.linspace(-1, 1, rows + 1))
+    return View(vectors, weights / weights.sum(), True)
+
+
+def box_view(picture: ExamplePicture, tower: ImageTower) -> View | None:
+    """The box's patches as they are in the whole picture, where it has enough of them."""
+    left, top, right, bottom = picture.bounds / np.tile(picture.size, 2)
+    if (right - left) * (bottom - top) * GRID**2 < 4:
+        return None
+    lines = np.linspace(0, 1, GRID + 1)
+    weights = _centrality(
+        (2 * lines - left - right) / (right - left), (2 * lines - top - bottom) / (bottom - top)
+    )
+    vectors = PatchEncoder.shipped().vectors(tower.tokens(picture.whole))
+    inside, outside = weights > 0.05, weights == 0
+    weights = weights[inside]
+    if outside.sum() >= 3:
+        # What the box shares with the rest of the picture is background.
+        likeness = np.sort(vectors[inside] @ vectors[outside].T, axis=1)[:, -3:].mean(axis=1)
+        weights = weights * np.clip(1 - likeness, 0.05, 1) ** 2
+    return View(vectors[inside], weights / weights.sum(), len(weights) < 80)
+
+
+def candidates(snapshot: Snapshot, views: Sequence[View], allowed: np.ndarray) -> np.ndarray:
+    """Rows, the most voted first."""
+    encoder = PatchEncoder.shipped()
+    vectors, weights = (np.concatenate([view[part] for view in views]) for part in (0, 1))
+    tables, descriptors = snapshot.quick.tables(allowed), encoder.descriptors(vectors)
+    hits = multi_index.read(
+        tables, encoder.vocabulary, descriptors, _LOOKUPS // len(vectors), _POSTINGS // len(vectors)
+    )
+    closeness = np.exp(-2 * hits.distances)
+    kept = multi_index.best_for_each_photo(hits, closeness)
+    features = hits.features[kept]
+    # A patch that is found in most photos (sky, grass) says little.
+    rarity = np.log((allowed.sum() + 1) / (np.bincount(features, minlength=len(vectors)) + 0.5))
+    return multi_index.vote(hits.rows[kept], closeness[kept] * (weights * rarity)[features])[0]
+
+
+def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray) -> PatchMatch:
+    """Each query patch takes its best match among all of a photo's patches."""
+    codes = snapshot.quick.fine("patches", rows)
+    patches = PatchEncoder.shipped().decode(codes.reshape(-1, codes.shape[-1]))
+    scores, heats = [], []
+    for view in views:
+        likeness = (view.vectors @ patches.T).reshape(len(view.vectors), len(rows), GRID**2)
+        places = likeness.argmax(axis=2)
+        best = np.maximum(np.take_along_axis(likeness, places[..., None], axis=2)[..., 0], 0)
+        spots = (places + np.arange(len(rows)) * GRID**2).ravel()
+        heat = np.bincount(spots, (best**3 * view.weights[:, None]).ravel(), len(rows) * GRID**2).reshape(
+            -1, GRID**2
+        )
+        if view.compact:
+            heat = heat * _NEARNESS[(heat @ _NEARNESS).argmax(axis=1)]
+        scores.append(heat.sum(axis=1))
+        heats.append(heat)
+    return PatchMatch(np.column_stack(scores), _regions(heats[0]))
+
+
+def _regions(heat: np.ndarray) -> np.ndarray:
+    shares = heat / np.maximum(heat.sum(axis=1, keepdims=True), 1e-12)
+    centres = (_PLACES[:, ::-1] + 0.5) / GRID
+    middle = shares @ centres
+    reach = 2.2 * np.sqrt(np.maximum(shares @ centres**2 - middle**2, 0) + 1 / (12 * GRID**2))
+    return np.hstack([middle - reach, middle + reach])

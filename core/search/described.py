@@ -1,0 +1,58 @@
+"""An example's descriptors. Each is worked out when a search first needs it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from core.encoding.attributes import AttributeEncoder
+from core.encoding.fisher import FISHER_KEYPOINTS, FisherEncoder
+from core.encoding.keypoint_codes import KeypointEncoder
+from core.features.keypoints import Keypoints, detect, working_pixels
+from core.features.network import ImageTower
+from core.search import by_keypoints, by_patches
+from core.search.example_picture import ExamplePicture
+
+_KEYPOINTS = 1500  # More than a photo stores: the picture may be a small part of a screenshot.
+_LEAST_FOR_FISHER = 10
+
+
+class Described:
+    def __init__(self, picture: ExamplePicture, tower: ImageTower | None) -> None:
+        self.picture = picture
+        self._tower = tower
+
+    @cached_property
+    def grey(self) -> np.ndarray:
+        return np.asarray(self.picture.whole.convert("L"))
+
+    @cached_property
+    def subject(self) -> np.ndarray | None:
+        return AttributeEncoder.shipped().vectors(self._tower.embed(self._tokens)) if self._tower else None
+
+    @cached_property
+    def views(self) -> list[by_patches.View]:
+        """First the thing as a part of another photo, then the example as it is."""
+        if not self._tower:
+            return []
+        part = by_patches.part_view(self.picture, self._tower)
+        if not self.picture.box:
+            return [part, by_patches.whole_view(self._tokens)]
+        return [part, by_patches.box_view(self.picture, self._tower) or part]
+
+    @cached_property
+    def fisher(self) -> np.ndarray | None:
+        sift = self._keypoints.sift[:FISHER_KEYPOINTS]
+        return FisherEncoder.shipped().vector(sift) if len(sift) >= _LEAST_FOR_FISHER else None
+
+    @cached_property
+    def sides(self) -> list[by_keypoints.Side]:
+        return by_keypoints.sides_of(self.picture, self._keypoints, KeypointEncoder.shipped())
+
+    @cached_property
+    def _tokens(self) -> np.ndarray:
+        assert self._tower
+        return self._tower.tokens(self.picture.asked)
+
+    @cached_property
+    def _keypoints(self) -> Keypoints:
+        return detect(working_pixels(self.picture.surroundings), _KEYPOINTS)

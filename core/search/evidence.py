@@ -1,0 +1,38 @@
+"""What one part of a query says about each photo of a snapshot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.photos.box import Box
+from core.search.results import Reason
+
+UNRANKED = -np.inf
+_SHORTLIST = 1200
+
+
+@dataclass
+class Evidence:
+    """Scores share one scale: above 0 is a sure match, and a step of 1 is a clear difference."""
+
+    scores: np.ndarray
+    reasons: np.ndarray
+    boxes: dict[int, Box] = field(default_factory=dict)  # By row.
+
+    @classmethod
+    def none(cls, photos: int, reason: Reason = Reason.SIMILAR_SUBJECT) -> "Evidence":
+        return cls(np.full(photos, UNRANKED, np.float32), np.full(photos, reason, np.uint8))
+
+
+def shortlisted(score_best: Callable[[int], tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    """Lengthens a shortlist until its end holds no sure match, so that a common thing gives all its photos.
+
+    `score_best` gives that many rows in the order of their short codes, and their scores from finer ones.
+    """
+    count = _SHORTLIST
+    while True:
+        rows, scores = score_best(count)
+        if len(rows) < count or not (scores[-count // 8 :] > 0).any():
+            return rows, scores
+        count *= 3

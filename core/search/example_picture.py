@@ -1,0 +1,98 @@
+"""An example as pixels: the whole picture, and the part of it that is asked about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.encoding.detail import DETAIL_SIDE
+from core.errors import LookalikeError
+from core.library.photos import Photo, Photos
+from core.photos.box import Box
+from core.photos.decode import decode, decode_region
+from core.photos.errors import UnreadablePhoto
+from core.search.query import Example
+
+LEAST_BOX_SIDE = 8
+_MARGIN = 0.15  # A keypoint near the box's edge is described by what lies around it too.
+
+
+@dataclass(frozen=True)
+class ExamplePicture:
+    whole: Image.Image
+    size: tuple[int, int]  # Of the original; boxes are in its pixels.
+    box: Box | None
+    surroundings: Image.Image  # The box and a margin, at full detail.
+    surroundings_box: Box
+
+    @cached_property
+    def asked(self) -> Image.Image:
+        if not self.box:
+            return self.whole
+        return _cut(self.surroundings, self.surroundings_box, self.box)
+
+    @property
+    def length(self) -> float:
+        """The unit of keypoint geometry, in the original's pixels."""
+        return (self.size[0] * self.size[1]) ** 0.5
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """Left, top, right and bottom of what is asked about, in the original's pixels."""
+        x, y, width, height = self.box or (0, 0, *self.size)
+        return np.array([x, y, x + width, y + height], float)
+
+
+def _cut(image: Image.Image, shows: Box, box: Box) -> Image.Image:
+    scale = np.tile(np.divide(image.size, shows[2:]), 2)
+    left, top, right, bottom = (
+        np.array([0, 0, box.width, box.height]) + np.tile(np.subtract(box[:2], shows[:2]), 2)
+    ) * scale
+    return image.crop(
+        (int(left), int(top), max(round(right), int(left) + 1), max(round(bottom), int(top) + 1))
+    )
+
+
+def within(size: tuple[int, int], left: float, top: float, right: float, bottom: float) -> Box:
+    """The part of a rectangle that lies on a picture. It can be empty."""
+    x, right = (round(min(max(value, 0), size[0])) for value in (left, right))
+    y, bottom = (round(min(max(value, 0), size[1])) for value in (top, bottom))
+    return Box(x, y, max(right - x, 0), max(bottom - y, 0))
+
+
+def _checked(example: Example, asked: Box, size: tuple[int, int]) -> Box:
+    name = example.source if isinstance(example.source, Path) else "the pasted picture"
+    box = within(size, asked.x, asked.y, asked.x + asked.width, asked.y + asked.height)
+    if min(asked.width, asked.height) >= LEAST_BOX_SIDE > min(box.width, box.height):
+        raise LookalikeError(f"The box lies outside {name}, which is {size[0]} × {size[1]} pixels.")
+    if min(box.width, box.height) < LEAST_BOX_SIDE:
+        raise LookalikeError(
+            f"The box on {name} is too small: each side needs {LEAST_BOX_SIDE} pixels or more."
+        )
+    return box
+
+
+def read_example(example: Example, photo: Photo | None, photos: Photos) -> ExamplePicture:
+    """`photo` is what the library knows of the file. When its disk is away, its thumbnail stands in."""
+    try:
+        picture, original = decode(example.source, DETAIL_SIDE), True
+    except UnreadablePhoto:
+        if not (photo and photo.offline | photo.online_only and (thumbnail := photos.thumbnail(photo.id))):
+            raise
+        picture, original = decode(thumbnail), False
+    size = (picture.width, picture.height) if original or not photo else (photo.width, photo.height)
+    everything = Box(0, 0, *size)
+    box = _checked(example, example.box, size) if example.box else None
+    if box is None or box.width * box.height > 0.9 * size[0] * size[1]:
+        return ExamplePicture(picture.image, size, None, picture.image, everything)
+    margin = _MARGIN * min(box.width, box.height)
+    around = within(
+        size, box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin
+    )
+    if original and picture.image.size != size:
+        return ExamplePicture(
+            picture.image, size, box, decode_region(example.source, around, DETAIL_SIDE), around
+        )
+    return ExamplePicture(picture.image, size, box, _cut(picture.image, everything, around), around)

@@ -1,0 +1,65 @@
+"""Decides which of an example's matches are the same picture, from stored keypoints and thumbnails."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from core.encoding.keypoint_codes import KeypointEncoder
+from core.index.geometry import Agreement
+from core.index.overlay import overlay
+from core.library.snapshot import Snapshot
+from core.search import by_keypoints
+from core.search.described import Described
+
+_LEAST_INLIERS = 4
+_MISSES_IN_A_ROW = 8
+
+
+def grey_thumbnail(snapshot: Snapshot, row: int) -> np.ndarray:
+    grey = cv2.imdecode(np.frombuffer(snapshot.thumbnail(row), np.uint8), cv2.IMREAD_GRAYSCALE)
+    assert grey is not None
+    return grey
+
+
+def stretched_onto(aspect: float, other_aspect: float) -> np.ndarray:
+    """The transform that lays one whole picture on another."""
+    stretch = (other_aspect / aspect) ** 0.5
+    return np.array([[stretch, 0, 0], [0, 1 / stretch, 0]])
+
+
+def same_pictures(
+    snapshot: Snapshot, example: Described, agreements: dict[int, Agreement], likely: Iterable[int]
+) -> dict[int, np.ndarray]:
+    """The transform from the example to each such row.
+
+    `likely` rows are those that other signals put first. The multi-index misses them when the copy is
+    recoloured or has few keypoints, or when they still wait for the detail pass.
+    """
+    found: dict[int, np.ndarray] = {}
+
+    def is_copy(row: int, transforms: Iterable[np.ndarray]) -> bool:
+        thumbnail = grey_thumbnail(snapshot, row)
+        for transform in transforms:
+            if overlay(example.grey, thumbnail, transform).same_picture:
+                found[row] = transform
+                return True
+        return False
+
+    misses = 0
+    for row, agreement in sorted(agreements.items(), key=lambda item: -item[1].inliers):
+        if agreement.inliers < _LEAST_INLIERS or misses >= _MISSES_IN_A_ROW:
+            break
+        misses = 0 if is_copy(row, [agreement.transform]) else misses + 1
+
+    width, height = example.picture.size
+    for row in set(likely) - found.keys():
+        aspect = snapshot.aspects[row]
+        transforms = [stretched_onto(width / height, aspect)]
+        if snapshot.detail.present[row]:
+            compared = by_keypoints.compare(
+                snapshot.detail.whole(row), aspect, KeypointEncoder.shipped(), example.sides
+            )
+            transforms += [agreement.transform for agreement in compared if agreement.support > 0]
+        is_copy(row, transforms)
+    return found

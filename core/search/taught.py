@@ -1,0 +1,139 @@
+"""Concepts that the user teaches by marking photos as right and wrong."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.encoding.attributes import AttributeEncoder
+from core.encoding.text import fold
+from core.errors import LookalikeError
+from core.library.catalogue import Catalogue
+from core.library.snapshot import LibraryIndex, Snapshot
+from core.search.by_words import plain_products
+from core.search.evidence import Evidence, shortlisted
+
+_STRANGERS = 300
+
+
+@dataclass(frozen=True)
+class Concept:
+    name: str
+    right: int
+    wrong: int
+
+
+def classifier(embeddings: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Weights on the plain embedding, then a bias. The marked photos lie at about 1 and -1."""
+    from sklearn.svm import LinearSVC  # Slow to import, and not needed for searching.
+
+    encoder = AttributeEncoder.shipped()
+    mean = encoder.plain_axes.mean
+    # A few wrong photos can't stand for all else, so made-up ordinary ones help, with less weight.
+    codes = np.random.default_rng(0).integers(256, size=(_STRANGERS, len(encoder.plain_quantiser.centroids)))
+    strangers = encoder.plain_quantiser.decode(codes) @ encoder.plain_axes.axes.T
+    samples = np.concatenate([embeddings - mean, strangers])
+    labels = np.concatenate([right, np.zeros(_STRANGERS, bool)])
+    weights = np.concatenate([np.ones(len(right)), np.full(_STRANGERS, 0.03)])
+    svm = LinearSVC(C=3, random_state=0).fit(samples, labels, sample_weight=weights)
+    return np.append(svm.coef_[0], svm.intercept_[0] - svm.coef_[0] @ mean).astype(np.float32)
+
+
+class TaughtConcepts:
+    def __init__(self, catalogue: Catalogue, index: LibraryIndex) -> None:
+        self._catalogue = catalogue
+        self._index = index
+
+    def all(self) -> list[Concept]:
+        counts = "SELECT concept, sum(is_right), sum(NOT is_right) FROM concept_marks GROUP BY concept"
+        return sorted(
+            (Concept(*row) for row in self._catalogue.db.execute(counts)), key=lambda c: fold(c.name)
+        )
+
+    def marks(self, name: str) -> dict[int, bool]:
+        rows = self._catalogue.db.execute(
+            "SELECT id, is_right FROM concept_marks JOIN visible USING (digest) WHERE concept = ?",
+            (self._known(name),),
+        )
+        return {photo: bool(right) for photo, right in rows}
+
+    def mark(self, name: str, right_ids: Iterable[int] = (), wrong_ids: Iterable[int] = ()) -> None:
+        name = self._known(name)
+        if not name:
+            raise LookalikeError("A concept needs a name.")
+        verdicts = dict.fromkeys(map(int, right_ids), True) | dict.fromkeys(map(int, wrong_ids), False)
+        with self._index.reading() as snapshot:
+            rows = snapshot.rows_of(np.array(list(verdicts), int))
+            if (rows < 0).any() or not snapshot.quick.present[rows].all():
+                raise LookalikeError(
+                    "Some of these photos have not been looked at yet. Mark them once they have."
+                )
+            embeddings = snapshot.quick.fine("embedding", rows)
+        with self._catalogue.transaction() as db:
+            db.executemany(
+                "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, ?, ? FROM photos WHERE id = ?",
+                [
+                    (name, right, e.tobytes(), photo)
+                    for (photo, right), e in zip(verdicts.items(), embeddings, strict=True)
+                ],
+            )
+        self._retrain(name)
+
+    def forget(self, name: str) -> None:
+        name = self._known(name)
+        with self._catalogue.transaction() as db:
+            db.execute("DELETE FROM concept_marks WHERE concept = ?", (name,))
+            db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
+
+    def named_in(self, words: str) -> tuple[list[str], str]:
+        """The taught concepts that the words name, and the words that are left."""
+        known = [name for (name,) in self._catalogue.db.execute("SELECT concept FROM concept_classifiers")]
+        left, named = words.split(), []
+        for name in sorted(known, key=len, reverse=True):
+            wanted, folded = _bare(name.split()), _bare(left)
+            for start in range(len(left)):
+                if folded[start : start + len(wanted)] == wanted:
+                    del left[start : start + len(wanted)]
+                    named.append(name)
+                    break
+        return named, " ".join(left)
+
+    def evidence(self, snapshot: Snapshot, name: str, allowed: np.ndarray) -> Evidence:
+        (stored,) = snapshot.db.execute(
+            "SELECT weights FROM concept_classifiers WHERE concept = ?", (name,)
+        ).fetchone()
+        weights = np.frombuffer(stored, np.float32)
+
+        def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
+            rows, products = plain_products(snapshot, weights[:-1], allowed, count)
+            return rows, 2 * (products + weights[-1] + 0.2)
+
+        evidence = Evidence.none(len(snapshot))
+        rows, scores = shortlisted(score_best)
+        evidence.scores[rows] = scores
+        marks = self.marks(name)
+        for row, right in zip(snapshot.rows_of(np.array(list(marks), int)), marks.values(), strict=True):
+            evidence.scores[row] = max(evidence.scores[row], 1) if right else min(evidence.scores[row], -1)
+        return evidence
+
+    def _known(self, name: str) -> str:
+        """The spelling under which the concept was first taught."""
+        name = " ".join(name.split())
+        return next((concept.name for concept in self.all() if fold(concept.name) == fold(name)), name)
+
+    def _retrain(self, name: str) -> None:
+        marks = self._catalogue.db.execute(
+            "SELECT is_right, embedding FROM concept_marks WHERE concept = ?", (name,)
+        ).fetchall()
+        right = np.array([is_right for is_right, _ in marks], bool)
+        embeddings = np.array([np.frombuffer(embedding, np.float16) for _, embedding in marks], np.float32)
+        weights = classifier(embeddings, right) if right.any() else None
+        with self._catalogue.transaction() as db:
+            db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
+            if weights is not None:
+                db.execute("INSERT INTO concept_classifiers VALUES (?, ?)", (name, weights.tobytes()))
+
+
+def _bare(words: list[str]) -> list[str]:
+    return [re.sub(r"^\W+|\W+$", "", fold(word)) or word for word in words]
