@@ -98,7 +98,7 @@ class Completion:
 
     def _of(self, kind: str) -> _Labels:
         revision = self._catalogue.revision()
-        if kind in ("taught", "concept") or self._revisions.get(kind) != revision:
+        if kind == "taught" or self._revisions.get(kind) != revision:  # Marks leave the revision as it is.
             counts = self._count(kind)
             if kind not in self._labels or self._labels[kind].counts != counts:
                 self._labels[kind] = _Labels(counts)

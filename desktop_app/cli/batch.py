@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from core.errors import LookalikeError
 from core.search.query import Example
 from desktop_app.cli.output import say, write_json
-from desktop_app.cli.request import Request, answer, boxed, extended
+from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -37,6 +37,7 @@ def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[s
     """Answers each line as it arrives. Gives whether all were good."""
     all_good = True
     ignored: set[str] = set()
+    notices: set[str] = set()
     for number, line in enumerate(_lines(file), 1):
         if not line.strip():
             continue
@@ -45,7 +46,11 @@ def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[s
             for key in sorted(fields.keys() - _KEYS.keys() - ignored):
                 say(f"Line {number}: “{key}” is not part of a query, and is ignored.")
                 ignored.add(key)
-            write_json(answer(engine, _request(fields, options, box)))
+            reply = answer(engine, _request(fields, options, box))
+            if "notice" in reply and reply["notice"] not in notices:
+                say_notice(engine, reply["notice"])
+                notices.add(reply["notice"])
+            write_json(reply)
         except LookalikeError as error:
             say(f"Line {number}: {error}")
             write_json({"results": [], "ms": 0, "error": str(error)})

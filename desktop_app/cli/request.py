@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from core.errors import LookalikeError
 from core.photos.box import Box
 from core.search.query import Example, Query
+from desktop_app.cli.output import say
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -69,3 +70,7 @@ def answer(engine: "Engine", request: Request) -> dict[str, Any]:
     milliseconds = round(1000 * (time.perf_counter() - started), 1)
     notice = {"notice": results.notice} if results.notice else {}
     return {"results": found, "sure": int(results.sure), "ms": milliseconds, **notice}
+
+
+def say_notice(engine: "Engine", notice: str) -> None:
+    say(notice if engine.model.ready else f"{notice} `lookalike model fetch` gets the model.")

@@ -11,7 +11,7 @@ from core.search.query import Example, Match, Query, Sort
 from desktop_app.cli.batch import answer_batch
 from desktop_app.cli.invocation import AsJson, Null, open_engine, valid_name
 from desktop_app.cli.output import say, write_json, write_paths
-from desktop_app.cli.request import Request, answer, boxed, extended
+from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -60,8 +60,6 @@ def search(
     )
     query = dataclasses.replace(query, match=match or query.match, sort=sort or query.sort)
     box_numbers = None if box is None else box.split(",")
-    if not engine.model.ready:
-        say("The model is missing, so only text and details are searched. `lookalike model fetch` gets it.")
     if batch:
         raise typer.Exit(
             0 if answer_batch(engine, batch, Request(query, limit, everything), box_numbers) else 1
@@ -72,7 +70,7 @@ def search(
     if save is not None:
         engine.saved.save(save, query)
     if "notice" in reply:
-        say(reply["notice"])
+        say_notice(engine, reply["notice"])
     if not reply["results"] and limit != 0:
         say(_why_nothing(engine, everything))
     if as_json:
