@@ -152,8 +152,8 @@ def run(data: Path, kills: int = 100, photos: int = 20, seed: int = 0) -> list[F
         chosen = sorted((data / "holidays").rglob("*.jpg"))[:photos]
         survival = survive(chosen, Path(scratch), engine.model.folder, kills, seed)
     return [
-        Figure(f"Kills while indexing {len(chosen)} photos", survival.kills.total(), "kills", None),
-        *(Figure(f"… {moment}", count, "kills", None) for moment, count in sorted(survival.kills.items())),
+        Figure(f"Kills while indexing {len(chosen)} photos", survival.kills.total(), "kills"),
+        *(Figure(f"… {moment}", count, "kills") for moment, count in sorted(survival.kills.items())),
         Figure(f"Of {survival.rounds} libraries, unlike the clean one", survival.unequal_rounds, "", "0"),
         Figure("Workers left running", survival.workers_left, "", "0"),
     ]

@@ -46,8 +46,8 @@ def _measure(engine: Engine, folder: Path, what: str) -> list[Figure]:
     def sample() -> None:
         while not ended.wait(_SAMPLE_SECONDS):
             now = latest[0]
-            if now.stage is not Stage.SCAN:
-                key = now.stage, min(3, 4 * now.done // now.total)
+            if now.done < now.total and now.stage is not Stage.SCAN:
+                key = now.stage, 4 * now.done // now.total
                 peaks[key] = max(peaks[key], sum(map(_megabytes, (me, *me.children()))))
 
     def note(progress: Progress) -> None:
@@ -61,16 +61,15 @@ def _measure(engine: Engine, folder: Path, what: str) -> list[Figure]:
     finally:
         ended.set()
         sampler.join()
-    photos = engine.photos.status().photos
-    return [
-        Figure(
-            f"Peak memory of all processes, {photos:,} {what}: {stage} pass, quarter {quarter + 1}",
-            megabytes,
-            "MB",
-            None,
-        )
-        for (stage, quarter), megabytes in peaks.items()
-    ]
+    figures = [Figure(what, engine.photos.status().photos, "photos")]
+    for stage in (Stage.QUICK, Stage.DETAIL):
+        quarters = [peaks[stage, quarter] for quarter in range(4) if (stage, quarter) in peaks]
+        figures += [
+            Figure(f"… {stage} pass, peak memory of all processes", max(quarters), "MB"),
+            Figure("… in its first quarter", quarters[0], "MB"),
+            Figure("… in its last quarter", quarters[-1], "MB", "as in the first"),
+        ]
+    return figures
 
 
 def run(data: Path, photos: int = 20_000, with_network: int = 500) -> list[Figure]:

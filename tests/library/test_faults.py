@@ -108,7 +108,7 @@ def test_a_second_writer_is_told_who_holds_the_library_and_a_kill_frees_it(libra
 
 
 def test_seeded_kills_end_as_one_clean_run_does(tmp_path, models, photo_of):
-    outcome = kills.survive(sorted(photo_of.values())[:5], tmp_path, models, kills=3, seed=1)
+    outcome = kills.survive(sorted(photo_of.values())[:4], tmp_path, models, kills=3, seed=1)
     assert outcome.rounds >= 1
     assert (outcome.kills.total(), outcome.unequal_rounds, outcome.workers_left) == (3, 0, 0)
 
@@ -231,17 +231,19 @@ def test_index_files_of_a_newer_copy_of_the_catalogue_do_not_claim_new_codes(lib
     assert newer.isdisjoint(path.read_bytes() for path in (home / "library/index").iterdir())
 
 
-def test_codes_of_another_version_count_as_pending_and_are_redone(library, album, spy):
-    before = work(library)
-    [(code,)] = rows(library, f"SELECT data FROM detail_codes WHERE photo = {before['a.jpg'][0]}")
-    with library.catalogue.transaction() as db:
-        db.execute(
-            "UPDATE detail_codes SET version = 'old', data = x'00' WHERE photo = ?", before["a.jpg"][:1]
-        )
-    library.indexer.run()
-    assert spy.saw("decode") == ["a.jpg"]
-    assert work(library)["a.jpg"][1] > before["a.jpg"][1]
-    assert rows(library, f"SELECT data FROM detail_codes WHERE photo = {before['a.jpg'][0]}") == [(code,)]
+def test_codes_of_another_version_are_left_out_of_searches_and_redone(indexed, photo_of):
+    def best_cat():
+        return kills.ranking(indexed, Query("a cat"))[0][0]
+
+    before, cat = kills.contents(indexed), indexed.photos.find(photo_of["cat"])
+    with indexed.catalogue.transaction() as db:
+        for table in ("quick_codes", "detail_codes"):
+            db.execute(f"UPDATE {table} SET version = 'old' WHERE photo = ?", (cat.id,))
+    assert indexed.photos.status().pending == 1
+    assert best_cat() != cat.path
+    indexed.indexer.run()
+    assert (indexed.photos.status().pending, best_cat()) == (0, cat.path)
+    assert kills.contents(indexed) == before
 
 
 def test_indexing_and_searching_write_to_no_photo_folder_and_use_no_network(home, album, models, spy):
