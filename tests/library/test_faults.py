@@ -15,7 +15,7 @@ from core.indexing.indexer import LibraryBusy
 from core.indexing.jobs import Phase
 from core.library import catalogue
 from core.search.query import Example, Query
-from tests.library.pictures import LONG_AGO, names, picture, problems, rows, wait_until, work
+from tests.library.pictures import LONG_AGO, names, picture, problems, rows, wait_until
 
 
 def test_a_bad_file_costs_itself_alone_and_only_once(library, album, spy, monkeypatch):
