@@ -35,6 +35,16 @@ class Draft:
     def typed_chips(self) -> list[Chip]:
         return [chip for chip in _chips(self.text) if chip.end > len(self.settled)]
 
+    @property
+    def error(self) -> QueryError | None:
+        """Its position counts from the start of what is typed, since that is all the user sees."""
+        try:
+            parse(self.typed)
+            parse(self.text)
+        except QueryError as error:
+            return error
+        return None
+
 
 def _chips(text: str) -> list[Chip]:
     try:

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget
 
-from core.search.parser import QueryError
 from core.search.query import Match, Sort
 from desktop_app.state.summaries import count_text, unsearched_text
 from desktop_app.state.wording import dotted, readable, tr
@@ -57,14 +56,10 @@ class ResultsPage(QFrame):
 
     def _show_state(self) -> None:
         sheet, error, status = self._gallery.sheet, self._searches.error, self._overview.status
-        failed = error is not None and not isinstance(error, QueryError)
+        failed = error is not None
         self.count.setText(count_text(sheet.results) if sheet and not failed else "")
         unsearched = unsearched_text(status, self._searches.active) if status and not failed else ""
-        styled(self.note, "danger" if isinstance(error, QueryError) else "muted")
-        if isinstance(error, QueryError):
-            self.note.setText(str(error))
-        else:
-            self.note.setText(dotted(tr("Searching…") if self._searches.slow else "", unsearched))
+        self.note.setText(dotted(tr("Searching…") if self._searches.slow else "", unsearched))
         notice = sheet.results.notice if sheet and not failed else ""
         self.notice.setText(readable(notice))
         self.notice.setVisible(bool(notice))
@@ -84,12 +79,12 @@ class ResultsPage(QFrame):
             for sort in sorts:
                 self.sort.addItem(sort_names()[sort], sort.value)
         self.sort.setCurrentIndex(max(self.sort.findData(query.sort.value), 0))
-        self.sort.setVisible(bool(len(self._gallery.ids)))
+        self.sort.setVisible(bool(sheet and len(sheet.results.ids)))
 
     def _explanation(self) -> tuple[str, str, str, list[Choice]]:
         sheet, error, status = self._gallery.sheet, self._searches.error, self._overview.status
         clear: Choice = (tr("Show all photos"), self._searches.show_all)
-        if error is not None and not isinstance(error, QueryError):
+        if error is not None:
             return "warning", tr("That search didn't work"), str(error), [clear]
         if sheet and sheet.has_less_certain:
             text = tr("No photo clearly shows that.\nTry other words, or look through the nearest ones.")

@@ -1,7 +1,6 @@
 """One group of copies, side by side."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
@@ -105,7 +104,7 @@ class DuplicateCard(QFrame):
             )
         tick = QCheckBox(tr("Move to trash"))
         tick.setAccessibleName(tr("Move {name} to the trash", name=name_text(photo.path)))
-        tick.clicked.connect(partial(self._tick, photo))
+        tick.clicked.connect(lambda: self._tick(photo, tick.isChecked()))
         self.ticks.append(tick)
         facts = dotted(pixels_text(photo.width, photo.height), photo.format.upper(), bytes_text(photo.size))
         opening = button(tr("Open"), lambda: open_files(services, [photo.path]), "link")

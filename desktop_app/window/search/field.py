@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from core.search.parser import Chip, QueryError, as_plain_words, remove_chip
+from core.search.parser import Chip, as_plain_words, remove_chip
 from core.search.query import Example
 from desktop_app.state.draft import Draft
 from desktop_app.state.wording import tr
@@ -16,7 +16,7 @@ from desktop_app.window.search.chips import ChipRow, ExampleChip, FilterChip
 from desktop_app.window.search.completions import Completions
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.arrivals import Arrivals, has_picture, local_paths
-from desktop_app.window.shell.controls import icon_button, icon_label, row, styled
+from desktop_app.window.shell.controls import icon_button, icon_label, label, row, styled
 from desktop_app.window.shell.services import Services
 
 
@@ -43,6 +43,8 @@ class SearchField(QFrame):
         self._services, self._searches, self._arrivals = services, searches, arrivals
         self._draft = Draft()
         glass = icon_label("search", 18)
+        self.fault = label(kind="fault", wrap=True)
+        self.fault.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._before, self._after = ChipRow(), ChipRow()
         self.edit = styled(_Line(self._take_key), "bare")
         self.edit.setAccessibleName(tr("Search"))
@@ -59,9 +61,7 @@ class SearchField(QFrame):
         self.setFixedHeight(40)
         self.setFocusProxy(self.edit)
         searches.query_changed.connect(self._show_query)
-        searches.state_changed.connect(self._show_border)
         self._show_query(typing=False)
-        self._show_border()
 
     def begin_typing(self) -> None:
         self.edit.setFocus()
@@ -105,10 +105,9 @@ class SearchField(QFrame):
         self.completions.suggest(typed)
 
     def _enter(self) -> None:
-        error = self._searches.error
         self.completions.dismiss()
-        if isinstance(error, QueryError) and not self._searches.running:
-            self.edit.setSelection(max(error.position - len(self._draft.settled), 0), 1)
+        if error := self._draft.error:
+            self.edit.setCursorPosition(error.position)
         else:
             self._searches.set_text(self._draft.text)
 
@@ -137,6 +136,8 @@ class SearchField(QFrame):
         self._before.show_chips(examples | self._filter_chips(self._draft.settled_chips))
         self._after.show_chips(self._filter_chips(self._draft.typed_chips))
         self._clear.setVisible(self._searches.active)
+        self._show_border()
+        self._show_fault()
         self.edit.setPlaceholderText(
             tr("Add words") if self._searches.active else tr("Describe a photo, or drop a picture here")
         )
@@ -157,6 +158,19 @@ class SearchField(QFrame):
             for chip in chips
         }
 
+    def _show_fault(self) -> None:
+        """It hangs below the field, over whatever is there."""
+        error, window = self._draft.error, self.window()
+        if error is None:
+            self.fault.hide()
+            return
+        self.fault.setParent(window)
+        self.fault.setText(str(error))
+        width = min(self.fontMetrics().horizontalAdvance(str(error)) + 40, self.width())
+        self.fault.resize(width, self.fault.heightForWidth(width))
+        self.fault.move(self.mapTo(window, QPoint(0, self.height() + 4)))
+        self.fault.show()
+
     def _show_border(self) -> None:
-        wrong = isinstance(self._searches.error, QueryError)
+        wrong = self._draft.error is not None
         styled(self, "field-wrong" if wrong else "field-focused" if self.edit.hasFocus() else "field")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.search.parser import QueryError
 from core.search.query import Example, Match, Query, Sort
 from desktop_app.state.history import History
 from desktop_app.state.sheet import Sheet
@@ -142,7 +143,8 @@ class Searches(QObject):
         self.query_changed.emit(typing)
 
     def _settle(self, error: Exception | None) -> None:
-        self.error = error
+        # Text that can't be parsed may be half typed. The field points it out, and the last results stay.
+        self.error = None if isinstance(error, QueryError) else error
         self.running = self.slow = False
         self._slow_timer.stop()
         self.state_changed.emit()

@@ -1,0 +1,206 @@
+"""First use, folders, problems, duplicates and the model."""
+
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from PIL import Image
+
+from core.library.writer_lock import writer_lock
+from core.progress import Stage
+from desktop_app.window.library.dialogs import FoldersDialog, ProblemsDialog
+from desktop_app.window.settings import SettingsDialog
+
+
+@pytest.fixture
+def few(tmp_path, photo_of):
+    folder = tmp_path / "few"
+    folder.mkdir()
+    for subject in ("cat", "rocket"):
+        shutil.copy(photo_of[subject], folder)
+    return folder
+
+
+def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(engine, open_window, few, photo_of):
+    (few / "film.mp4").write_bytes(b"video")
+    user = open_window(engine)
+    assert user.stage.welcome.isVisible() and not user.window.field.isVisible()
+    user.drop([few])
+    status = user.window.status
+    user.wait(lambda: (progress := user.parts.indexing.progress) and progress.stage is Stage.QUICK)
+    user.push("Pause")
+    assert status.text.text().startswith("Paused · Reading photos")
+    user.wait(lambda: "still waiting" in user.results.note.text())
+    user.push("Stop")
+    user.wait(status.go_on.isVisible)
+    user.push("Continue")
+    user.wait_until_read(2)
+    user.wait(lambda: len(user.shown) == 2)
+    assert status.text.text() == "2 photos · up to date"
+    user.type("a cat")
+    assert user.shown == [few / photo_of["cat"].name]
+    assert user.results.note.text() == "Not searched: 1 video"
+
+
+def test_offline_it_says_so_and_takes_the_model_from_a_folder(
+    offline_engine, open_window, few, models, photo_of
+):
+    user = open_window(offline_engine)
+    assert "downloads its search model" in user.stage.welcome.footnote.text()
+    user.push("Choose a folder…")
+    user.give_path(few)
+    banner = user.parts.model.banner
+    user.wait(lambda: len(user.shown) == 2 and "can't be downloaded" in banner.text.text())
+    user.push("Use a folder I have…")
+    user.give_path(few)
+    user.wait(lambda: "is missing" in banner.text.text())
+    user.push("Use a folder I have…")
+    user.give_path(models)
+    user.wait(banner.isHidden)
+    user.wait_until_read(2)
+    user.search("a rocket")
+    assert user.shown == [few / photo_of["rocket"].name]
+
+
+def test_the_download_shows_its_progress_and_can_be_stopped(offline_engine, open_window, few, monkeypatch):
+    ended = threading.Event()
+
+    class Trickle(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            while not ended.wait(0.02):
+                try:
+                    self.wfile.write(bytes(20_000))
+                except OSError:
+                    return
+
+    offline_engine.folders.add(few)
+    user = open_window(offline_engine)
+    banner = user.parts.model.banner
+    user.wait(lambda: "can't be downloaded" in banner.text.text())
+    with HTTPServer(("127.0.0.1", 0), Trickle) as server:
+        monkeypatch.delenv("HF_HUB_OFFLINE")
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        try:
+            user.push("Try again")
+            user.wait(lambda: "of 1.5 GB" in banner.title.text() and "left" in banner.title.text())
+            user.push("Stop", banner)
+            user.wait(lambda: "was stopped" in banner.text.text())
+        finally:
+            ended.set()
+
+
+def test_a_folder_that_has_gone_is_marked_offline_and_can_be_located(indexed, album, open_window):
+    old, new = album["cat"].parent, album["cat"].parent.with_name("moved")
+    user = open_window(indexed)
+    user.wait_until_read(12)
+    old.rename(new)
+    user.wait(user.parts.folders.offline.isVisible)
+    assert "offline" in [entry.aside for entry in user.window.sidebar.entries]
+    user.search("a cat")
+    user.click_photo(album["cat"])
+    assert user.grid.thumbnails.get(int(user.gallery.ids[0])).offline
+    assert "offline" in user.window.details.preview.trouble
+    user.push("Open")
+    assert "isn't there" in user.dialog().text.text()
+    user.answer("Close")
+
+    user.push("Locate…")
+    user.give_path(new)
+    user.wait(lambda: user.shown == [new / album["cat"].name] and user.parts.folders.offline.isHidden())
+    user.wait(lambda: not user.grid.thumbnails.get(int(user.gallery.ids[0])).offline)
+
+
+def test_subfolders_are_excluded_and_folders_removed(indexed, album, open_window):
+    private = album["cat"].parent / "private"
+    private.mkdir()
+    shutil.move(album["cat"], private)
+    user = open_window(indexed)
+    user.wait(lambda: private / album["cat"].name in user.shown)
+    user.menu("File", "Folders")
+    dialog = user.dialog(FoldersDialog)
+    user.push("Exclude a subfolder…", dialog)
+    user.give_path(private)
+    user.wait(lambda: len(user.shown) == 11 and dialog.paths == [private.parent, private])
+    user.click(dialog.table.viewport(), dialog.table.visualItemRect(dialog.table.topLevelItem(1)).center())
+    user.push("Include again", dialog)
+    user.wait(lambda: len(user.shown) == 12 and dialog.paths == [private.parent])
+    user.push("Remove…", dialog)
+    user.answer("Remove")
+    user.wait(user.stage.welcome.isVisible)
+    assert indexed.photos.status().photos == 0 and album["coins"].exists()
+
+
+def test_problem_files_are_listed_and_tried_again(indexed, album, open_window):
+    broken = album["cat"].with_name("broken.jpg")
+    broken.write_text("not a picture")
+    user = open_window(indexed)
+    user.wait(user.window.status.problems.isVisible)
+    user.wait_until_read(12)
+    user.menu("File", "Pause Reading")  # Or the problem would be back at once.
+    user.push("1 problem")
+    dialog = user.dialog(ProblemsDialog)
+    [problem] = indexed.photos.status().problems
+    assert [dialog.table.topLevelItem(0).text(column) for column in (0, 1)] == ["broken.jpg", problem.reason]
+    user.push("Try again", dialog)
+    assert dialog.text.text() == "There are no problem files." and indexed.photos.status().unread == 1
+
+
+def test_it_says_who_holds_the_library_and_takes_over_afterwards(indexed, album, open_window):
+    album["cat"].unlink()
+    with writer_lock(indexed.catalogue, "indexing"):
+        user = open_window(indexed)
+        banner = user.parts.indexing.banner
+        user.wait(banner.isVisible)
+        assert "which is indexing" in banner.text.text()
+        user.search("a rocket")
+        assert user.shown[0] == album["rocket"]
+    user.wait_until_read(11)
+    assert banner.isHidden()
+
+
+def test_the_library_moves_and_goes_on_working(user, tmp_path, photo_of):
+    user.press("Ctrl+,")
+    dialog = user.dialog(SettingsDialog)
+    user.push("Move…", dialog)
+    user.give_path(tmp_path)
+    user.wait(lambda: dialog.place.text() == str(tmp_path))
+    user.answer("Close", SettingsDialog)
+    user.search("a cat")
+    assert user.shown == [photo_of["cat"]] and (tmp_path / "catalogue.sqlite").exists()
+
+
+def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_window, trash):
+    twin, smaller = album["cat"].with_name("twin.jpg"), album["cat"].with_name("smaller.jpg")
+    shutil.copy(album["cat"], twin)
+    Image.open(album["motorcycle"]).resize((556, 375)).save(smaller, quality=80)
+    user = open_window(indexed)
+    user.wait_until_read(14)
+    user.go_to("Duplicates")
+    page = user.stage.duplicates
+    cats, motorcycles = sorted(page.cards, key=lambda card: smaller in [p.path for p in card.group.photos])
+    assert [tick.isChecked() for tick in (*cats.ticks, *motorcycles.ticks)] == [False, True, False, False]
+    assert motorcycles.group.photos[0].path == album["motorcycle"]
+    user.wait(lambda: user.grid.thumbnails.get(page.cards[0].group.photos[1].id))
+
+    user.click(cats.ticks[0])
+    assert not cats.ticks[0].isChecked() and "always stays" in user.toast
+    user.click(motorcycles.keep)
+    kept, going = (photo.path for photo in cats.group.photos)
+    user.menu("File", "Pause Reading")
+    user.push("Move 1 ticked to trash…")
+    assert user.dialog().list.toPlainText() == str(going)
+    away = kept.rename(kept.with_name(".away"))
+    user.answer("Move to trash")
+    assert "can't be kept" in user.dialog().list.toPlainText() and going.exists()
+    user.answer("Close")
+
+    away.rename(kept)
+    user.push("Move 1 ticked to trash…")
+    user.answer("Move to trash")
+    assert [path.name for path in trash.iterdir()] == [going.name] and kept.exists()
+    assert page.placard.isVisible() and page.placard.title.text() == "No duplicates"

@@ -1,0 +1,95 @@
+"""Themes, memory, accessibility, second launches and unexpected errors."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections import Counter
+
+import psutil
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from desktop_app.window.settings import SettingsDialog
+from desktop_app.window.shell.single_instance import Reception, hand_over
+from desktop_app.window.shell.unexpected import UnexpectedErrors
+
+
+def test_layout_and_settings_are_remembered(user, open_window):
+    assert user.grid.grab().toImage().pixelColor(1, 1).lightness() > 200
+    user.press("Ctrl+I", "Ctrl+=", "Ctrl+,")
+    dialog = user.dialog(SettingsDialog)
+    dialog.appearance.setFocus()
+    user.press("End")
+    dialog.processor.setFocus()
+    user.press("Left")
+    user.answer("Close", SettingsDialog)
+    user.window.resize(780, 560)
+    user.window.close()
+
+    user = open_window(user.engine)
+    assert user.window.size().toTuple() == (780, 560) and user.window.details.isHidden()
+    assert user.grid.row_height == 190 and user.window.services.preferences.processor_percent == 75
+    assert user.grid.grab().toImage().pixelColor(1, 1).lightness() < 50
+
+
+def test_everything_has_a_name_and_a_way_by_keys(user, photo_of):
+    user.drop([photo_of["cat"]])
+    user.click_photo(photo_of["cat"])
+    reached = []
+    while QApplication.focusWidget() not in reached:
+        reached.append(QApplication.focusWidget())
+        user.press("Tab")
+    buttons = [b for b in user.window.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
+    assert {*buttons, user.window.sidebar, user.window.field.edit, user.results.sort} <= set(reached)
+    for widget in user.window.findChildren(QWidget):
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isVisible() and not widget.focusProxy():
+            assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
+    assert {label.textFormat() for label in user.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    keys = Counter(key.toString() for a in user.window.menus.actions.values() for key in a.shortcuts())
+    assert max(keys.values()) == 1
+
+    user.window.sidebar.setFocus()
+    user.press("Home", "Down", "Return")
+    assert user.stage.duplicates.isVisible()
+
+
+def test_an_unexpected_error_is_told_once_and_logged(user, opened):
+    with UnexpectedErrors() as errors:
+        for _ in range(2):
+            user.window.services.lanes.lookups.ask(lambda: 1 / 0)
+        assert "ZeroDivisionError" in user.dialog().text.text()
+        user.answer("Open the log")
+        assert QApplication.activeModalWidget() is None
+    assert opened == [errors.log] and "1 / 0" in errors.log.read_text()
+
+
+def test_a_second_launch_hands_over_its_arguments(qtbot, offline_engine, photo_of):
+    library, owner = offline_engine.catalogue.folder, QTimer()
+    reception = Reception(library, owner)
+    command = [sys.executable, "-m", "desktop_app", "--library", library, photo_of["cat"].name]
+    with qtbot.waitSignal(reception.arrived, timeout=60_000) as arrival:
+        second = subprocess.Popen(command, cwd=photo_of["cat"].parent)
+    assert second.wait() == 0 and arrival.args == [[photo_of["cat"]]]
+    reception.close()
+    assert not hand_over(library, [])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="closes the window by a signal")
+def test_the_launched_app_adds_a_handed_folder_and_closes_while_reading_it(qtbot, engine, models, photos):
+    library = engine.catalogue.folder
+    command = [sys.executable, "-m", "desktop_app", "--library", library]
+    with subprocess.Popen(command, env=os.environ | {"LOOKALIKE_MODELS": str(models)}) as app:
+        try:
+            qtbot.waitUntil(lambda: hand_over(library, [photos]), timeout=60_000)
+            qtbot.waitUntil(lambda: engine.photos.status().photos > 0, timeout=60_000)
+            workers = psutil.Process(app.pid).children(recursive=True)
+        finally:
+            app.send_signal(signal.SIGTERM)
+        assert app.wait(60) == 0
+    assert workers
+    qtbot.waitUntil(
+        lambda: not any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers),
+        timeout=30_000,
+    )

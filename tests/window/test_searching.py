@@ -1,0 +1,220 @@
+"""Searching by words, filters, pictures and boxes."""
+
+import threading
+
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, QUrl
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from core.photos.box import Box
+from core.search.query import Example, Match, Query, Sort
+from desktop_app.window.search.chips import ExampleChip, FilterChip
+
+
+def chips(user, kind):
+    return [chip for chip in user.window.field.findChildren(kind) if chip.isVisible()]
+
+
+def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(user, photo_of):
+    user.type("a cat")
+    assert user.shown == [photo_of["cat"]]
+    assert user.results.count.text() == "1 match"
+    user.press("Return")
+    user.push("Show less certain")
+    assert user.shown[0] == photo_of["cat"] and len(user.shown) == 12
+    user.push("Hide less certain")
+    assert user.shown == [photo_of["cat"]]
+
+    user.search("penguin")
+    assert user.results.placard.isVisible() and user.results.placard.title.text() == "No sure matches"
+    user.push("Show less certain")
+    assert user.grid.isVisible() and len(user.shown) == 12
+
+    user.press("Alt+Left")
+    assert (user.window.field.edit.text(), user.shown) == ("a cat", [photo_of["cat"]])
+    user.push("Forward")
+    assert user.query.text == "penguin"
+    user.push("Clear the search")
+    assert user.results.count.text() == "12 photos"
+
+
+def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, photo_of):
+    stuck, answers = threading.Event(), []
+    user.parts.searches.answered.connect(lambda sheet, _: answers.append(sheet.query.text))
+    user.window.services.lanes.search.ask(stuck.wait)
+    try:
+        QTest.keyClicks(user.window.field.edit, "a rocket")
+        user.wait(lambda: user.results.note.text() == "Searching…")
+        assert user.window.field.edit.text() == "a rocket" and not answers
+    finally:
+        stuck.set()
+    user.settle()
+    assert answers == ["a rocket"] and user.shown[0] == photo_of["rocket"]
+
+
+def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
+    user.type("1999 cat")
+    assert [chip.body.text() for chip in chips(user, FilterChip)] == ["1999"]
+    assert user.results.placard.title.text() == "No photos found"
+    user.press("Return")
+    assert user.window.field.edit.text() == "cat"
+    user.click(chips(user, FilterChip)[0].body)
+    user.choose("Search for It as Plain Words")
+    assert not chips(user, FilterChip) and "1999" in user.window.field.edit.text()
+
+    user.search("cat type:png")
+    assert not user.shown
+    user.click(chips(user, FilterChip)[0].cross)
+    assert (user.query.text, user.shown) == ("cat", [photo_of["cat"]])
+
+    user.search("cat rating:lots")
+    assert user.window.field.fault.isVisible() and user.window.field.fault.text().startswith(
+        "At character 12"
+    )
+    assert user.window.field.edit.cursorPosition() == 11 and user.shown == [photo_of["cat"]]
+
+    user.press("Esc")
+    user.go_to("album")
+    assert len(user.shown) == 12 and user.window.field.edit.text() == ""
+    user.press("Ctrl+F", "Backspace")
+    assert user.query == Query()
+
+
+def test_a_suggestion_completes_the_query(user, photo_of):
+    user.type("folder:al")
+    assert user.window.field.completions.list.isVisible()
+    user.press("Down", "Return")
+    assert user.query.text.strip() == "folder:album" and len(user.shown) == 12
+    user.press("Esc")
+    user.type("motorc")
+    user.press("Down", "Return")
+    assert user.query.text.startswith("motorc") and user.query.text != "motorc"
+    assert user.shown[0] == photo_of["motorcycle"]
+
+
+def test_a_dropped_crop_finds_its_original_and_a_box_can_be_drawn_on_it(user, photo_of, tmp_path):
+    crop = tmp_path / "crop.png"
+    Image.open(photo_of["motorcycle"]).crop((150, 100, 650, 450)).save(crop)
+    user.search("a flower")
+    user.drop([crop])
+    assert user.query == Query(like=(Example(crop),)) and user.shown[0] == photo_of["motorcycle"]
+    details = user.window.details
+    assert details.title.text() == "crop.png"
+
+    user.click(chips(user, ExampleChip)[0].body)
+    picture = user.stage.viewer.picture
+    wanted = picture.rect_of(Box(50, 40, 400, 280)).toRect()
+    user.drag(picture, wanted.topLeft(), wanted.bottomRight())
+    [example] = user.query.like
+    assert (
+        example.source == crop
+        and max(abs(a - b) for a, b in zip(example.box, (50, 40, 400, 280), strict=True)) <= 2
+    )
+    user.click_photo(photo_of["motorcycle"])
+    assert details.why.text() in ("Why: Same picture", "Why: Same object or place")
+    found = details.preview.subject.outline
+    assert found.x < 400 < found.x + found.width < 741 and found.y < 280 < found.y + found.height
+
+
+def test_a_box_on_a_library_photo_searches_by_mouse_and_by_keys(user, photo_of):
+    user.click_photo(photo_of["astronaut"])
+    preview = user.window.details.preview
+    middle = preview.rect().center()
+    user.drag(preview, middle, middle + QPoint(2, 2))
+    assert user.query == Query()
+    user.drag(preview, middle + QPoint(40, 10), middle - QPoint(60, 90))
+    assert user.query.like[0].source == photo_of["astronaut"] and user.shown[0] == photo_of["astronaut"]
+
+    user.press("Ctrl+1")
+    user.click_photo(photo_of["coffee"])
+    user.press("Ctrl+B", "Right", "Shift+Down", "Return")
+    [example] = user.query.like
+    assert example.source == photo_of["coffee"] and example.box.x > 200 and example.box.height > 400 / 3
+    assert user.grid.hasFocus()
+
+
+def test_examples_combine_with_each_other_and_with_words(user, photo_of):
+    cat, rocket, galaxies = (Example(photo_of[subject]) for subject in ("cat", "rocket", "galaxies"))
+    user.click_photo(cat.source)
+    user.push("More like this")
+    user.drop([rocket.source], on_field=True)
+    assert {cat.source, rocket.source} == set(user.shown[:2])
+    user.press("Ctrl+E")
+    user.right_click(user.grid.viewport(), user.point_of(galaxies.source))
+    user.choose("Less Like This")
+    user.search("outdoors")
+    user.results.match.setFocus()
+    user.press("Down")
+    user.results.sort.setFocus()
+    user.press("Down")
+    assert user.query == Query("outdoors", (cat, rocket), (galaxies,), Match.SUBJECT, Sort.NEWEST)
+    assert user.gallery.sheet.query == user.query and galaxies.source not in user.shown
+    user.click(chips(user, ExampleChip)[0].cross)
+    assert user.query.like == (rocket,)
+
+
+def test_pictures_come_from_a_browser_the_clipboard_and_a_dialog_but_not_from_links(user, photo_of, tmp_path):
+    link = QMimeData()
+    link.setUrls([QUrl("https://example.invalid/cat.jpg")])
+    user.drop(link)
+    assert "link" in user.toast and user.query == Query()
+    link.setData("image/jpeg", photo_of["cat"].read_bytes())
+    user.drop(link)
+    assert user.shown[0] == photo_of["cat"]
+
+    user.press("Ctrl+1", "Ctrl+F")
+    QApplication.clipboard().setImage(QImage(str(photo_of["coffee"])))
+    user.press("Ctrl+V")
+    assert user.shown[0] == photo_of["coffee"] and len(chips(user, ExampleChip)) == 1
+
+    user.press("Esc")
+    user.push("Search by picture")
+    user.give_path(photo_of["temple"])
+    assert user.shown[0] == photo_of["temple"]
+
+    broken = tmp_path / "broken.jpg"
+    broken.write_text("not a picture")
+    user.drop([broken])
+    assert broken.name in user.results.placard.text.text()
+    user.push("Show all photos")
+    assert len(user.shown) == 12
+
+
+def test_a_saved_search_is_there_at_the_next_launch(user, open_window, photo_of):
+    user.search("a cat")
+    user.press("Ctrl+S")
+    user.give_name("<i>Tom & co")
+    user.window.close()
+
+    user = open_window(user.engine)
+    user.go_to("<i>Tom & co")
+    assert user.shown == [photo_of["cat"]]
+    user.right_click(user.window.sidebar.viewport(), user.entry("<i>Tom & co"))
+    user.choose("Delete")
+    user.answer("Delete")
+    assert user.engine.saved.all() == {}
+
+
+def test_a_taught_concept_is_found_by_its_name(user, photo_of):
+    user.go_to("Teach a concept…")
+    user.give_name("Zorblat")
+    assert not user.stage.teaching.matches.isEnabled()
+    for subject in ("rocket", "astronaut"):
+        user.click_photo(photo_of[subject])
+        user.press("Y")
+    user.click_photo(photo_of["coffee"])
+    user.push("Wrong")
+    assert user.stage.teaching.title.text() == "Teaching “Zorblat” · 2 right, 1 wrong"
+    user.push("Show matches")
+    assert set(user.shown[:2]) == {photo_of["rocket"], photo_of["astronaut"]}
+    user.click_photo(photo_of["astronaut"])
+    user.press("N")
+    assert photo_of["astronaut"] not in user.shown
+    user.push("Done")
+
+    user.right_click(user.window.sidebar.viewport(), user.entry("Zorblat"))
+    user.choose("Forget")
+    user.answer("Forget")
+    assert user.engine.taught.all() == []
