@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from core.errors import LookalikeError
 from desktop_app.cli import concepts, folders, index, model, reports, saved, search
-from desktop_app.cli.output import say, write_lines
+from desktop_app.cli.output import explained, say, write_lines
 
 _LIBRARY = "--library"
 
@@ -119,10 +119,6 @@ def run(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         say(f"lookalike: {error.format_message()}")
         return error.exit_code
-    except (LookalikeError, OSError) as error:
-        say(f"lookalike: {error}")
     except Exception as error:
-        if os.environ.get("LOOKALIKE_DEBUG"):
-            raise
-        say(f"lookalike: unexpected {error!r}. LOOKALIKE_DEBUG=1 shows where it came from.")
-    return 1
+        say(f"lookalike: {explained(error)}")
+        return 1

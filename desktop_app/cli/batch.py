@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.errors import LookalikeError
 from core.search.query import Example
-from desktop_app.cli.output import say, write_json
+from desktop_app.cli.output import explained, say, write_json
 from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
 if TYPE_CHECKING:
@@ -47,14 +47,14 @@ def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[s
                 say(f"Line {number}: “{key}” is not part of a query, and is ignored.")
                 ignored.add(key)
             reply = answer(engine, _request(fields, options, box))
-            if "notice" in reply and reply["notice"] not in notices:
-                say_notice(engine, reply["notice"])
-                notices.add(reply["notice"])
-            write_json(reply)
-        except LookalikeError as error:
-            say(f"Line {number}: {error}")
-            write_json({"results": [], "ms": 0, "error": str(error)})
+        except Exception as error:  # Whatever is wrong with one line, the others get their answers.
+            reply = {"results": [], "ms": 0, "error": explained(error)}
+            say(f"Line {number}: {reply['error']}")
             all_good = False
+        if "notice" in reply and reply["notice"] not in notices:
+            say_notice(engine, reply["notice"])
+            notices.add(reply["notice"])
+        write_json(reply)
     return all_good
 
 

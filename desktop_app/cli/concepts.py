@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.errors import LookalikeError
 from desktop_app.cli.invocation import AsJson, Name, find_photo, open_engine
 from desktop_app.cli.output import write_json, write_lines
 
@@ -43,7 +44,10 @@ def teach(
 def forget(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
     """Forget a concept and its marks."""
     engine = open_engine(context)
+    before = engine.taught.all()
     engine.taught.forget(name)
+    if engine.taught.all() == before:
+        raise LookalikeError(f"There is no taught concept named “{name}”. `lookalike concepts` lists them.")
     _write_concepts(engine, as_json)
 
 

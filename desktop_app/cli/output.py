@@ -9,6 +9,8 @@ from pathlib import Path
 
 import typer
 
+from core.errors import LookalikeError
+
 CLOSED_PIPE = 141
 
 # Control characters, those that reorder text, and the stand-ins for bytes that are not UTF-8.
@@ -22,6 +24,14 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, LookalikeError | OSError):
+        return str(error)
+    if os.environ.get("LOOKALIKE_DEBUG"):
+        raise error
+    return f"Unexpected {error!r}. LOOKALIKE_DEBUG=1 shows where it came from."
 
 
 def write_json(value: object) -> None:

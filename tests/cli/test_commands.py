@@ -47,6 +47,7 @@ def test_the_library_is_named_before_or_after_the_command(lookalike, line):
         ("search --like gone.jpg", 1, "gone.jpg"),
         ("search --like a.jpg --box 1,2,3", 1, "four numbers"),
         ("search --box 1,2,30,40", 1, "--like"),
+        ("concepts forget gone", 1, "no taught concept"),
         ("search --saved gone", 1, "no saved search"),
         ("search --batch gone.jsonl", 1, "gone.jsonl can't be read"),
     ],

@@ -49,3 +49,13 @@ def test_ctrl_c_ends_indexing_quietly_and_the_next_run_finishes(lookalike, with_
     os.killpg(process.pid, signal.SIGINT)  # As a terminal does: the workers get it too.
     assert (process.communicate(), process.returncode) == (("", ""), 130)
     assert lookalike("index", "--quick", "--workers", 1, "--json").json["photos"] == 12
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a screen")
+@pytest.mark.parametrize("arguments", [[], ["."], ["--library", "here", "."]])
+def test_without_a_command_it_goes_to_open_the_window(lookalike, monkeypatch, arguments):
+    for variable in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(variable, raising=False)
+    outcome = lookalike(*arguments)
+    assert outcome.status == 1
+    assert "no screen to open the window on" in outcome.err
