@@ -33,6 +33,12 @@ def path_text(path: Path | str) -> str:
     return _CONTROL_CHARACTERS.sub(" ", readable(str(path)))
 
 
+def folder_text(folder: Path) -> str:
+    """Shorter than path_text, for narrow places."""
+    at_home = os.name == "posix" and folder.is_relative_to(Path.home())
+    return path_text("~" / folder.relative_to(Path.home()) if at_home else folder)
+
+
 def name_text(path: Path) -> str:
     return path_text(path.name or path)
 

@@ -101,7 +101,7 @@ def command_table(window: MainWindow) -> list[Menu]:
             None,
             Menu(tr("S&ort"), [sort(order, text) for order, text in sort_names().items()]),
             Menu(tr("&Match By"), [match(by, text) for by, text in match_names().items()]),
-            Command("less_certain", tr("Show &Less Certain"), gallery.toggle_less_certain, ["Ctrl+E"],
+            Command("less_certain", tr("Show &Less Certain"), gallery.toggle_less_certain, ["Ctrl+G"],
                     lambda: gallery.sheet and gallery.sheet.has_less_certain, lambda: gallery.less_certain),
             None,
             Command("teach", tr("&Teach a Concept…"), teaching.begin, ["Ctrl+T"], started),

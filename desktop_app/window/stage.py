@@ -144,3 +144,4 @@ class Stage(QFrame):
         if not self._parts.model.ready:
             note += "\n" + tr("With your first folder, Lookalike downloads its search model (1.5 GB), once.")
         self.welcome.footnote.setText(note)
+        self.welcome.setFocus()

@@ -25,7 +25,8 @@ class StatusBar(QStatusBar):
         self.stop = button(tr("Stop"), parts.indexing.stop, "link")
         self.go_on = button(tr("Continue"), parts.indexing.request, "link")
         self.problems = button("", show_problems, "link", "warning")
-        left = (self._progress, self.text, self.pause, self.stop, self.go_on)
+        # The buttons stand before the text, whose length keeps changing.
+        left = (self.pause, self.stop, self._progress, self.text, self.go_on)
         content = frame(row(*left, STRETCH, self.selected, self.problems, margins=(12, 0, 10, 0)))
         content.setFixedHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(content, 1)

@@ -32,6 +32,8 @@ def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(engine, ope
     user.push("Pause")
     assert status.text.text().startswith("Paused · Reading photos")
     user.wait(lambda: "still waiting" in user.results.note.text())
+    assert user.parts.folders.estimate.title.text() == "“few” has 2 photos"
+    assert "of disk space" in user.parts.folders.estimate.text.text()
     user.push("Stop")
     user.wait(status.go_on.isVisible)
     user.push("Continue")
@@ -48,7 +50,7 @@ def test_offline_it_says_so_and_takes_the_model_from_a_folder(
 ):
     user = open_window(offline_engine)
     assert "downloads its search model" in user.stage.welcome.footnote.text()
-    user.push("Choose a folder…")
+    user.press("Return")
     user.give_path(few)
     banner = user.parts.model.banner
     user.wait(lambda: len(user.shown) == 2 and "can't be downloaded" in banner.text.text())

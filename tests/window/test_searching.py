@@ -46,7 +46,7 @@ def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, ph
     user.window.services.lanes.search.ask(stuck.wait)
     try:
         QTest.keyClicks(user.window.field.edit, "a rocket")
-        user.wait(lambda: user.results.note.text() == "Searching…")
+        user.wait(lambda: user.results.count.text() == "Searching…")
         assert user.window.field.edit.text() == "a rocket" and not answers
     finally:
         stuck.set()
@@ -141,7 +141,7 @@ def test_examples_combine_with_each_other_and_with_words(user, photo_of):
     user.push("More like this")
     user.drop([rocket.source], on_field=True)
     assert {cat.source, rocket.source} == set(user.shown[:2])
-    user.press("Ctrl+E")
+    user.press("Ctrl+G")
     user.right_click(user.grid.viewport(), user.point_of(galaxies.source))
     user.choose("Less Like This")
     user.search("outdoors")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QSizePolicy, QStacked
 from core.library.photos import Photo
 from core.search.parser import plain_words, tag_filter
 from desktop_app.state.summaries import reason_text
-from desktop_app.state.wording import bytes_text, dotted, name_text, path_text, pixels_text, tr
+from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, tr
 from desktop_app.window.browse.photo_commands import PhotoCommands
 from desktop_app.window.browse.picture_view import PictureView
 from desktop_app.window.browse.spotlight import Spotlight, Subject
@@ -101,7 +101,7 @@ class Details(QFrame):
         for name, value in _facts(photo).items():
             self.facts[name].setText(value)
             self._form.setRowVisible(self.facts[name], bool(value))
-        self.folder.setText("" if isinstance(subject.source, bytes) else path_text(subject.source.parent))
+        self.folder.setText("" if isinstance(subject.source, bytes) else folder_text(subject.source.parent))
         self._form.setRowVisible(self.folder, bool(self.folder.text()))
         tags = photo.keywords[:MOST_TAGS] if photo else ()
         self.tags.offer([(tag, partial(self._searches.find_text, tag_filter(tag))) for tag in tags])

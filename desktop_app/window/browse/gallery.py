@@ -29,6 +29,7 @@ class Gallery(QObject):
         self._retry.timeout.connect(self._release)
         searches.answered.connect(self._replace)
         searches.refreshed.connect(self._offer)
+        searches.failed.connect(lambda: self.select(Selection.clear))  # The photos are out of sight.
 
     @property
     def ids(self) -> np.ndarray:

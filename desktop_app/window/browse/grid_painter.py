@@ -72,7 +72,10 @@ class GridPainter:
         if thumbnail := self._thumbnails.get(photo_id):
             painter.drawPixmap(rect, thumbnail.pixmap)
         box = results.boxes.get(photo_id)
+        edge, other_edge = Align.AlignBottom, Align.AlignTop
         if box and box.width * box.height < 0.9 * width * height:
+            if 2 * box.y + box.height > height:  # The tag keeps clear of the match.
+                edge, other_edge = other_edge, edge
             across, down = rect.width() / width, rect.height() / height
             outline = QRectF(box.x * across, box.y * down, box.width * across, box.height * down)
             draw_outline(painter, outline.translated(rect.topLeft()) & QRectF(rect.adjusted(2, 2, -2, -2)))
@@ -81,13 +84,13 @@ class GridPainter:
             draw_tag(
                 painter,
                 whole,
-                Align.AlignBottom,
+                edge,
                 dotted(same, size),
                 f"{same}\n{size}",
                 f"{tr('Same')}\n{size}",
             )
         if thumbnail and thumbnail.offline:
-            draw_tag(painter, whole, Align.AlignTop, tr("Offline"))
+            draw_tag(painter, whole, other_edge, tr("Offline"))
         if photo_id in self._gallery.marks:
             mark = icon("right" if self._gallery.marks[photo_id] else "wrong")
             mark.paint(painter, QRect(whole.right() - 30, whole.top() + 7, 24, 24))

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget
 
 from core.search.query import Match, Sort
 from desktop_app.state.summaries import count_text, unsearched_text
-from desktop_app.state.wording import dotted, readable, tr
+from desktop_app.state.wording import readable, tr
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.grid import MARGIN, Grid
 from desktop_app.window.library.folder_commands import FolderCommands
@@ -57,9 +57,10 @@ class ResultsPage(QFrame):
     def _show_state(self) -> None:
         sheet, error, status = self._gallery.sheet, self._searches.error, self._overview.status
         failed = error is not None
-        self.count.setText(count_text(sheet.results) if sheet and not failed else "")
+        count = count_text(sheet.results) if sheet and not failed else ""
+        self.count.setText(tr("Searching…") if self._searches.slow else count)
         unsearched = unsearched_text(status, self._searches.active) if status and not failed else ""
-        self.note.setText(dotted(tr("Searching…") if self._searches.slow else "", unsearched))
+        self.note.setText(unsearched)
         notice = sheet.results.notice if sheet and not failed else ""
         self.notice.setText(readable(notice))
         self.notice.setVisible(bool(notice))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from core.library.photos import Photo
 from desktop_app.state.duplicate_choices import DuplicateChoices
-from desktop_app.state.wording import bytes_text, dotted, name_text, path_text, pixels_text, plural, tr
+from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, plural, tr
 from desktop_app.window.browse.drawing import draw_tag
 from desktop_app.window.browse.photo_commands import open_files, show_in_folder
 from desktop_app.window.browse.thumbnails import Thumbnails
@@ -113,7 +113,7 @@ class DuplicateCard(QFrame):
         lines = (
             verdict,
             ShortLabel(name_text(photo.path), cut_middle=True),
-            ShortLabel(path_text(photo.path.parent), "muted", cut_middle=True),
+            ShortLabel(folder_text(photo.path.parent), "muted", cut_middle=True),
             ShortLabel(facts, "muted"),
             row(tick, STRETCH, opening, showing, spacing=0),
         )

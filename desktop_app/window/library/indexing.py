@@ -27,7 +27,7 @@ class Indexing(QObject):
         self.paused = False
         self._run: Control | None = None
         self._watch: Control | None = None
-        self._due = False
+        self._due = self._locked_out = False
         self._retry = QTimer(self, singleShot=True, interval=BUSY_RETRY_MS)
         self._retry.timeout.connect(self.request)
 
@@ -102,11 +102,11 @@ class Indexing(QObject):
     def _end(self, error: Exception | None) -> None:
         self._run = self.progress = None
         self._overview.set_working(False)
-        if isinstance(error, LibraryBusy):
-            text = tr(
-                "{reason} You can search meanwhile; this window takes over when it is done.", reason=error
-            )
-            self.banner.announce(tr("The library is in use"), text)
+        was_locked_out, self._locked_out = self._locked_out, isinstance(error, LibraryBusy)
+        if self._locked_out:
+            if not was_locked_out:
+                text = tr("{reason} This window does so by itself; you can search meanwhile.", reason=error)
+                self.banner.announce(tr("The library is in use"), text)
             self._due = False
             self._retry.start()
         elif error is not None and not isinstance(error, Cancelled):

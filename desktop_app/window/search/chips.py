@@ -29,7 +29,7 @@ class _Chip(QFrame):
         )
         self.body.setAccessibleName(text)
         self.cross = icon_button("close", tr("Remove {chip}", chip=text), remove, side=12)
-        self.setLayout(row(self.body, self.cross, margins=(2, 0, 4, 0), spacing=0))
+        self.setLayout(row(self.body, self.cross, margins=(0, 0, 4, 0), spacing=0))
 
 
 class FilterChip(_Chip):
@@ -51,7 +51,7 @@ class ExampleChip(_Chip):
         name = tr("Pasted picture") if isinstance(example.source, bytes) else name_text(example.source)
         self.body.setToolTip(tooltip(tr("{name}\nClick to draw a box on it", name=name)))
         self.body.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.body.setIconSize(QSize(PICTURE + 6, PICTURE))
+        self.body.setIconSize(QSize(PICTURE + 8, PICTURE))  # The rest is the gap to the text.
         self.body.setIcon(icon("photo"))
         side = round(PICTURE * self.devicePixelRatio())
         pictures = services.lanes.pictures

@@ -22,6 +22,7 @@ class Searches(QObject):
     query_changed = Signal(bool)  # Whether by typing.
     answered = Signal(object, bool)  # The Sheet, and whether it was come back to.
     refreshed = Signal(object, bool)  # The Sheet, and whether the user is waiting for it.
+    failed = Signal()
     state_changed = Signal()
 
     def __init__(self, services: Services, parent: QObject) -> None:
@@ -147,6 +148,8 @@ class Searches(QObject):
         self.error = None if isinstance(error, QueryError) else error
         self.running = self.slow = False
         self._slow_timer.stop()
+        if self.error:
+            self.failed.emit()
         self.state_changed.emit()
         self._catch_up()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -83,8 +83,16 @@ class ShortLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # Qt takes only Space outside dialogs.
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, clicked: Callable[[], object], kind: str = "", icon_name: str = "") -> QPushButton:
-    made = styled(QPushButton(literal(text)), kind)
+    made = styled(_Button(literal(text)), kind)
     if icon_name:
         made.setIcon(icon(icon_name))
         made.setIconSize(QSize(22, 16))  # Wider than the icon, which would else touch the text.

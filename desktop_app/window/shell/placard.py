@@ -39,5 +39,10 @@ class Placard(QFrame):
         if choices != self._choices:
             self._choices = choices
             empty(self._buttons)
-            for place, choice in enumerate(choices):
-                self._buttons.addWidget(button(*choice, kind="" if place else "primary"))
+            buttons = [
+                button(*choice, kind="" if place else "primary") for place, choice in enumerate(choices)
+            ]
+            for made in buttons:
+                self._buttons.addWidget(made)
+            if buttons:
+                self.setFocusProxy(buttons[0])
