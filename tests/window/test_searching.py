@@ -54,6 +54,19 @@ def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, ph
     assert answers == ["a rocket"] and user.shown[0] == photo_of["rocket"]
 
 
+def test_a_slow_search_by_picture_holds_up_no_later_search(user, photo_of):
+    stuck, lanes = threading.Event(), user.window.services.lanes
+    lanes.picture_search.ask(stuck.wait)
+    try:
+        user.parts.searches.find_like([Example(photo_of["cat"])])
+        user.parts.searches.find_text("a rocket")
+        user.wait(lambda: user.gallery.sheet.query == Query("a rocket"))
+    finally:
+        stuck.set()
+    user.settle()
+    assert user.shown[0] == photo_of["rocket"]
+
+
 def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
     user.type("1999 cat")
     assert [chip.body.text() for chip in chips(user, FilterChip)] == ["1999"]
@@ -144,12 +157,12 @@ def test_examples_combine_with_each_other_and_with_words(user, photo_of):
     user.press("Ctrl+G")
     user.right_click(user.grid.viewport(), user.point_of(galaxies.source))
     user.choose("Less Like This")
-    user.search("outdoors")
+    user.search("sky")
     user.results.match.setFocus()
     user.press("Down")
     user.results.sort.setFocus()
     user.press("Down")
-    assert user.query == Query("outdoors", (cat, rocket), (galaxies,), Match.SUBJECT, Sort.NEWEST)
+    assert user.query == Query("sky", (cat, rocket), (galaxies,), Match.SUBJECT, Sort.NEWEST)
     assert user.gallery.sheet.query == user.query and galaxies.source not in user.shown
     user.click(chips(user, ExampleChip)[0].cross)
     assert user.query.like == (rocket,)

@@ -44,13 +44,16 @@ class FilterChip(_Chip):
 
 class ExampleChip(_Chip):
     def __init__(
-        self, services: Services, example: Example, unlike: bool, remove: Callable[[], object]
+        self, services: Services, example: Example, unlike: bool, brief: bool, remove: Callable[[], object]
     ) -> None:
         text = tr("Not like this") if unlike else tr("This thing") if example.box else tr("Like this")
         super().__init__(text, remove)
         name = tr("Pasted picture") if isinstance(example.source, bytes) else name_text(example.source)
         self.body.setToolTip(tooltip(tr("{name}\nClick to draw a box on it", name=name)))
-        self.body.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if unlike or not brief:
+            self.body.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if brief and unlike:
+            self.body.setText(tr("Not"))
         self.body.setIconSize(QSize(PICTURE + 8, PICTURE))  # The rest is the gap to the text.
         self.body.setIcon(icon("photo"))
         side = round(PICTURE * self.devicePixelRatio())

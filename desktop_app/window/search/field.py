@@ -19,6 +19,8 @@ from desktop_app.window.shell.arrivals import Arrivals, has_picture, local_paths
 from desktop_app.window.shell.controls import icon_button, icon_label, label, row, styled
 from desktop_app.window.shell.services import Services
 
+MOST_CAPTIONED = 2  # More examples than this show as their pictures alone, to leave room.
+
 
 class _Line(QLineEdit):
     """Offers each key to the field first. An event filter would miss those that the suggestions pass on."""
@@ -128,8 +130,9 @@ class SearchField(QFrame):
             self._draft = Draft.of(query.text)
             if self.edit.text() != self._draft.typed:
                 self.edit.setText(self._draft.typed)
+        brief = len(query.like) + len(query.unlike) > MOST_CAPTIONED
         examples: dict[object, Callable[[], QWidget]] = {
-            (example, unlike): partial(self._example_chip, example, unlike)
+            (example, unlike, brief): partial(self._example_chip, example, unlike, brief)
             for unlike, group in ((False, query.like), (True, query.unlike))
             for example in group
         }
@@ -142,8 +145,10 @@ class SearchField(QFrame):
             tr("Add words") if self._searches.active else tr("Describe a photo, or drop a picture here")
         )
 
-    def _example_chip(self, example: Example, unlike: bool) -> QWidget:
-        chip = ExampleChip(self._services, example, unlike, partial(self._searches.remove_example, example))
+    def _example_chip(self, example: Example, unlike: bool, brief: bool) -> QWidget:
+        chip = ExampleChip(
+            self._services, example, unlike, brief, partial(self._searches.remove_example, example)
+        )
         chip.body.clicked.connect(lambda: self.example_clicked.emit(example))
         return chip
 

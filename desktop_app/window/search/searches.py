@@ -139,8 +139,11 @@ class Searches(QObject):
         self.running, self._outdated = True, False
         if not self._slow_timer.isActive():
             self._slow_timer.start()
-        self._services.lanes.refresh.withdraw(self)
-        self._services.lanes.search.ask(lambda: self._search(query), show, self._settle, topic=self)
+        lanes = self._services.lanes
+        for lane in (lanes.search, lanes.picture_search, lanes.refresh):
+            lane.withdraw(self)
+        lane = lanes.picture_search if query.like or query.unlike else lanes.search
+        lane.ask(lambda: self._search(query), show, self._settle, topic=self)
         self.query_changed.emit(typing)
 
     def _settle(self, error: Exception | None) -> None:

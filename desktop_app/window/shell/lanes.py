@@ -123,6 +123,7 @@ class Lanes:
 
     def __init__(self) -> None:
         self.search = Lane("search")
+        self.picture_search = Lane("picture-search")  # These take longer, and can't be stopped half way.
         self.refresh = Lane("refresh")  # Searches that nobody asked for, as the library fills.
         self.hints = Lane("hints")  # What needs the model: warming up, completions, attributes.
         self.lookups = Lane("lookups")  # Single rows of the catalogue.

@@ -48,6 +48,7 @@ class Notice(QDialog):
             column(self.title, self.text, self.list, buttons, margins=(20, 18, 20, 16), spacing=12)
         )
         self.list.setVisible(bool(lines))
+        self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
         safe.setDefault(True)
         safe.setFocus()
 

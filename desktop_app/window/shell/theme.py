@@ -3,7 +3,7 @@
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -11,6 +11,7 @@ import resources
 
 ICONS = resources.FOLDER / "icons"
 OUTLINE = QColor("#ffd23f")  # Of a box or a match, on a photo.
+_BUTTON_ICON_PIXELS = (16, 20, 32, 40)
 
 LIGHT = {
     "base": "#ffffff",
@@ -61,11 +62,13 @@ _ROLES = {
 @cache
 def icon(name: str) -> QIcon:
     made = QIcon(str(ICONS / f"{name}.svg"))
-    faded = made.pixmap(64, 64)  # The style's own disabled look is brighter in the dark, not fainter.
-    with QPainter(faded) as painter:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
-        painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))
-    made.addPixmap(faded, QIcon.Mode.Disabled)
+    # The style's own disabled look is brighter in the dark, not fainter. Qt takes ours only at the very size.
+    for side in _BUTTON_ICON_PIXELS:
+        faded = made.pixmap(QSize(side, side), 1.0)
+        with QPainter(faded) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+            painter.fillRect(faded.rect(), QColor(0, 0, 0, 100))
+        made.addPixmap(faded, QIcon.Mode.Disabled)
     return made
 
 
