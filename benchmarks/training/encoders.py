@@ -56,7 +56,7 @@ def _tokens_at(grids: np.ndarray, photos: np.ndarray, points: np.ndarray) -> np.
 
 def patch_encoder(tokens: np.ndarray, pairs: np.ndarray) -> PatchEncoder:
     """Whitens what differs between two views of one spot, then keeps the axes on which spots differ most."""
-    means = sum(unit(photo.astype(np.float32)) for photo in tokens) / len(tokens)
+    means = np.asarray(sum(unit(photo.astype(np.float32)) for photo in tokens)) / len(tokens)
     grids = centred(tokens[:800].astype(np.float32), means)
     views = centred(pairs["token"].astype(np.float32), means[pairs["place"]])
     noise = np.cov((_tokens_at(grids, pairs["photo"], pairs["point"]) - views).T)

@@ -37,7 +37,7 @@ def codebook(vectors: np.ndarray, words: int) -> np.ndarray:
         vectors.shape[1], words, niter=15, seed=SEED, min_points_per_centroid=1, max_points_per_centroid=100
     )
     means.train(np.ascontiguousarray(vectors, np.float32))
-    return means.centroids
+    return np.asarray(means.centroids)
 
 
 def vocabulary(descriptors: Sequence[np.ndarray], words: int) -> Vocabulary:

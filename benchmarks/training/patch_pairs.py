@@ -37,7 +37,9 @@ def patch_pairs(tower: ImageTower, photos: Sequence[Path]) -> np.ndarray:
         )
         mask = np.ones(size[::-1], np.uint8)
         if pasted:
-            mask = cv2.ellipse(mask * 0, (random.uniform(85, 140, 2), random.uniform(90, 170, 2), 0), 1, -1)
+            mask = cv2.ellipse(
+                mask * 0, (random.uniform(85, 140, 2).tolist(), random.uniform(90, 170, 2).tolist(), 0), 1, -1
+            )
             view = np.where(mask[..., None], view, np.asarray(read(photos[-number - 1]).resize((SIDE, SIDE))))
         centres = (np.mgrid[:rows, :columns][::-1].reshape(2, -1).T + 0.5) * PATCH
         points = cv2.transform(centres[None], cv2.invertAffineTransform(warp))[0] / PATCH - 0.5

@@ -53,7 +53,9 @@ def _stamps(share: Path, grounds: list[Image.Image], random: np.random.Generator
             stamp.thumbnail((440, 340))
             ground = grounds[random.integers(len(grounds))].resize((512, 384))
             ground.paste(
-                stamp, (random.integers(513 - stamp.width), random.integers(385 - stamp.height)), stamp
+                stamp,
+                (int(random.integers(513 - stamp.width)), int(random.integers(385 - stamp.height))),
+                stamp,
             )
             yield ground
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.encoding.records import EMBEDDING
 from core.encoding.reduction import ProductQuantiser, Projection
 from core.encoding.trained import Trained
 from core.features.vectors import unit
@@ -26,6 +27,15 @@ class AttributeEncoder(Trained):
 
     def vectors(self, embeddings: np.ndarray) -> np.ndarray:
         return unit(self.whitening(embeddings))
+
+    def packed(self, embedding: np.ndarray) -> np.ndarray:
+        """A byte for each dimension of what sets it apart from the average photo."""
+        centred = embedding - self.plain_axes.mean
+        scale = np.abs(centred).max() / 127
+        return np.array((scale, np.rint(centred / scale)), EMBEDDING)
+
+    def unpacked(self, packed: np.ndarray) -> np.ndarray:
+        return packed["values"] * packed["scale"][:, None] + self.plain_axes.mean
 
     def summary(self, embedding: np.ndarray) -> tuple[np.ndarray, float]:
         """The photo's strongest concepts, and the level that its well-fitting concepts reach."""

@@ -20,7 +20,7 @@ def quick_record(embedding: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     attributes, patches = AttributeEncoder.shipped(), PatchEncoder.shipped()
     vectors = patches.vectors(tokens)
     record = np.zeros((), QUICK)
-    record["embedding"] = embedding
+    record["embedding"] = attributes.packed(embedding)
     record["plain"] = attributes.plain_quantiser.encode(attributes.plain_axes(embedding[None]))
     record["subject"] = attributes.quantiser.encode(attributes.vectors(embedding[None]))
     record["strongest"], record["level"] = attributes.summary(embedding)

@@ -10,9 +10,10 @@ PATCH_BYTES = 16
 PATCHES = 196
 STORED_KEYPOINTS = 490  # As many as fit in 25 KB a photo, catalogue and index files together.
 
+EMBEDDING = np.dtype([("scale", "<f4"), ("values", "i1", 768)])
 QUICK = np.dtype(
     [
-        ("embedding", "<f2", 768),
+        ("embedding", EMBEDDING),
         ("plain", "u1", PLAIN_BYTES),
         ("subject", "u1", SUBJECT_BYTES),
         ("strongest", "<u2", 5),
@@ -26,6 +27,18 @@ QUICK = np.dtype(
 DETAIL = np.dtype([("fine_fisher", "u1", 1024), ("fisher", "u1", FISHER_BYTES), ("look", "u1", LOOK_BYTES)])
 KEYPOINT = np.dtype([("cell_low", "<u2"), ("cell_high_and_geometry", "<u4"), ("code", "u1", 8)])
 _GEOMETRY_BITS = 28
+
+
+def short_patch_codes(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A patch posting's payload (its place, and two bytes of its code) and its word of eight more bytes."""
+    payloads = np.arange(len(codes)) << 16 | np.ascontiguousarray(codes[:, 8:10]).view("<u2")[:, 0]
+    return payloads, np.ascontiguousarray(codes[:, :8]).view("<u8")
+
+
+def posted_patches(payloads: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places, and the first ten bytes of the codes."""
+    code_parts = (np.ascontiguousarray(words), payloads.astype("<u2")[:, None])
+    return payloads >> 16, np.hstack([part.view(np.uint8) for part in code_parts])
 
 
 def keypoint_records(cells: np.ndarray, geometry: np.ndarray, codes: np.ndarray) -> np.ndarray:

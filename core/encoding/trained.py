@@ -43,4 +43,4 @@ class Trained:
 
     @classmethod
     def shipped(cls) -> Self:
-        return _load(cls, cls.FILE)
+        return _load(typing.cast(type, cls), cls.FILE)

@@ -7,7 +7,9 @@ import numpy as np
 
 
 def squared_distances(vectors: np.ndarray, words: np.ndarray) -> np.ndarray:
-    return (vectors**2).sum(axis=1)[:, None] - 2 * vectors @ words.T + (words**2).sum(axis=1)
+    # One product, with the squared lengths as two more columns, spares three passes over the large result.
+    left = np.column_stack([-2 * vectors, (vectors**2).sum(axis=1), np.ones(len(vectors), vectors.dtype)])
+    return left @ np.column_stack([words, np.ones(len(words), words.dtype), (words**2).sum(axis=1)]).T
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ class Keypoints:
 
     def mirrored(self) -> "Keypoints":
         """What the detector would find in the picture flipped left to right."""
-        points = self.points * np.float32([-1, 1]) + np.float32([self.pixels.shape[1] - 1, 0])
+        points = self.points * np.array([-1, 1], np.float32) + np.array(
+            [self.pixels.shape[1] - 1, 0], np.float32
+        )
         sift = self.sift.reshape(-1, 4, 4, 8)[:, ::-1, :, -np.arange(8)].reshape(-1, 128)
         return Keypoints(cv2.flip(self.pixels, 1), points, self.sizes, np.pi - self.angles, sift)
 

@@ -100,7 +100,9 @@ class QuantisedLayers(Layers):
         if not name.endswith("fc2"):
             return op("Add", self._product(name, x, integers, scale), bias)
         # A few tokens are far larger than the rest here, so each token gets a scale of its own.
-        size = op("Max", op("ReduceMax", x, np.array([-1])), np.float32([_GELU_DIP / smoothing.min()]))
+        size = op(
+            "Max", op("ReduceMax", x, np.array([-1])), np.array([_GELU_DIP / smoothing.min()], np.float32)
+        )
         return op("Add", op("Mul", self._product(name, op("Div", x, size), integers, scale), size), bias)
 
     def _quantised(self, name: str, centred: bool) -> QuantisedLayer:
@@ -123,5 +125,5 @@ class QuantisedLayers(Layers):
         real = op("Cast", weight, to=TensorProto.FLOAT)
         if self._recipe == "float":
             return op("MatMul", x, op("Mul", real, scale))
-        unsigned = op("Cast", op("Add", real, np.float32([128])), to=TensorProto.UINT8)
+        unsigned = op("Cast", op("Add", real, np.array([128], np.float32)), to=TensorProto.UINT8)
         return op("DynamicQuantizeMatMul", x, unsigned, scale, np.full(len(scale), 128, np.uint8))

@@ -41,7 +41,7 @@ def shape_context(keypoints: Keypoints) -> np.ndarray:
 def colour(keypoints: Keypoints) -> np.ndarray:
     """Lab colours on a 4 × 4 grid. Lightness counts less, since it changes most with the light."""
     lab = sample(cv2.cvtColor(keypoints.pixels, cv2.COLOR_RGB2LAB), keypoints, 4, 0.8) - 128
-    return (lab * np.float32([0.3, 1, 1]) / 128).reshape(-1, 48)
+    return (lab * np.array([0.3, 1, 1], np.float32) / 128).reshape(-1, 48)
 
 
 DESCRIPTORS: dict[str, Callable[[Keypoints], np.ndarray]] = {

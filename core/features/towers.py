@@ -56,7 +56,7 @@ def _merge(layers: Layers, x: str, sizes: str, keys: str, attention: str, count:
         even, odd = halves(column)
         return op("Add", even, op("Transpose", odd))
 
-    one = np.float32([1])
+    one = np.array([1], np.float32)
     even_keys, odd_keys = halves(op("LpNormalization", op("ReduceMean", keys, _ints(0), keepdims=0)))
     distance = op("Sub", one, op("MatMul", even_keys, op("Transpose", odd_keys)))
     received = op("MatMul", op("Transpose", op("ReduceSum", attention, _ints(0), keepdims=0)), sizes)

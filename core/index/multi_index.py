@@ -9,7 +9,7 @@ from core.encoding.vocabulary import Vocabulary
 from core.index import postings
 from core.index.multi_sequence import multi_sequence, nearest, normalised
 
-_NEAREST_WORDS = 48
+_NEAREST_WORDS = 40
 
 
 class Table(NamedTuple):

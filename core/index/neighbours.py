@@ -18,7 +18,10 @@ def close_pairs(quantiser: ProductQuantiser, codes: np.ndarray, least_cosine: fl
     pieces = np.split(codes, range(_AT_ONCE, len(codes), _AT_ONCE))
     sample = unit(quantiser.decode(codes[:: max(1, len(codes) // 40_000)]))
     cells = max(1, min(int(len(codes) ** 0.5), len(sample) // 40))
-    index = faiss.index_factory(sample.shape[1], f"IVF{cells},SQfp16", faiss.METRIC_INNER_PRODUCT)
+    length = sample.shape[1]
+    index = faiss.IndexIVFScalarQuantizer(
+        faiss.IndexFlatIP(length), length, cells, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
+    )
     index.cp.min_points_per_centroid = 1
     index.nprobe = _CELLS_VISITED
     index.train(sample)

@@ -8,20 +8,31 @@ import numpy as np
 
 _SIDE = 150  # The overlap is compared at about this many pixels across.
 _LEAST_SIDE = 20
-_BLOCKS = 6  # Across.
+_BLOCKS = 9  # Across.
+_LEAST_BLOCKS = 6
+_LEAST_CORE_BLOCKS = 10
+_WORTH_ALIGNING = 0.25
 _NOISE = 1.5  # Grey levels.
 
 
 class Overlay(NamedTuple):
-    likeness: float  # The correlation of the two pictures' detail, over the blocks that have any.
-    worst: float  # The same, where they differ most.
-    of_query: float  # The share of each picture that the overlap covers.
+    """Likeness is the correlation of the two pictures' detail, over the blocks that have any.
+
+    The core is the convex hull of the blocks that agree closely. It leaves out a frame or a page around a picture.
+    """
+
+    likeness: float
+    worst: float  # Where they differ most.
+    core_likeness: float
+    core: float  # Its share of the overlap.
+    of_query: float  # The overlap's share of each picture.
     of_photo: float
 
     @property
     def same_picture(self) -> bool:
-        """One holds the other, perhaps recoloured, or with a caption or a sticker on it."""
-        return self.likeness >= 0.8 and max(self.of_query, self.of_photo) >= 0.5
+        """One holds the other, perhaps recoloured, framed, or with a caption on it."""
+        intact = self.likeness >= 0.85 or (self.core_likeness >= 0.88 and self.core >= 0.2)
+        return intact and max(self.of_query, self.of_photo) >= 0.5
 
     @property
     def plain_copy(self) -> bool:
@@ -29,7 +40,7 @@ class Overlay(NamedTuple):
         return self.likeness >= 0.95 and self.worst >= 0.8 and min(self.of_query, self.of_photo) >= 0.6
 
 
-_NOTHING = Overlay(0, 0, 0, 0)
+_NOTHING = Overlay(0, 0, 0, 0, 0, 0)
 
 
 def _shrunk(grey: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
@@ -43,12 +54,53 @@ def _shrunk(grey: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
     return cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32), to_pixels
 
 
-def _detail(grey: np.ndarray) -> np.ndarray:
-    return cv2.GaussianBlur(grey, (0, 0), 0.9) - cv2.GaussianBlur(grey, (0, 0), 2.5)
+def _detail(grey: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """A band-pass that lets nothing bleed in from outside, such as a frame or the page around a picture."""
+    fine, coarse = (
+        cv2.GaussianBlur(grey * inside, (0, 0), sigma) / (cv2.GaussianBlur(inside, (0, 0), sigma) + 1e-6)
+        for sigma in (0.9, 2.5)
+    )
+    return (fine - coarse) * inside
 
 
-def _covered(source: np.ndarray, warp: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
-    return cv2.warpAffine(np.ones(source.shape, np.uint8), warp[:2], size, flags=cv2.INTER_NEAREST)
+def _without_rim(inside: np.ndarray) -> np.ndarray:
+    return cv2.erode(inside, np.ones((5, 5), np.uint8), borderValue=0)
+
+
+def _roughly_alike(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    both, ours_alone, theirs_alone = (
+        cv2.blur(product, (13, 13)) for product in (ours * theirs, ours**2, theirs**2)
+    )
+    return (both > 0.4 * np.sqrt(np.abs(ours_alone * theirs_alone)) + 1e-6).astype(np.uint8)
+
+
+def _aligned(ours: np.ndarray, theirs: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """Takes out the small error that keypoints leave."""
+    shift = np.eye(2, 3, dtype=np.float32)
+    with contextlib.suppress(cv2.error):  # Unlike pictures don't converge.
+        criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3
+        shift[:] = cv2.findTransformECC(ours, theirs, shift.copy(), cv2.MOTION_AFFINE, criteria, mask, 3)[1]
+    return cv2.warpAffine(theirs, shift, ours.shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+
+
+def _blocks(ours: np.ndarray, theirs: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each block's correlation, and a weight that is 0 where both pictures are flat."""
+    side = max(ours.size**0.5 / _BLOCKS, 8)
+    grid = max(1, round(ours.shape[1] / side)), max(1, round(ours.shape[0] / side))
+    share, both, ours_alone, theirs_alone = (
+        cv2.resize(values * inside, grid, interpolation=cv2.INTER_AREA)
+        for values in (inside, ours * theirs, ours**2, theirs**2)
+    )
+    energy, noise = np.maximum(ours_alone, theirs_alone), share * _NOISE**2
+    weights = np.where((share > 0.3) & (energy > noise / 4), energy / (energy + noise + 1e-6), 0)
+    return both / np.sqrt(ours_alone * theirs_alone + 1e-6), weights
+
+
+def _core(agreeing: np.ndarray) -> np.ndarray:
+    core = np.zeros(agreeing.shape, np.uint8)
+    if agreeing.sum() >= _LEAST_CORE_BLOCKS:
+        cv2.fillConvexPoly(core, cv2.convexHull(np.argwhere(agreeing)[:, ::-1].astype(np.int32)), 1)
+    return core
 
 
 def overlay(query: np.ndarray, photo: np.ndarray, transform: np.ndarray) -> Overlay:
@@ -60,37 +112,30 @@ def overlay(query: np.ndarray, photo: np.ndarray, transform: np.ndarray) -> Over
     photo, photo_pixels = _shrunk(photo, density / photo.size**0.5)
     query, query_pixels = _shrunk(query, density * zoom / query.size**0.5)
     warp = photo_pixels @ np.vstack([transform, [0, 0, 1]]) @ np.linalg.inv(query_pixels)
-    covered = _covered(query, warp, photo.shape[::-1])
+    covered = cv2.warpAffine(
+        np.ones(query.shape, np.uint8), warp[:2], photo.shape[::-1], flags=cv2.INTER_NEAREST
+    )
     left, top, width, height = cv2.boundingRect(covered)
     if min(width, height) < _LEAST_SIDE:
         return _NOTHING
     of_query, of_photo = covered.sum() / query.size / abs(np.linalg.det(warp)), covered.mean()
 
     window = np.s_[top : top + height, left : left + width]
-    back = (np.linalg.inv(warp) @ [[1, 0, left], [0, 1, top], [0, 0, 1]])[:2].astype(np.float32)
-    ours, theirs = _detail(photo)[window], _detail(query)
-    with contextlib.suppress(cv2.error):  # Unlike pictures don't converge.
-        criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3
-        back = cv2.findTransformECC(ours, theirs, back.copy(), cv2.MOTION_AFFINE, criteria, None, 3)[1]
-    inverse = cv2.WARP_INVERSE_MAP
-    theirs = cv2.warpAffine(theirs, back, (width, height), flags=cv2.INTER_LINEAR | inverse)
-    inside = cv2.warpAffine(np.ones(query.shape, np.uint8), back, (width, height), flags=inverse)
-    # A frame or a page around either picture bleeds into its rim.
-    inside = cv2.erode(inside, np.ones((7, 7), np.uint8), borderValue=0)
-
-    side = (width * height) ** 0.5 / _BLOCKS
-    grid = max(1, round(width / side)), max(1, round(height / side))
-    share, both, ours_alone, theirs_alone = (
-        cv2.resize((values * inside).astype(np.float32), grid, interpolation=cv2.INTER_AREA)
-        for values in (1, ours * theirs, ours**2, theirs**2)
-    )
-    energy = np.maximum(ours_alone, theirs_alone)
-    telling = (share > 0.3) & (energy > share * _NOISE**2 / 4)
-    if telling.sum() < 5:
+    inside = _without_rim(covered[window].astype(np.float32))
+    ours = _detail(photo[window], inside)
+    theirs = _detail(cv2.warpAffine(query, warp[:2], photo.shape[::-1])[window], inside)
+    alike = _roughly_alike(ours, theirs) * (inside > 0)
+    if alike.sum() < _WORTH_ALIGNING * inside.sum():
         return _NOTHING
-    correlations = (both / np.sqrt(ours_alone * theirs_alone + 1e-6))[telling]
-    weights = (energy / (energy + share * _NOISE**2 + 1e-6))[telling]
-    worst = 1 - ((1 - correlations) * weights).max()
+    correlations, weights = _blocks(ours, _aligned(ours, theirs, alike), _without_rim(inside))
+    if np.count_nonzero(weights) < _LEAST_BLOCKS:
+        return _NOTHING
+    core = _core((correlations > 0.9) & (weights > 0))
     return Overlay(
-        float(np.average(correlations, weights=weights)), float(worst), float(of_query), float(of_photo)
+        likeness=float(np.average(correlations, weights=weights)),
+        worst=float(1 - ((1 - correlations) * weights).max()),
+        core_likeness=float(np.average(correlations, weights=weights * core)) if core.any() else 0,
+        core=float(core.mean() / covered[window].mean()),
+        of_query=float(of_query),
+        of_photo=float(of_photo),
     )

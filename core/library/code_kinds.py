@@ -13,8 +13,8 @@ from core.library.segment_file import Segment
 
 
 def _patch_postings(data: bytes, photo: int) -> np.ndarray:
-    cells = np.frombuffer(data, records.QUICK)["patch_cells"][0]
-    return postings.pack(cells, photo, np.arange(len(cells)))
+    record = np.frombuffer(data, records.QUICK)[0]
+    return postings.pack(record["patch_cells"], photo, *records.short_patch_codes(record["patches"]))
 
 
 def _keypoint_postings(data: bytes, photo: int) -> np.ndarray:
@@ -57,6 +57,6 @@ class Kind:
 
 
 QUICK = Kind(
-    "quick", QUICK_VERSION, records.QUICK, ("plain", "subject", "strongest", "level"), _patch_postings, 1
+    "quick", QUICK_VERSION, records.QUICK, ("plain", "subject", "strongest", "level"), _patch_postings, 2
 )
 DETAIL = Kind("detail", DETAIL_VERSION, records.DETAIL, ("fisher", "look"), _keypoint_postings, 2)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.encoding.attributes import AttributeEncoder
 from core.index.multi_index import Table
 from core.library.catalogue import Catalogue
 from core.library.code_kinds import DETAIL, QUICK, Kind
@@ -109,6 +110,9 @@ class Snapshot:
     @cached_property
     def aspects(self) -> np.ndarray:
         return self.widths / self.heights
+
+    def embeddings(self, rows: np.ndarray) -> np.ndarray:
+        return AttributeEncoder.shipped().unpacked(self.quick.fine("embedding", rows))
 
     def size(self, row: int) -> tuple[int, int]:
         return int(self.widths[row]), int(self.heights[row])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.encoding.attributes import AttributeEncoder
 from core.encoding.keypoint_codes import KeypointEncoder
 from core.encoding.look_codes import LookEncoder
 from core.features.keypoints import working_pixels
@@ -24,33 +25,34 @@ SAME_PICTURE = 100.0
 
 _BATCH = 40
 _LIKELY_COPIES = 4
-_FISHER_BY_SUBJECT = 0.15  # What a photo's Fisher product is on average, for its attribute product.
-_SAME_THING = 0.16  # The patch score from which a photo is said to show the thing.
+_FISHER_BY_SUBJECT = 0.2  # What a photo's Fisher product is on average, for its attribute product.
+_SUBJECT_BY_FISHER = 2.0
+_SAME_SUBJECT = 0.4
+_RIVALS = 60
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Chosen on the even-numbered scenes and objects of the benchmark's sets."""
+    """Chosen on one half of the benchmark's scenes and objects. `cut` is the sum from which a match is sure."""
 
     cut: float
     subject: float = 0
     fisher: float = 0
-    part: float = 0
-    view: float = 0
+    patches: float = 0
     keypoints: float = 0
 
 
-WHOLE = Weights(cut=4, subject=5, fisher=10, part=10, view=10, keypoints=1)
-BOXED = Weights(cut=4, subject=1, part=10, view=10, keypoints=1)
-SUBJECT = Weights(cut=2.2, subject=6)
-DETAILS = Weights(cut=2.5, fisher=14, keypoints=1)
+WHOLE = Weights(cut=6.2, subject=6, fisher=6, patches=18, keypoints=1)
+BOXED = Weights(cut=8.6, subject=1.5, patches=32, keypoints=0.8)
+SUBJECT = Weights(cut=2.7, subject=6)
+DETAILS = Weights(cut=3.3, fisher=8, keypoints=2)
 
 
 def _weights(example: Described, match: Match) -> Weights:
-    if match == Match.SUBJECT:
-        return SUBJECT
-    if match == Match.DETAILS or not example.views:
+    if match == Match.DETAILS or not example.tower:
         return DETAILS
+    if match == Match.SUBJECT or example.is_blank:
+        return SUBJECT
     return BOXED if example.picture.box else WHOLE
 
 
@@ -68,10 +70,10 @@ def _by_fused_codes(
 
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
         rows = by_fused.shortlist(snapshot, query, allowed, count)
-        subjects, fishers = by_fused.rescore(snapshot, query, rows).T
+        subjects, fishers = np.transpose(by_fused.rescore(snapshot, query, rows))
         # A block that is missing counts for what the other one predicts, so waiting neither helps nor hurts.
-        fishers = np.where(np.isnan(fishers), _FISHER_BY_SUBJECT * subjects, fishers)
-        subjects = np.where(np.isnan(subjects), fishers, subjects)
+        fishers = np.where(np.isnan(fishers), subjects * _FISHER_BY_SUBJECT, fishers)
+        subjects = np.where(np.isnan(subjects), fishers * _SUBJECT_BY_FISHER, subjects)
         return rows, weights.subject * subjects + weights.fisher * fishers - weights.cut
 
     rows, scores = shortlisted(score_best)
@@ -95,14 +97,22 @@ def _add_keypoints(
     return agreements
 
 
+def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: np.ndarray) -> None:
+    for row, region in zip(rows.tolist(), regions, strict=True):
+        if evidence.scores[row] > 0:
+            size = snapshot.size(row)
+            evidence.reasons[row] = Reason.SAME_OBJECT
+            evidence.boxes[row] = within(size, *region * np.tile(size, 2))
+
+
 def _add_patches(
     evidence: Evidence, snapshot: Snapshot, example: Described, weights: Weights, allowed: np.ndarray
 ) -> None:
     """Rescores the best by votes and the best so far, a batch at a time, for as long as they keep matching."""
-    so_far = np.flatnonzero(np.isfinite(evidence.scores) & snapshot.quick.present)
+    so_far = evidence.best(len(snapshot))
     queues = [
         by_patches.candidates(snapshot, example.views, allowed),
-        so_far[np.argsort(-evidence.scores[so_far])],
+        so_far[snapshot.quick.present[so_far]],
     ]
     gains = np.full(len(snapshot), np.nan)
     for queue in queues:
@@ -111,18 +121,30 @@ def _add_patches(
             rows = batch[np.isnan(gains[batch])]
             if len(rows):
                 scores, regions = by_patches.rescore(snapshot, example.views, rows)
-                gains[rows] = np.sqrt(scores) @ [weights.part, weights.view]
+                gains[rows] = weights.patches * np.sqrt(scores).mean(axis=1)
                 _include(evidence, rows, weights)
                 evidence.scores[rows] += gains[rows]
-                things = (scores.mean(axis=1) if example.picture.box else scores[:, 0]) >= _SAME_THING
-                for row, region in zip(rows[things].tolist(), regions[things], strict=True):
-                    if example.picture.box and evidence.scores[row] > 0:
-                        evidence.reasons[row] = Reason.SAME_OBJECT
-                        evidence.boxes[row] = within(size := snapshot.size(row), *region * np.tile(size, 2))
+                if example.picture.box:
+                    _outline(evidence, snapshot, rows, regions)
             if start and not (evidence.scores[batch] > 0).any():
                 break
     if not np.isnan(gains).all():
         evidence.scores[np.isnan(gains)] += np.nanmin(gains)
+
+
+def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarray) -> None:
+    """Among photos of the example's subject, one that is very like the others is more likely of their scene.
+
+    The photos only trade scores, so as many are sure as before.
+    """
+    rows = evidence.best(_RIVALS)
+    rows = rows[snapshot.quick.present[rows]]
+    vectors = AttributeEncoder.shipped().vectors(snapshot.embeddings(rows))
+    alike = vectors @ subject >= _SAME_SUBJECT
+    if len(rows) > 4:
+        crowding = np.sort(vectors[alike] @ vectors.T, axis=1)[:, -4:-1].mean(axis=1)
+        scores = evidence.scores[rows[alike]]
+        evidence.scores[rows[alike][np.argsort(4 * crowding - scores, kind="stable")]] = scores
 
 
 def _region(snapshot: Snapshot, example: Described, row: int, transform: np.ndarray) -> Box:
@@ -138,13 +160,15 @@ def _promote(
     agreements: dict[int, Agreement],
     itself: int | None,
 ) -> None:
-    ranked = np.flatnonzero(np.isfinite(evidence.scores))
-    likely = ranked[np.argsort(-evidence.scores[ranked])[:_LIKELY_COPIES]].tolist()
+    likely = evidence.best(_LIKELY_COPIES).tolist()
     for row, agreement in agreements.items():
-        if agreement.inliers >= by_keypoints.VERIFIED_INLIERS and evidence.scores[row] > -1:
+        if agreement.inliers >= by_keypoints.VERIFIED_INLIERS and evidence.scores[row] > 0:
             evidence.scores[row] += VERIFIED
             evidence.reasons[row] = Reason.SAME_OBJECT
             evidence.boxes[row] = _region(snapshot, example, row, agreement.transform)
+    if example.picture.box:  # A copy in which the thing is covered up is no match.
+        agreements = {row: agreement for row, agreement in agreements.items() if evidence.scores[row] > 0}
+        likely = [row for row in likely if evidence.scores[row] > 0]
     copies = same_pictures(snapshot, example, agreements, likely)
     if itself is not None:
         copies[itself] = np.eye(2, 3)
@@ -187,8 +211,10 @@ def by_example(
     evidence = _by_fused_codes(snapshot, example, weights, allowed)
     if weights.keypoints:
         agreements = _add_keypoints(evidence, snapshot, example, weights, allowed)
-        if weights.part:
+        if weights.patches:
             _add_patches(evidence, snapshot, example, weights, allowed)
+        if weights is WHOLE and example.subject is not None:
+            _prefer_own_scene(evidence, snapshot, example.subject)
         if promote:
             _promote(evidence, snapshot, example, agreements, itself)
     whole = [

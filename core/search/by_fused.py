@@ -61,7 +61,7 @@ def rescore(snapshot: Snapshot, query: FusedQuery, rows: np.ndarray) -> np.ndarr
         some, theirs = rows[start : start + _RESCORED_AT_ONCE], products[start : start + _RESCORED_AT_ONCE]
         if query.subject is not None:
             present = snapshot.quick.present[some]
-            embeddings = snapshot.quick.fine("embedding", some[present]).astype(np.float32)
+            embeddings = snapshot.embeddings(some[present])
             theirs[present, 0] = AttributeEncoder.shipped().vectors(embeddings) @ query.subject
         if query.fisher is not None:
             present = snapshot.detail.present[some]

@@ -64,9 +64,7 @@ def _matches(
         tables, encoder.vocabulary, encoder.descriptors(side.vectors), visits, _POSTINGS // 2 // count
     )
     codes = np.ascontiguousarray(hits.postings[:, 1:]).view(np.uint8)
-    distances = (side.vectors**2).sum(axis=1)[hits.features]
-    for table, words in zip(encoder.quantiser.tables(side.vectors), codes.T, strict=True):
-        distances += table.take(hits.features * 256 + words)
+    distances = encoder.quantiser.distances(side.vectors, hits.features, codes)
     closeness = 1 - distances / np.maximum(encoder.chance_distances(side.vectors), 1e-6)[hits.features]
     hits, closeness = hits.select(closeness > 0), closeness[closeness > 0]
 

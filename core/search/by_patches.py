@@ -6,14 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from core.encoding.patches import PatchEncoder
+from core.encoding.records import posted_patches
 from core.features.network import GRID, ImageTower, middle_places
-from core.index import multi_index
+from core.index import multi_index, postings
 from core.library.snapshot import Snapshot
 from core.search.example_picture import ExamplePicture
 
 _PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
-_LOOKUPS = 30_000
-_POSTINGS = 1_500_000
+_LOOKUPS = 40_000
+_POSTINGS = 600_000
+_LEAST_VOTING = 0.08
+_MOST_CANDIDATES = 10_000
 
 _PLACES = np.indices((GRID, GRID)).reshape(2, -1).T
 # How much a match at one place supports a thing centred at another.
@@ -40,12 +43,6 @@ def _centrality(edges_x: np.ndarray, edges_y: np.ndarray) -> np.ndarray:
         return covered * np.exp(-(((clipped[1:] + clipped[:-1]) / 2 / 0.6) ** 2) / 2)
 
     return np.outer(along(edges_y), along(edges_x)).ravel().astype(np.float32)
-
-
-def whole_view(tokens: np.ndarray) -> View:
-    return View(
-        PatchEncoder.shipped().vectors(tokens), np.full(len(tokens), 1 / len(tokens), np.float32), False
-    )
 
 
 def part_view(picture: ExamplePicture, tower: ImageTower) -> View:
@@ -85,12 +82,23 @@ def candidates(snapshot: Snapshot, views: Sequence[View], allowed: np.ndarray) -
     hits = multi_index.read(
         tables, encoder.vocabulary, descriptors, _LOOKUPS // len(vectors), _POSTINGS // len(vectors)
     )
-    closeness = np.exp(-2 * hits.distances)
-    kept = multi_index.best_for_each_photo(hits, closeness)
-    features = hits.features[kept]
-    # A patch that is found in most photos (sky, grass) says little.
-    rarity = np.log((allowed.sum() + 1) / (np.bincount(features, minlength=len(vectors)) + 0.5))
-    return multi_index.vote(hits.rows[kept], closeness[kept] * (weights * rarity)[features])[0]
+    places, codes = posted_patches(postings.payloads_of(hits.postings), hits.postings[:, 1:])
+    likeness = encoder.quantiser.products(vectors, hits.features, codes)
+    strong = np.flatnonzero(likeness > _LEAST_VOTING)
+    kept = strong[multi_index.best_for_each_photo(hits.select(strong), likeness[strong])]
+    rows, places, votes = hits.rows[kept], places[kept], likeness[kept] ** 3 * weights[hits.features[kept]]
+
+    # Among the most voted, those go first whose votes lie together.
+    leading = np.sort(multi_index.vote(rows, votes)[0][:_MOST_CANDIDATES])
+    counted = np.isin(rows, leading)
+    heat = _heat(np.searchsorted(leading, rows[counted]), places[counted], votes[counted], len(leading))
+    return leading[np.argsort(-(heat @ _NEARNESS).max(axis=1), kind="stable")]
+
+
+def _heat(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
+    """Photos × places: the summed weights."""
+    spots = (photos * GRID**2 + places).ravel()
+    return np.bincount(spots, weights.ravel(), count * GRID**2).reshape(count, GRID**2).astype(np.float32)
 
 
 def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray) -> PatchMatch:
@@ -102,10 +110,7 @@ def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray) -> Patc
         likeness = (view.vectors @ patches.T).reshape(len(view.vectors), len(rows), GRID**2)
         places = likeness.argmax(axis=2)
         best = np.maximum(np.take_along_axis(likeness, places[..., None], axis=2)[..., 0], 0)
-        spots = (places + np.arange(len(rows)) * GRID**2).ravel()
-        heat = np.bincount(spots, (best**3 * view.weights[:, None]).ravel(), len(rows) * GRID**2).reshape(
-            -1, GRID**2
-        )
+        heat = _heat(np.arange(len(rows)), places, best**3 * view.weights[:, None], len(rows))
         if view.compact:
             heat = heat * _NEARNESS[(heat @ _NEARNESS).argmax(axis=1)]
         scores.append(heat.sum(axis=1))

@@ -29,7 +29,7 @@ def plain_products(
     rows, _ = scan(
         encoder.plain_quantiser.centroids, query, quick.column("plain"), allowed & quick.present, count
     )
-    return rows, quick.fine("embedding", rows).astype(np.float32) @ vector
+    return rows, snapshot.embeddings(rows) @ vector
 
 
 def margins(cosines: np.ndarray, levels: np.ndarray, affinity: float) -> np.ndarray:

@@ -12,14 +12,14 @@ from core.features.network import ImageTower
 from core.search import by_keypoints, by_patches
 from core.search.example_picture import ExamplePicture
 
-_KEYPOINTS = 1500  # More than a photo stores: the picture may be a small part of a screenshot.
+QUERY_KEYPOINTS = 1500  # More than a photo stores: the picture may be a small part of a screenshot.
 _LEAST_FOR_FISHER = 10
 
 
 class Described:
     def __init__(self, picture: ExamplePicture, tower: ImageTower | None) -> None:
         self.picture = picture
-        self._tower = tower
+        self.tower = tower
 
     @cached_property
     def grey(self) -> np.ndarray:
@@ -27,17 +27,21 @@ class Described:
 
     @cached_property
     def subject(self) -> np.ndarray | None:
-        return AttributeEncoder.shipped().vectors(self._tower.embed(self._tokens)) if self._tower else None
+        if not self.tower:
+            return None
+        return AttributeEncoder.shipped().vectors(self.tower.embed(self.tower.tokens(self.picture.asked)))
 
     @cached_property
     def views(self) -> list[by_patches.View]:
-        """First the thing as a part of another photo, then the example as it is."""
-        if not self._tower:
-            return []
-        part = by_patches.part_view(self.picture, self._tower)
-        if not self.picture.box:
-            return [part, by_patches.whole_view(self._tokens)]
-        return [part, by_patches.box_view(self.picture, self._tower) or part]
+        """The thing as a part of another photo and, for a box, as it is in its own."""
+        assert self.tower
+        part = by_patches.part_view(self.picture, self.tower)
+        in_place = by_patches.box_view(self.picture, self.tower) if self.picture.box else None
+        return [part, in_place] if in_place else [part]
+
+    @property
+    def is_blank(self) -> bool:
+        return not len(self._keypoints)
 
     @cached_property
     def fisher(self) -> np.ndarray | None:
@@ -49,10 +53,5 @@ class Described:
         return by_keypoints.sides_of(self.picture, self._keypoints, KeypointEncoder.shipped())
 
     @cached_property
-    def _tokens(self) -> np.ndarray:
-        assert self._tower
-        return self._tower.tokens(self.picture.asked)
-
-    @cached_property
     def _keypoints(self) -> Keypoints:
-        return detect(working_pixels(self.picture.surroundings), _KEYPOINTS)
+        return detect(working_pixels(self.picture.surroundings), QUERY_KEYPOINTS)

@@ -90,7 +90,7 @@ class Duplicates:
                     pair = (
                         int(snapshot.ids[first]),
                         int(snapshot.ids[second]),
-                        snapshot.detail.present[[first, second]].all(),
+                        bool(snapshot.detail.present[[first, second]].all()),
                     )
                     if pair not in self._verdicts:
                         self._verdicts[pair] = _are_copies(

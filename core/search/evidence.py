@@ -24,6 +24,10 @@ class Evidence:
     def none(cls, photos: int, reason: Reason = Reason.SIMILAR_SUBJECT) -> "Evidence":
         return cls(np.full(photos, UNRANKED, np.float32), np.full(photos, reason, np.uint8))
 
+    def best(self, count: int) -> np.ndarray:
+        rows = np.flatnonzero(np.isfinite(self.scores))
+        return rows[np.argsort(-self.scores[rows], kind="stable")[:count]]
+
 
 def shortlisted(score_best: Callable[[int], tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
     """Lengthens a shortlist until its end holds no sure match, so that a common thing gives all its photos.

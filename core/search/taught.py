@@ -69,7 +69,7 @@ class TaughtConcepts:
                 raise LookalikeError(
                     "Some of these photos have not been looked at yet. Mark them once they have."
                 )
-            embeddings = snapshot.quick.fine("embedding", rows)
+            embeddings = snapshot.embeddings(rows).astype(np.float16)
         with self._catalogue.transaction() as db:
             db.executemany(
                 "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, ?, ? FROM photos WHERE id = ?",

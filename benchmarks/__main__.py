@@ -1,0 +1,110 @@
+"""python -m benchmarks: each command prints its figures beside their targets."""
+
+import itertools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.options import DATA, WORK, Data, Json, Source, Work
+from benchmarks.report import Figure, show
+
+app = typer.Typer(add_completion=False, no_args_is_help=True)
+
+
+def _model_source(source: Path | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    from core.features.model_source import REPOSITORY, REVISION
+
+    return source or Path(snapshot_download(REPOSITORY, revision=REVISION))
+
+
+def _prepared_model(work: Path) -> Path:
+    from core.engine import Engine
+
+    with Engine(work / "library") as engine:
+        engine.model.fetch()
+        return engine.model.prepared
+
+
+@app.command()
+def accuracy(
+    parts: Annotated[list[str] | None, typer.Argument(help="By default all but `mixes`.")] = None,
+    data: Data = DATA,
+    work: Work = WORK,
+    as_json: Json = False,
+) -> None:
+    """Words, examples, boxes, copies, duplicates, the cut-off and storage."""
+    from benchmarks.accuracy import copies, examples, keypoints, words
+    from benchmarks.accuracy.bench import Bench
+
+    usual = [words.words, words.cutoff, words.taught, examples.holidays, examples.coil, keypoints.keypoints]
+    usual += [copies.copies, copies.crops, copies.duplicates, copies.storage]
+    known: dict[str, Callable[[Bench], Iterable[Figure]]] = {
+        part.__name__: part for part in (*usual, keypoints.mixes)
+    }
+    if set(parts or ()) - known.keys():
+        raise typer.BadParameter(f"the parts are {', '.join(known)}")
+    _prepared_model(work)
+    bench = Bench(data, work)
+    show(
+        itertools.chain.from_iterable(part(bench) for part in [known[name] for name in parts or ()] or usual),
+        as_json,
+    )
+
+
+@app.command()
+def speed(
+    data: Data = DATA, work: Work = WORK, source: Source = None, photos: int = 200, as_json: Json = False
+) -> None:
+    """Indexing camera JPEGs, beside a whole decode and the model in float32."""
+    from benchmarks import speed
+    from benchmarks.exact_model import prepare_exact
+
+    _prepared_model(work)
+    show(speed.run(data, prepare_exact(_model_source(source), work / "exact"), photos), as_json)
+
+
+@app.command()
+def reference(data: Data = DATA, work: Work = WORK, source: Source = None, as_json: Json = False) -> None:
+    """The graphs against transformers."""
+    from benchmarks import reference
+    from benchmarks.exact_model import prepare_exact
+
+    source = _model_source(source)
+    show(reference.run(data, source, prepare_exact(source, work / "exact"), _prepared_model(work)), as_json)
+
+
+@app.command()
+def kills(data: Data = DATA, count: int = 100, as_json: Json = False) -> None:
+    """Kills indexing at random moments, resumes, and compares with a clean run."""
+    from benchmarks import kills
+
+    show(kills.run(data, count), as_json)
+
+
+@app.command()
+def memory(data: Data = DATA, photos: int = 20_000, as_json: Json = False) -> None:
+    """Memory over a long run of indexing."""
+    from benchmarks import memory
+
+    show(memory.run(data, photos), as_json)
+
+
+@app.command()
+def train(
+    packages: Annotated[Path, typer.Argument(exists=True, help="Where the Debian packages were unpacked.")],
+    data: Data = DATA,
+    work: Work = WORK,
+    source: Source = None,
+) -> None:
+    """Makes the trained files in resources/ again."""
+    from benchmarks.training.train import train
+
+    train(data, packages, _model_source(source), work / "training")
+
+
+if __name__ == "__main__":
+    app()

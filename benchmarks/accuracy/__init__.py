@@ -1,0 +1,1 @@
+"""Accuracy, measured through the engine's own search."""

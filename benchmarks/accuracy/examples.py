@@ -1,0 +1,73 @@
+"""Search by example and by box: Holidays, and COIL on clutter."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.accuracy.bench import Bench, as_jpeg, average_precision
+from benchmarks.report import Figure
+from core.photos.box import Box
+
+
+class ObjectQuery(NamedTuple):
+    number: int
+    path: Path
+    box: Box
+    views: list[Path]
+
+
+def object_queries(bench: Bench) -> list[ObjectQuery]:
+    rows, folder = bench.table("coil/objects.csv"), bench.folders["coil"]
+    return [
+        ObjectQuery(
+            int(row["object"]),
+            folder / row["photo"],
+            Box(*(int(row[side]) for side in Box._fields)),
+            [
+                folder / other["photo"]
+                for other in rows
+                if other["object"] == row["object"] and other is not row
+            ],
+        )
+        for row in rows
+        if row["is_query"] == "1"
+    ]
+
+
+def _with_halves(name: str, by_number: Mapping[int, float], target: str) -> Iterator[Figure]:
+    yield Figure(name, float(np.mean(list(by_number.values()))), "", target)
+    odd = [value for number, value in by_number.items() if number % 2]
+    yield Figure("… on the half that chose no weight", float(np.mean(odd)))
+
+
+def holidays(bench: Bench) -> Iterator[Figure]:
+    scenes = defaultdict(list)
+    for path in sorted(bench.folders["holidays"].iterdir()):
+        scenes[int(path.name[:4])].append(path)
+    precisions = {}
+    for query, *mates in scenes.values():
+        if query.stem.endswith("00") and mates:
+            ranked = bench.engine.photos.paths(bench.search("holidays", like=query).ids)
+            precisions[len(precisions)] = 100 * average_precision(
+                [p for p in ranked if p != query], mates, trapezoid=True
+            )
+    yield from _with_halves("Holidays, mAP", precisions, "96")
+
+
+def coil(bench: Bench) -> Iterator[Figure]:
+    boxed, cut_out = {}, {}
+    for number, path, box, views in object_queries(bench):
+        crop = as_jpeg(Image.open(path).crop((box.x, box.y, box.x + box.width, box.y + box.height)), 92)
+        for precisions, results in (
+            (boxed, bench.search("coil", like=path, box=box)),
+            (cut_out, bench.search("coil", like=crop)),
+        ):
+            precisions[number] = average_precision(
+                [p for p in bench.engine.photos.paths(results.ids) if p != path], views
+            )
+    yield from _with_halves("COIL on clutter with the box, mAP", boxed, "0.90")
+    yield from _with_halves("COIL on clutter with the box cut out, mAP", cut_out, "0.80")

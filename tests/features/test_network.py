@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import resources
+from core.errors import LookalikeError
+from core.features.layers import quantise
+from core.features.model_files import RECIPES
+from core.features.model_store import ModelStore
+from core.features.network import ImageTower, TextTower
+from core.features.processor_check import passing_recipe
+
+
+@pytest.fixture(scope="module")
+def prepared(models):
+    return ModelStore(models).prepared
+
+
+@pytest.fixture(scope="module")
+def references():
+    return dict(np.load(resources.FOLDER / "reference.npz"))
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_every_recipe_is_close_to_the_published_model(prepared, references, recipe):
+    assert ImageTower(prepared, recipe=recipe).reference() @ references["image"] > 0.985
+    assert TextTower(prepared, recipe=recipe).reference() @ references["text"] > 0.995
+
+
+def test_a_photos_embedding_does_not_depend_on_the_photos_before_it(prepared, photo_of):
+    tower = ImageTower(prepared)
+    cat, page = (Image.open(photo_of[subject]) for subject in ("cat", "page"))
+    first, _, again = (tower.embed(tower.tokens(image)) for image in (cat, page, cat))
+    assert np.array_equal(first, again)
+
+
+def test_any_text_can_be_embedded(prepared):
+    tower = TextTower(prepared)
+    assert np.array_equal(tower.tokens("A Dog"), tower.tokens("a dog"))
+    assert np.array_equal(tower.tokens("dog " * 500)[-1], tower.tokens("dog")[1]), "it still ends in EOS"
+    assert not np.array_equal(tower.tokens("<eos>")[0], tower.tokens("")[0]), "typed text stays text"
+    assert np.linalg.norm(tower.embed("caf\udce9 🐕")) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_two_neighbouring_products_overflow_sixteen_bits(seed):
+    weight = np.random.default_rng(seed).standard_t(3, (64, 200)).astype(np.float32)
+    integers, scale = quantise(weight)
+    pairs = integers.astype(int).reshape(32, 2, 200)
+    assert 255 * np.maximum(pairs, 0).sum(axis=1).max() <= 32767
+    assert 255 * np.minimum(pairs, 0).sum(axis=1).min() >= -32768
+    assert (np.abs(integers * scale - weight) <= scale * 0.501).all()
+
+
+def test_a_processor_takes_the_first_recipe_that_passes_and_remembers_it(tmp_path, references):
+    tried = []
+
+    def saturating(recipe):
+        tried.append(recipe)
+        return references["image"] * (0.8 if recipe == "signed" else 1)
+
+    assert [passing_recipe(tmp_path, "image", saturating) for _ in range(2)] == ["unsigned"] * 2
+    assert tried == ["signed", "unsigned"]
+
+
+def test_a_model_that_passes_with_no_recipe_is_refused(tmp_path, references):
+    with pytest.raises(LookalikeError, match="wrong results"):
+        passing_recipe(tmp_path, "text", lambda recipe: -references["text"])

@@ -1,0 +1,72 @@
+import shutil
+
+import pytest
+
+from core.errors import LookalikeError
+from core.search.query import Example, Match, Query
+from core.search.results import Reason
+
+
+def test_words_in_any_language_find_what_the_photo_shows(indexed, photo_of, sure):
+    for words, subject in [
+        ("a cat", "cat"),
+        ("eine Tasse Kaffee", "coffee"),
+        ("una motocicleta roja", "motorcycle"),
+        ("rocket on the launch pad", "rocket"),
+    ]:
+        assert sure(indexed, Query(words)) == [photo_of[subject]]
+
+
+def test_a_thing_that_is_not_there_has_no_sure_match(indexed):
+    results = indexed.searcher.search(Query("giraffe"))
+    assert (results.sure, len(results.ids)) == (0, 12)
+    assert (results.scores[:-1] >= results.scores[1:]).all() and results.scores[0] < 0.5
+
+
+def test_a_file_name_finds_that_file_alone(indexed, photo_of, sure):
+    query = Query(photo_of["coins"].stem)
+    assert sure(indexed, query) == [photo_of["coins"]]
+    assert indexed.searcher.search(query).reasons[0] == Reason.MATCHING_CAPTION
+
+
+def test_a_word_with_a_minus_leaves_out_what_shows_it(indexed, photo_of, sure):
+    assert set(photo_of.values()) - set(sure(indexed, Query("-cat"))) == {photo_of["cat"]}
+
+
+def test_a_photos_strongest_attributes_name_it(indexed, photo_of):
+    attributes = indexed.searcher.attributes(indexed.photos.find(photo_of["cat"]).id)
+    assert len(attributes) == 5 and any("cat" in name.split() for name in attributes)
+    assert indexed.searcher.concepts_in_library().keys() >= set(attributes)
+
+
+def test_an_empty_library_answers_every_kind_of_query(engine, photo_of):
+    example = (Example(photo_of["cat"]),)
+    for query in (Query(), Query("cat -dog"), Query("cat", example, example), Query(like=example, match=Match.LOOK)):
+        assert len(engine.searcher.search(query).ids) == 0
+    assert engine.duplicates.groups() == []
+
+
+def test_without_the_model_text_and_details_still_work(offline_engine, photo_of, tmp_path, sure):
+    for subject in ("temple", "motorcycle"):
+        shutil.copy(photo_of[subject], tmp_path / f"{subject}.jpg")
+    offline_engine.folders.add(tmp_path)
+    offline_engine.indexer.run()
+    assert sure(offline_engine, Query("Temple")) == [tmp_path / "temple.jpg"]
+    assert sure(offline_engine, Query(like=(Example(photo_of["motorcycle"]),))) == [tmp_path / "motorcycle.jpg"]
+    assert "model" in offline_engine.searcher.search(Query("cat")).notice
+    with pytest.raises(LookalikeError, match="needs the model"):
+        offline_engine.searcher.search(Query("cat", match=Match.SUBJECT))
+
+
+def test_a_taught_concept_follows_corrections_and_outlives_a_new_index(indexed, photos, photo_of, sure):
+    cat, flower, coffee = (indexed.photos.find(photo_of[subject]).id for subject in ("cat", "flower", "coffee"))
+    indexed.taught.mark("Žofie", [cat, flower], [coffee])
+    assert set(sure(indexed, Query("zofie"))) == {photo_of["cat"], photo_of["flower"]}
+    indexed.taught.mark("zofie", wrong_ids=[flower])
+    assert [(c.name, c.right, c.wrong) for c in indexed.taught.all()] == [("Žofie", 1, 2)]
+    indexed.folders.remove(photos)
+    indexed.folders.add(photos)
+    indexed.indexer.run(quick=True)
+    assert sure(indexed, Query("Žofie")) == [photo_of["cat"]]
+    indexed.taught.forget("ZOFIE")
+    assert indexed.taught.all() == [] and sure(indexed, Query("Žofie")) == []
