@@ -1,0 +1,1 @@
+"""The systems of Douze et al. and Bhowmik et al. as published, and their tables."""

@@ -1,0 +1,1 @@
+"""Bhowmik, González, Gouet-Brunet, Pedrini and Bloch: the fused inverted multi-index."""

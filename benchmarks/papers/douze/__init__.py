@@ -1,0 +1,1 @@
+"""Douze, Ramisa and Schmid: attributes and Fisher vectors."""

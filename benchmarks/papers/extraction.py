@@ -1,0 +1,105 @@
+"""What is taken from each photo's pixels."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.papers.douze import hessian_affine, self_similarity
+from benchmarks.papers.store import Job, Store, key_of
+from core.encoding.detail import DETAIL_SIDE
+from core.encoding.fisher import FISHER_KEYPOINTS
+from core.features.keypoints import WORKING_PIXELS, Keypoints, detect, working_pixels
+from core.features.local_descriptors import DESCRIPTORS
+from core.features.look import colour_gist, phog
+from core.features.model_files import PREPARED_VERSION
+from core.features.network import ImageTower
+from core.photos.decode import decode
+from core.photos.errors import UnreadablePhoto
+
+_PHOTOS_A_FILE = 50
+
+# `point` is in the pixels of the whole photo, as a query's box is.
+KEYPOINT = np.dtype(
+    [("point", "f4", 2), ("sift", "f2", 128), ("surf", "f2", 64), ("shape", "f2", 36), ("colour", "f2", 48)]
+)
+
+
+class Extractor(NamedTuple):
+    """`describe` takes the reduced picture and its whole width. New `settings` drop the kept results."""
+
+    name: str
+    settings: tuple[object, ...]
+    describe: Callable[[Image.Image, int], np.ndarray]
+
+    def of(self, photos: Sequence[Path], store: Store) -> list[np.ndarray]:
+        pieces = [photos[start : start + _PHOTOS_A_FILE] for start in range(0, len(photos), _PHOTOS_A_FILE)]
+        jobs = [Job(key_of(self.settings, piece), _describe_all, (self.describe, piece)) for piece in pieces]
+        return [array for piece in store.results(self.name, jobs) for array in piece]
+
+
+def _describe_all(
+    describe: Callable[[Image.Image, int], np.ndarray], photos: Sequence[Path]
+) -> list[np.ndarray]:
+    found = []
+    for path in photos:
+        try:
+            picture = decode(path, DETAIL_SIDE)
+        except UnreadablePhoto as error:  # The published Paris set has some.
+            print(f"{path} counts as a blank picture: {error.reason}", file=sys.stderr)
+            found.append(describe(Image.new("RGB", (64, 64)), 64))
+        else:
+            found.append(describe(picture.image, picture.width))
+    return found
+
+
+def described(keypoints: Keypoints, scale: float = 1) -> np.ndarray:
+    records = np.empty(len(keypoints), KEYPOINT)
+    records["point"] = (keypoints.points + 0.5) * scale
+    for name, descriptor in DESCRIPTORS.items():
+        records[name] = descriptor(keypoints)
+    return records
+
+
+def _keypoints(image: Image.Image, width: int) -> np.ndarray:
+    pixels = working_pixels(image)
+    return described(detect(pixels, FISHER_KEYPOINTS), width / pixels.shape[1])
+
+
+def _regions(image: Image.Image, width: int) -> np.ndarray:
+    return hessian_affine.sift(working_pixels(image))
+
+
+def _gist_and_phog(image: Image.Image, width: int) -> np.ndarray:
+    pixels = working_pixels(image)
+    return np.concatenate([colour_gist(pixels), phog(pixels, 180), phog(pixels, 360)], dtype=np.float32)
+
+
+def _self_similarity(image: Image.Image, width: int) -> np.ndarray:
+    grey = image.convert("L").resize((self_similarity.SIDE,) * 2, Image.Resampling.BICUBIC)
+    return self_similarity.descriptors(np.asarray(grey)).astype(np.float16)
+
+
+@cache
+def _tower(model: Path) -> ImageTower:
+    return ImageTower(model, threads=1)
+
+
+def _embedding(model: Path, image: Image.Image, width: int) -> np.ndarray:
+    return _tower(model).embed(_tower(model).tokens(image))
+
+
+def network(model: Path) -> Extractor:
+    return Extractor("embeddings", (PREPARED_VERSION,), partial(_embedding, model))
+
+
+KEYPOINTS = Extractor("keypoints", (WORKING_PIXELS, FISHER_KEYPOINTS), _keypoints)
+REGIONS = Extractor("hessian-affine", (WORKING_PIXELS,), _regions)
+GIST_AND_PHOG = Extractor("gist-and-phog", (WORKING_PIXELS,), _gist_and_phog)
+SELF_SIMILARITY = Extractor(
+    "self-similarity", (self_similarity.SIDE, self_similarity.RADIUS), _self_similarity
+)
