@@ -16,10 +16,7 @@ class Draft:
     def of(cls, text: str) -> "Draft":
         """Settles the filters of the text, unless moving them would change what it says."""
         chips = _chips(text)
-        typed = text
-        for chip in reversed(chips):
-            typed = remove_chip(typed, chip)
-        draft = cls("".join(f"{text[chip.start : chip.end]} " for chip in chips), typed.strip())
+        draft = cls("".join(f"{text[chip.start : chip.end]} " for chip in chips), without_filters(text))
         same = [chip.label for chip in _chips(draft.text)] == [chip.label for chip in chips]
         return draft if chips and same else cls(typed=text)
 
@@ -44,6 +41,12 @@ class Draft:
         except QueryError as error:
             return error
         return None
+
+
+def without_filters(text: str) -> str:
+    for chip in reversed(_chips(text)):
+        text = remove_chip(text, chip)
+    return text.strip()
 
 
 def _chips(text: str) -> list[Chip]:

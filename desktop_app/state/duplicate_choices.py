@@ -14,30 +14,54 @@ class DuplicateChoices:
     def __init__(self) -> None:
         self.groups: list[Group] = []
         self.ticked: set[int] = set()
-        self._unticked: set[int] = set()
+        self._by_hand: dict[int, bool] = {}
+        self._kept_whole: set[int] = set()  # The best photo of each such group.
+
+    @property
+    def undecided(self) -> list[Group]:
+        return [group for group in self.groups if not self.is_kept_whole(group)]
+
+    @property
+    def all_but_best(self) -> set[int]:
+        return {photo.id for group in self.undecided for photo in group.photos[1:]}
+
+    @property
+    def ticked_bytes(self) -> int:
+        return sum(photo.size for group in self.groups for photo in group.photos if photo.id in self.ticked)
+
+    def is_kept_whole(self, group: Group) -> bool:
+        return group.photos[0].id in self._kept_whole
 
     def start_over(self, groups: list[Group]) -> None:
-        """What the user has unticked is never ticked for them again."""
-        self.groups = groups
+        """What the user has ticked or unticked stays so, but the best of a group always starts unticked."""
+        self.groups, self._kept_whole = groups, set()
         self.ticked = {
-            photo.id for group in groups for photo in group.photos[1:] if photo.id in group.identical
+            photo.id
+            for group in groups
+            for photo in group.photos[1:]
+            if self._by_hand.get(photo.id, photo.id in group.identical)
         }
-        self.ticked -= self._unticked
 
     def tick(self, group: Group, photo_id: int, ticked: bool) -> bool:
         """False if it is refused, as the last of its group."""
         if not ticked:
             self.ticked.discard(photo_id)
-            self._unticked.add(photo_id)
         elif self._kept(group) == [photo_id]:
             return False
         else:
             self.ticked.add(photo_id)
+        self._by_hand[photo_id] = ticked
         return True
 
-    def drop(self, group: Group) -> None:
-        self.groups.remove(group)
-        self.ticked -= {photo.id for photo in group.photos}
+    def tick_only(self, photo_ids: set[int]) -> None:
+        self._by_hand |= {photo_id: photo_id in photo_ids for photo_id in self.ticked | photo_ids}
+        self.ticked = photo_ids
+
+    def keep_whole(self, group: Group) -> None:
+        self._kept_whole.add(group.photos[0].id)
+        ids = {photo.id for photo in group.photos}
+        self._by_hand |= dict.fromkeys(ids, False)
+        self.ticked -= ids
 
     def keepers(self) -> list[int]:
         """The photos that are to stand in for the ticked ones: the best that stays of each group."""

@@ -2,7 +2,9 @@
 
 from core.library.photos import Status
 from core.progress import Progress, Stage
+from core.search.query import Query
 from core.search.results import Reason, Results
+from desktop_app.state.draft import without_filters
 from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, tr
 
 
@@ -27,6 +29,32 @@ def unsearched_text(status: Status, searching: bool) -> str:
     return tr("Not searched: {files}", files=files) if searching else tr("Not shown: {files}", files=files)
 
 
+def unstudied_text(status: Status, query: Query) -> str:
+    """Crops and things are found by the second pass, so a search by picture misses them until then."""
+    count = status.pending - status.unread
+    if not (count and query.like):
+        return ""
+    return plural(
+        "{n} photo isn't fully read yet, so an original or a thing in it may be missed.",
+        "{n} photos aren't fully read yet, so an original or a thing in them may be missed.",
+        count,
+    )
+
+
+def advice_text(query: Query) -> str:
+    """What to try when nothing matches."""
+    words = without_filters(query.text)
+    if words != query.text.strip():
+        return tr("Only the photos that pass your filters were searched.")
+    if not query.like:
+        return tr("Try other words.")
+    if words or len(query.like) > 1:
+        return tr("Everything in the search field counts. Try removing a part.")
+    if query.like[0].box:
+        return tr("Try a box that fits the thing closely, or another photo of it.")
+    return tr("To find one thing in your picture, drag a box around it.")
+
+
 def reason_text(reason: Reason) -> str:
     return {
         Reason.NONE: "",
@@ -45,7 +73,7 @@ def progress_text(progress: Progress, paused: bool = False) -> str:
         Stage.PREPARE: tr("Preparing the search model"),
         Stage.SCAN: tr("Looking for photos"),
         Stage.QUICK: tr("Reading photos"),
-        Stage.DETAIL: tr("Studying details"),
+        Stage.DETAIL: tr("Studying details, to find crops and things"),
     }[progress.stage]
     amount = rate = left = ""
     if progress.stage is Stage.DOWNLOAD and progress.total:

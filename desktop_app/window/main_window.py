@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         self.stage = Stage(parts)
         self.photos = PhotoCommands(services, parts.gallery, parts.searches, self.stage.grid)
         self.sidebar = Sidebar(parts, self.stage)
-        self.details = Details(services, parts.spotlight, parts.searches, self.photos)
+        self.details = Details(services, parts.gallery, parts.spotlight, parts.searches, self.photos)
         self.status = StatusBar(parts, self.show_problems)
         self.size_slider = QSlider(Qt.Orientation.Horizontal)
         self.menus = Menus(self, command_table(self))

@@ -34,6 +34,7 @@ class Parts(QObject):
             lane.refused.connect(services.messages.refuse)
         self.overview.changed.connect(self._get_to_work)
         self.overview.photos_changed.connect(self.searches.library_changed)
+        self.searches.query_changed.connect(self._make_room)
         self.model.arrived.connect(self._use_model)
         self.searches.answered.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
 
@@ -51,6 +52,10 @@ class Parts(QObject):
             self.model.fetch()
             if not self.indexing.running:
                 self.indexing.request()
+
+    def _make_room(self) -> None:
+        if self.searches.active:
+            self.folders.estimate.hide()
 
     def _warm_up(self) -> None:
         """After the first photos are up, and while the user is still thinking of what to type."""

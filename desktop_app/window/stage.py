@@ -25,10 +25,11 @@ class Stage(QFrame):
     def __init__(self, parts: Parts) -> None:
         super().__init__()
         self._parts = parts
+        self._left_a_search = False
         services, gallery = parts.services, parts.gallery
         self.grid = Grid(services, gallery)
         self.grid_input = GridInput(self.grid, gallery)
-        self.results = ResultsPage(self.grid, gallery, parts.searches, parts.overview, parts.folders)
+        self.results = ResultsPage(self.grid, parts)
         self.viewer = Viewer(services, gallery, parts.spotlight)
         self.duplicates = DuplicatesPage(services, parts.overview, self.grid.thumbnails)
         self.welcome = Placard()
@@ -70,6 +71,10 @@ class Stage(QFrame):
             self.viewer.setFocus()
 
     def show_duplicates(self) -> None:
+        if not self.shows_duplicates:
+            self._left_a_search = self._parts.searches.active
+            if self._left_a_search:  # Left in the field, it would seem to narrow the duplicates.
+                self._parts.searches.show_all()
         self._turn_to(self.duplicates)
         self.duplicates.look_if_outdated()
         self.duplicates.setFocus()
@@ -79,7 +84,7 @@ class Stage(QFrame):
         self.viewer.picture.begin_box()
 
     def go_back(self) -> None:
-        if self.page is self.results:
+        if self.page is self.results or (self.shows_duplicates and self._left_a_search):
             self._parts.searches.step(-1)
         else:
             self._leave_viewer()

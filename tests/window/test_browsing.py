@@ -10,7 +10,7 @@ from PIL import Image
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QDrag, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from desktop_app.window.browse import grid
 from desktop_app.window.shell.arrivals import local_paths
@@ -32,6 +32,7 @@ def test_mouse_and_keys_select(user):
     user.click_photo(shown[3], SHIFT)
     user.click_photo(shown[6], CONTROL)
     assert user.selected == [*shown[1:4], shown[6]] and user.window.status.selected.text() == "4 selected"
+    assert user.button("More like these 4") and user.button("Open 4")
     user.press("Home", "Right", "Shift+Right")
     assert user.selected == shown[1:3]
     user.press("Down")
@@ -181,9 +182,11 @@ def test_photos_leave_only_as_copies(user, photo_of, tmp_path, monkeypatch):
 
     taken = tmp_path / photo_of["cat"].name
     taken.write_text("mine")
-    user.menu("Photo", "Copy to Folder")
+    user.press("Ctrl+E")
     user.give_path(tmp_path)
     assert taken.read_text() == "mine" and len(list(tmp_path.iterdir())) == 3
+    user.menu("Photo", "Copy to Folder")
+    assert user.dialog(QFileDialog).directory().path() == tmp_path.as_posix()
 
 
 def test_trashing_asks_first_and_lists_the_sidecar(indexed, album, open_window, trash):

@@ -30,12 +30,17 @@ def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(engine, ope
     status = user.window.status
     user.wait(lambda: (progress := user.parts.indexing.progress) and progress.stage is Stage.QUICK)
     user.push("Pause")
+    assert user.results.placard.title.text() == "Reading is paused"
     assert status.text.text().startswith("Paused · Reading photos")
     user.wait(lambda: "still waiting" in user.results.note.text())
     assert user.parts.folders.estimate.title.text() == "“few” has 2 photos"
     assert "of disk space" in user.parts.folders.estimate.text.text()
+    user.search("type:png")
+    assert user.parts.folders.estimate.isHidden()
+    user.press("Esc")
     user.push("Stop")
     user.wait(status.go_on.isVisible)
+    assert user.results.placard.title.text() == "Reading has stopped"
     user.push("Continue")
     user.wait_until_read(2)
     user.wait(lambda: len(user.shown) == 2)
@@ -182,6 +187,11 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     Image.open(album["motorcycle"]).resize((556, 375)).save(smaller, quality=80)
     user = open_window(indexed)
     user.wait_until_read(14)
+    user.search("type:png")
+    user.go_to("Duplicates")
+    assert not user.query.text
+    user.press("Alt+Left")
+    assert user.query.text == "type:png" and user.results.isVisible()
     user.go_to("Duplicates")
     page = user.stage.duplicates
     cats, motorcycles = sorted(page.cards, key=lambda card: smaller in [p.path for p in card.group.photos])
@@ -191,7 +201,16 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
 
     user.click(cats.ticks[0])
     assert not cats.ticks[0].isChecked() and "always stays" in user.toast
-    user.click(motorcycles.keep)
+    assert cats.y() == motorcycles.y()
+    user.push("Tick all but the best")
+    assert [tick.isChecked() for tick in (*cats.ticks, *motorcycles.ticks)] == [False, True, False, True]
+    user.push("Untick all")
+    assert not page.trash.isEnabled()
+    user.push("Tick all but the best")
+    motorcycles.keep.setFocus()
+    user.press("Space")
+    assert motorcycles.isVisible() and motorcycles.note.text().startswith("Kept") and page.hasFocus()
+    assert not any(tick.isChecked() or tick.isEnabled() for tick in motorcycles.ticks)
     kept, going = (photo.path for photo in cats.group.photos)
     user.menu("File", "Pause Reading")
     user.push("Move 1 ticked to trash…")

@@ -60,6 +60,7 @@ def test_an_unexpected_error_is_told_once_and_logged(user, opened):
         for _ in range(2):
             user.window.services.lanes.lookups.ask(lambda: 1 / 0)
         assert "ZeroDivisionError" in user.dialog().text.text()
+        assert user.button("Close", user.dialog()).isDefault()
         user.answer("Open the log")
         assert QApplication.activeModalWidget() is None
     assert opened == [errors.log] and "1 / 0" in errors.log.read_text()

@@ -1,12 +1,13 @@
 """Searching by words, filters, pictures and boxes."""
 
 import threading
+from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from core.photos.box import Box
 from core.search.query import Example, Match, Query, Sort
@@ -48,10 +49,12 @@ def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, ph
         QTest.keyClicks(user.window.field.edit, "a rocket")
         user.wait(lambda: user.results.count.text() == "Searching…")
         assert user.window.field.edit.text() == "a rocket" and not answers
+        assert user.results.fading.isEnabled()
     finally:
         stuck.set()
     user.settle()
     assert answers == ["a rocket"] and user.shown[0] == photo_of["rocket"]
+    assert not user.results.fading.isEnabled()
 
 
 def test_a_slow_search_by_picture_holds_up_no_later_search(user, photo_of):
@@ -79,6 +82,10 @@ def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
 
     user.search("cat type:png")
     assert not user.shown
+    assert "your filters" in user.results.placard.text.text() and not user.results.count.text()
+    user.push("Search without the filters")
+    assert user.query.text == "cat"
+    user.press("Alt+Left")
     user.click(chips(user, FilterChip)[0].cross)
     assert (user.query.text, user.shown) == ("cat", [photo_of["cat"]])
 
@@ -154,6 +161,7 @@ def test_examples_combine_with_each_other_and_with_words(user, photo_of):
     user.push("More like this")
     user.drop([rocket.source], on_field=True)
     assert {cat.source, rocket.source} == set(user.shown[:2])
+    assert user.window.details.title.text() == rocket.source.name
     user.press("Ctrl+G")
     user.right_click(user.grid.viewport(), user.point_of(galaxies.source))
     user.choose("Less Like This")
@@ -177,15 +185,23 @@ def test_pictures_come_from_a_browser_the_clipboard_and_a_dialog_but_not_from_li
     user.drop(link)
     assert user.shown[0] == photo_of["cat"]
 
-    user.press("Ctrl+1", "Ctrl+F")
+    user.search("type:png")
     QApplication.clipboard().setImage(QImage(str(photo_of["coffee"])))
     user.press("Ctrl+V")
     assert user.shown[0] == photo_of["coffee"] and len(chips(user, ExampleChip)) == 1
 
-    user.press("Esc")
+    pasted = user.query.like
+    QApplication.clipboard().setText("type:png")
+    user.press("Ctrl+Shift+V")
+    assert user.query == Query("type:png", pasted)
+
     user.push("Search by picture")
+    assert user.dialog(QFileDialog).directory().path() == Path.home().as_posix()
     user.give_path(photo_of["temple"])
-    assert user.shown[0] == photo_of["temple"]
+    assert user.query == Query(like=(Example(photo_of["temple"]),)) and user.shown[0] == photo_of["temple"]
+    user.menu("Search", "Add a Picture to This Search")
+    user.give_path(photo_of["coins"].name)
+    assert [example.source for example in user.query.like] == [photo_of["temple"], photo_of["coins"]]
 
     broken = tmp_path / "broken.jpg"
     broken.write_text("not a picture")

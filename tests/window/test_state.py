@@ -11,16 +11,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.library.photos import Status
 from core.photos.box import Box
 from core.progress import Progress, Stage
-from core.search.query import Query
+from core.search.query import Example, Query
 from core.search.results import Results
 from desktop_app.state.draft import Draft
 from desktop_app.state.history import History
 from desktop_app.state.layout import GAP, Layout
 from desktop_app.state.selection import Selection
 from desktop_app.state.sheet import Sheet
-from desktop_app.state.summaries import progress_text
+from desktop_app.state.summaries import advice_text, progress_text, unstudied_text
 from desktop_app.state.viewport import Viewport
 from desktop_app.state.wording import path_text
 
@@ -130,6 +131,26 @@ def test_progress_reads_as_a_sentence():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="names on Windows are never bytes")
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        (Query("cat"), "other words"),
+        (Query("cat 2019", (Example(b""),)), "your filters"),
+        (Query("cat", (Example(b""),)), "removing a part"),
+        (Query(like=(Example(b""),)), "drag a box"),
+        (Query(like=(Example(b"", Box(0, 0, 9, 9)),)), "fits the thing"),
+    ],
+)
+def test_the_advice_for_no_matches_fits_the_search(query, advice):
+    assert advice in advice_text(query)
+
+
+def test_a_search_by_picture_says_how_many_photos_lack_their_details():
+    status = Status(photos=10, pending=7, offline=0, videos=0, online_only=0, unread=2, problems=[])
+    assert unstudied_text(status, Query(like=(Example(b""),))).startswith("5 photos")
+    assert not unstudied_text(status, Query("cat"))
+
+
 def test_odd_names_become_one_readable_line():
     assert path_text(Path(os.fsdecode(b"cafe\xcc\x81\n\xe9.jpg"))) == "caf\u00e9 \ufffd.jpg"
 

@@ -10,6 +10,7 @@ from core.library.photos import Photo
 from core.search.parser import plain_words, tag_filter
 from desktop_app.state.summaries import reason_text
 from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, tr
+from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.photo_commands import PhotoCommands
 from desktop_app.window.browse.picture_view import PictureView
 from desktop_app.window.browse.spotlight import Spotlight, Subject
@@ -34,7 +35,12 @@ MOST_TAGS = 60
 
 class Details(QFrame):
     def __init__(
-        self, services: Services, spotlight: Spotlight, searches: Searches, photos: PhotoCommands
+        self,
+        services: Services,
+        gallery: Gallery,
+        spotlight: Spotlight,
+        searches: Searches,
+        photos: PhotoCommands,
     ) -> None:
         super().__init__()
         styled(self, "panel")
@@ -64,11 +70,9 @@ class Details(QFrame):
         self.folder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._form.addRow(label(tr("Folder"), "muted"), self.folder)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        more = button(tr("More like this"), photos.more_like_this, "primary")
-        files = row(
-            button(tr("Open"), photos.open), button(tr("Show in folder"), photos.show_in_folder), spacing=6
-        )
-        self._buttons = frame(column(more, files, margins=(MARGIN, 8, MARGIN, 10), spacing=6))
+        self._more, self._open = button("", photos.more_like_this, "primary"), button("", photos.open)
+        files = row(self._open, button(tr("Show in folder"), photos.show_in_folder), spacing=6)
+        self._buttons = frame(column(self._more, files, margins=(MARGIN, 8, MARGIN, 10), spacing=6))
         names = column(self.title, self.why, spacing=2)
         parts = (self._picture, names, self.caption, self._shows, self._form, self._tagged, STRETCH)
         self._scrolled = scrolling(frame(column(*parts, margins=(MARGIN, MARGIN, MARGIN, 4), spacing=12)))
@@ -77,6 +81,7 @@ class Details(QFrame):
         self._pages.addWidget(_tips())
         self._pages.addWidget(frame(column(self._scrolled, self._buttons, spacing=0)))
         spotlight.changed.connect(self._show_subject)
+        gallery.selection_changed.connect(lambda: self._name_buttons(len(gallery.selection)))
 
     def show_preview(self, shown: bool) -> None:
         """The viewer has the picture already."""
@@ -84,6 +89,12 @@ class Details(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.preview.setFixedHeight(min(round((self.width() - 2 * MARGIN) * 0.75), self.height() // 2))
+
+    def _name_buttons(self, selected: int) -> None:
+        """The pane shows one photo, but its buttons act on all that are selected."""
+        many = selected > 1
+        self._more.setText(tr("More like these {n:,}", n=selected) if many else tr("More like this"))
+        self._open.setText(tr("Open {n:,}", n=selected) if many else tr("Open"))
 
     def _show_subject(self) -> None:
         subject = self._spotlight.subject

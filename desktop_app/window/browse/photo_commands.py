@@ -52,6 +52,7 @@ def _require(path: Path) -> Path:
 class PhotoCommands:
     def __init__(self, services: Services, gallery: Gallery, searches: Searches, grid: Grid) -> None:
         self._services, self._gallery, self._searches, self._grid = services, gallery, searches, grid
+        self._copied_to: Path | None = None
 
     def more_like_this(self) -> None:
         self._with_examples(self._searches.find_like)
@@ -86,6 +87,7 @@ class PhotoCommands:
         services, ids = self._services, self._gallery.selection.ids
 
         def copy(folder: Path) -> None:
+            self._copied_to = folder
             services.messages.say(plural("Copying {n} photo…", "Copying {n} photos…", len(ids)))
             services.lanes.files.ask(
                 lambda: services.engine.files.copy_to(ids, folder), lambda done: report(folder, done)
@@ -93,8 +95,8 @@ class PhotoCommands:
 
         def report(folder: Path, done: "Copied") -> None:
             text = plural(
-                "Copied {n} file to {folder}",
-                "Copied {n} files to {folder}",
+                "Copied {n} file to “{folder}”",
+                "Copied {n} files to “{folder}”",
                 len(done.copies),
                 folder=name_text(folder),
             )
@@ -105,7 +107,7 @@ class PhotoCommands:
             else:
                 services.messages.say(text)
 
-        services.messages.ask_folder(tr("Copy to a folder"), copy)
+        services.messages.ask_folder(tr("Copy to a folder"), copy, start=self._copied_to)
 
     def trash(self) -> None:
         move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)

@@ -1,15 +1,13 @@
 """The middle of the window: how many photos there are, their order, and the grid or why it is empty."""
 
-from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QGraphicsOpacityEffect, QStackedWidget
 
 from core.search.query import Match, Sort
-from desktop_app.state.summaries import count_text, unsearched_text
+from desktop_app.state.draft import without_filters
+from desktop_app.state.summaries import advice_text, count_text, unsearched_text, unstudied_text
 from desktop_app.state.wording import readable, tr
-from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.grid import MARGIN, Grid
-from desktop_app.window.library.folder_commands import FolderCommands
-from desktop_app.window.library.overview import Overview
-from desktop_app.window.search.searches import Searches
+from desktop_app.window.parts import Parts
 from desktop_app.window.shell.controls import Choice, ShortLabel, column, frame, label, row, styled
 from desktop_app.window.shell.placard import Placard
 
@@ -17,18 +15,12 @@ HEADER_HEIGHT = 48
 
 
 class ResultsPage(QFrame):
-    def __init__(
-        self, grid: Grid, gallery: Gallery, searches: Searches, overview: Overview, folders: FolderCommands
-    ) -> None:
+    def __init__(self, grid: Grid, parts: Parts) -> None:
         super().__init__()
         styled(self, "page")
-        self._grid, self._gallery, self._searches, self._overview, self._folders = (
-            grid,
-            gallery,
-            searches,
-            overview,
-            folders,
-        )
+        gallery, searches, overview = parts.gallery, parts.searches, parts.overview
+        self._grid, self._gallery, self._searches, self._overview = grid, gallery, searches, overview
+        self._folders, self._indexing = parts.folders, parts.indexing
         self.count, self.note = label(kind="heading"), ShortLabel(kind="muted")
         self.match, self.sort = QComboBox(), QComboBox()
         for match, name in match_names().items():
@@ -49,23 +41,32 @@ class ResultsPage(QFrame):
         self._pages = QStackedWidget()
         self._pages.addWidget(grid)
         self._pages.addWidget(self.placard)
+        self.fading = QGraphicsOpacityEffect(self)  # Of an answer that is not to the search in the field.
+        self.fading.setOpacity(0.35)
+        self._pages.setGraphicsEffect(self.fading)
         self.setLayout(column(header, self._pages, self.notice, spacing=0, grow=self._pages))
         for signal in (gallery.replaced, gallery.updated, searches.state_changed, overview.changed):
             signal.connect(self._show_state)
+        self._indexing.changed.connect(self._show_state)
         self._show_state()
 
     def _show_state(self) -> None:
         sheet, error, status = self._gallery.sheet, self._searches.error, self._overview.status
         failed = error is not None
-        count = count_text(sheet.results) if sheet and not failed else ""
+        explained = failed or (sheet is not None and not len(self._gallery.ids))
+        count = count_text(sheet.results) if sheet and not explained else ""
         self.count.setText(tr("Searching…") if self._searches.slow else count)
+        self.count.setVisible(bool(self.count.text()))
+        self.fading.setEnabled(self._searches.slow)
         unsearched = unsearched_text(status, self._searches.active) if status and not failed else ""
         self.note.setText(unsearched)
-        notice = sheet.results.notice if sheet and not failed else ""
+        notice = ""
+        if sheet and status and not failed:
+            notice = sheet.results.notice or unstudied_text(status, sheet.query)
         self.notice.setText(readable(notice))
         self.notice.setVisible(bool(notice))
         self._show_choices()
-        explained = failed or (sheet is not None and not len(self._gallery.ids))
+        self.sort.setVisible(sheet is not None and not explained)
         if explained:
             self.placard.display(*self._explanation())
         self._pages.setCurrentWidget(self.placard if explained else self._grid)
@@ -80,27 +81,34 @@ class ResultsPage(QFrame):
             for sort in sorts:
                 self.sort.addItem(sort_names()[sort], sort.value)
         self.sort.setCurrentIndex(max(self.sort.findData(query.sort.value), 0))
-        self.sort.setVisible(bool(sheet and len(sheet.results.ids)))
 
     def _explanation(self) -> tuple[str, str, str, list[Choice]]:
         sheet, error, status = self._gallery.sheet, self._searches.error, self._overview.status
         clear: Choice = (tr("Show all photos"), self._searches.show_all)
         if error is not None:
             return "warning", tr("That search didn't work"), str(error), [clear]
-        if sheet and sheet.has_less_certain:
-            text = tr("No photo clearly shows that.\nTry other words, or look through the nearest ones.")
-            return (
-                "search",
-                tr("No sure matches"),
-                text,
-                [(tr("Show less certain"), self._gallery.toggle_less_certain)],
-            )
-        if status and status.photos:
-            return "search", tr("No photos found"), tr("Try other words, or remove a filter."), [clear]
-        if self._overview.working or (status and status.unread):
+        if sheet and status and status.photos and self._searches.active:
+            query, advice = sheet.query, advice_text(sheet.query)
+            words = without_filters(query.text)
+            filtered = words != query.text.strip() and bool(words or query.like)
+            wider: list[Choice] = [(tr("Search without the filters"), self._drop_filters)] if filtered else []
+            if sheet.has_less_certain:
+                nearest: Choice = (tr("Show less certain"), self._gallery.toggle_less_certain)
+                return "search", tr("No sure matches"), advice, [nearest, *wider]
+            return "search", tr("No photos found"), advice, [*wider, clear]
+        if self._indexing.paused:
+            resume: Choice = (tr("Resume"), self._indexing.toggle_pause)
+            return "photo", tr("Reading is paused"), tr("Photos appear here as they are read."), [resume]
+        if self._overview.working or (status and status.photos):
             return "photo", tr("Reading your photos"), tr("They appear here as they are read."), []
+        if status and status.unread:
+            go_on: Choice = (tr("Continue"), self._indexing.request)
+            return "photo", tr("Reading has stopped"), tr("Photos appear here as they are read."), [go_on]
         text = tr("There are no photos that Lookalike can read in the folders you added.")
         return "folder", tr("No photos yet"), text, [(tr("Add a folder…"), self._folders.choose)]
+
+    def _drop_filters(self) -> None:
+        self._searches.set_text(without_filters(self._searches.query.text))
 
 
 def match_names() -> dict[Match, str]:

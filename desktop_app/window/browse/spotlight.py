@@ -1,4 +1,4 @@
-"""The one picture that the details and the viewer show: the current photo, or else the search's example."""
+"""The one picture that the details and the viewer show: the current photo, or else the newest example."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +50,7 @@ class Spotlight(QObject):
             return
         boxed = Example(self.subject.source, box)
         if self.subject.example:
+            self._clicked = boxed
             self._searches.swap_example(self.subject.example, boxed)
         else:
             self._searches.find_like([boxed])
@@ -58,7 +59,9 @@ class Spotlight(QObject):
         engine, query = self._services.engine, self._searches.query
         place, sheet = self._gallery.selection.current, self._gallery.sheet
         example = (
-            self._clicked if self._clicked in (*query.like, *query.unlike) else next(iter(query.like), None)
+            self._clicked
+            if self._clicked in (*query.like, *query.unlike)
+            else next(reversed(query.like), None)
         )
 
         def look_up() -> Subject | None:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from core.search.duplicates import Group
 
 TILE = QSize(230, 160)
+PAIR_WIDTH = 2 * TILE.width() + 16 + 2 * 14  # Of a card with two tiles.
 MOST_SHOWN = 50  # Of one group.
 
 
@@ -82,7 +83,7 @@ class DuplicateCard(QFrame):
         self.ticks: list[QCheckBox] = []
         count = len(group.photos)
         title = label(plural("{n} copy", "{n} copies", count), "strong")
-        unseen = label(
+        self.note = ShortLabel(
             tr("The first {most} are shown", most=MOST_SHOWN) if count > MOST_SHOWN else "", "muted"
         )
         self.keep = button(tr("Keep both") if count == 2 else tr("Keep all"), keep_all)
@@ -90,18 +91,34 @@ class DuplicateCard(QFrame):
         tiles = frame(row(*map(self._tile, self.pictures), STRETCH, spacing=16), "panel")
         strip = scrolling(tiles)
         strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        strip.setFixedHeight(tiles.sizeHint().height() + (12 if count > 2 else 0))
-        self.setLayout(column(row(title, unseen, STRETCH, self.keep), strip, margins=(14, 10, 14, 10)))
-        self._show_ticks()
+        strip.setFixedHeight(tiles.sizeHint().height() + 12)  # Room for its scrollbar.
+        self.setLayout(
+            column(row(title, self.note, self.keep, grow=self.note), strip, margins=(14, 10, 14, 2))
+        )
+        self.show_ticks()
+
+    def show_ticks(self) -> None:
+        """A group that is kept whole stays in its place, or the next would slide under a double click."""
+        kept = self._choices.is_kept_whole(self.group)
+        self.keep.setEnabled(not kept)
+        if kept:
+            self.note.setText(tr("Kept. They won't be listed again"))
+        for picture, tick in zip(self.pictures, self.ticks, strict=True):
+            picture.going = picture.photo.id in self._choices.ticked
+            tick.setChecked(picture.going)
+            tick.setEnabled(not kept)
+            picture.update()
 
     def _tile(self, picture: CopyPicture) -> QWidget:
-        photo, services = picture.photo, self._services
-        if photo is self.group.photos[0]:
-            verdict = label(tr("Best copy: keep this one"), "accent")
+        photo, best, services = picture.photo, self.group.photos[0], self._services
+        if photo is best:
+            verdict = label(tr("Best copy"), "accent")
+        elif photo.id in self.group.identical:
+            verdict = label(tr("Identical file"), "strong")
+        elif photo.width * photo.height < best.width * best.height:
+            verdict = label(tr("Smaller version"), "strong")
         else:
-            verdict = label(
-                tr("Identical file") if photo.id in self.group.identical else tr("Another version"), "strong"
-            )
+            verdict = label(tr("Another version"), "strong")
         tick = QCheckBox(tr("Move to trash"))
         tick.setAccessibleName(tr("Move {name} to the trash", name=name_text(photo.path)))
         tick.clicked.connect(lambda: self._tick(photo, tick.isChecked()))
@@ -124,11 +141,4 @@ class DuplicateCard(QFrame):
     def _tick(self, photo: Photo, ticked: bool) -> None:
         if not self._choices.tick(self.group, photo.id, ticked):
             self._services.messages.say(tr("One copy always stays. Untick another first."))
-        self._show_ticks()
         self.ticked.emit()
-
-    def _show_ticks(self) -> None:
-        for picture, tick in zip(self.pictures, self.ticks, strict=True):
-            picture.going = picture.photo.id in self._choices.ticked
-            tick.setChecked(picture.going)
-            picture.update()

@@ -4,15 +4,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QStackedWidget
 
 from desktop_app.state.duplicate_choices import DuplicateChoices
-from desktop_app.state.wording import plural, tr
+from desktop_app.state.wording import bytes_text, dotted, plural, tr
 from desktop_app.window.browse.grid import MARGIN
 from desktop_app.window.browse.results_page import HEADER_HEIGHT
 from desktop_app.window.browse.thumbnails import Thumbnails
 from desktop_app.window.browse.trash import move_to_trash
-from desktop_app.window.library.duplicate_card import DuplicateCard
+from desktop_app.window.library.duplicate_card import PAIR_WIDTH, DuplicateCard
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.shell.controls import (
     STRETCH,
@@ -32,6 +33,7 @@ from desktop_app.window.shell.services import Services
 if TYPE_CHECKING:
     from core.search.duplicates import Group
 
+GAP = 12
 CARDS_AT_ONCE = 4  # More are made as the end comes into view.
 
 
@@ -45,11 +47,20 @@ class DuplicatesPage(QFrame):
         self.cards: list[DuplicateCard] = []
         self.count, self._note = label(kind="heading"), ShortLabel(kind="muted")
         self.trash = button("", self._trash, "primary")
+        self.tick_all = button("", self._tick_all)
         header = frame(
-            row(self.count, self._note, self.trash, margins=(MARGIN, 0, MARGIN, 0), grow=self._note)
+            row(
+                self.count,
+                self._note,
+                self.tick_all,
+                self.trash,
+                margins=(MARGIN, 0, MARGIN, 0),
+                grow=self._note,
+            )
         )
         header.setFixedHeight(HEADER_HEIGHT)
-        self._list = column(spacing=12)
+        self._list = QGridLayout()
+        self._list.setSpacing(GAP)
         self._scrolled = scrolling(
             frame(column(self._list, STRETCH, margins=(MARGIN, 0, MARGIN, MARGIN)), "page")
         )
@@ -69,6 +80,9 @@ class DuplicatesPage(QFrame):
     def look_if_outdated(self) -> None:
         if self._outdated:
             self._look()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_cards()
 
     def _note_change(self) -> None:
         self._outdated = True
@@ -90,6 +104,7 @@ class DuplicatesPage(QFrame):
         )
 
     def _show(self, groups: "list[Group]") -> None:
+        self._hold_keys()
         self._choices.start_over(groups)
         self.cards = []
         empty(self._list)
@@ -109,7 +124,26 @@ class DuplicatesPage(QFrame):
             for picture in card.pictures:
                 picture.painted.connect(self._soon.start)
             self.cards.append(card)
-            self._list.addWidget(card)
+        self._place_cards()
+
+    def _place_cards(self) -> None:
+        """As many pairs side by side as fit; a larger group takes the room of several."""
+        columns = max((self.width() - 2 * MARGIN) // (PAIR_WIDTH + GAP), 1)
+        line = place = 0
+        for card in self.cards:
+            span = min((len(card.pictures) + 1) // 2, columns)
+            if place + span > columns:
+                line, place = line + 1, 0
+            self._list.removeWidget(card)
+            self._list.addWidget(card, line, place, 1, span)
+            place += span
+        for place in range(max(columns, self._list.columnCount())):
+            self._list.setColumnStretch(place, int(place < columns))
+
+    def _hold_keys(self) -> None:
+        """Qt would hand them from a button that goes to whatever is next in the window, such as Back."""
+        if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+            self._scrolled.setFocus()
 
     def _fill_view(self) -> None:
         in_view = [card for card in self.cards if not card.visibleRegion().isEmpty()]
@@ -119,13 +153,21 @@ class DuplicatesPage(QFrame):
             self._add_cards()
 
     def _show_totals(self) -> None:
-        groups, ticked, status = len(self._choices.groups), len(self._choices.ticked), self._overview.status
-        self.count.setText(plural("{n} group of copies", "{n} groups of copies", groups) if groups else "")
-        self._note.setText(tr("Only identical files are ticked for you") if groups else "")
-        self.trash.setText(plural("Move {n} ticked to trash…", "Move {n} ticked to trash…", ticked))
+        choices, status = self._choices, self._overview.status
+        listed, groups, ticked = bool(choices.groups), len(choices.undecided), len(choices.ticked)
+        for card in self.cards:
+            card.show_ticks()
+        self.count.setText(plural("{n} group of copies", "{n} groups of copies", groups) if listed else "")
+        note = tr("{size} ticked", size=bytes_text(choices.ticked_bytes)) if ticked else ""
+        self._note.setText(dotted(note, tr("Only identical files start out ticked")) if groups else "")
+        whole = choices.ticked == choices.all_but_best
+        self.tick_all.setText(tr("Untick all") if whole else tr("Tick all but the best"))
+        self.tick_all.setVisible(bool(groups))
+        some = plural("Move {n} ticked to trash…", "Move {n} ticked to trash…", ticked)
+        self.trash.setText(some if ticked else tr("Move ticked to trash…"))
         self.trash.setEnabled(bool(ticked))
         self.trash.setVisible(bool(groups))
-        self._pages.setCurrentWidget(self._scrolled if groups else self.placard)
+        self._pages.setCurrentWidget(self._scrolled if listed else self.placard)
         text = tr("No photo is a copy of another, apart from those you chose to keep.")
         if status and status.pending:
             text = tr("Some photos are still being read, so copies may yet turn up.")
@@ -134,8 +176,14 @@ class DuplicatesPage(QFrame):
     def _keep_all(self, group: "Group") -> None:
         engine, ids = self._services.engine, [photo.id for photo in group.photos]
         self._services.lanes.jobs.ask(lambda: engine.duplicates.keep_all(ids))
-        self.cards.pop(self._choices.groups.index(group)).deleteLater()
-        self._choices.drop(group)
+        self._hold_keys()
+        self._choices.keep_whole(group)
+        self._outdated = True
+        self._show_totals()
+
+    def _tick_all(self) -> None:
+        others = self._choices.all_but_best
+        self._choices.tick_only(set() if self._choices.ticked == others else others)
         self._show_totals()
 
     def _trash(self) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap, QWheelEvent
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from core.search.query import Example
@@ -15,6 +15,7 @@ from desktop_app.window.shell.theme import icon
 
 HEIGHT = 30
 PICTURE = 24
+GAP = 5  # Between the picture and the text, for which Qt leaves none.
 WIDEST_LABEL = 170
 
 
@@ -54,7 +55,7 @@ class ExampleChip(_Chip):
             self.body.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         if brief and unlike:
             self.body.setText(tr("Not"))
-        self.body.setIconSize(QSize(PICTURE + 8, PICTURE))  # The rest is the gap to the text.
+        self.body.setIconSize(QSize(PICTURE + GAP, PICTURE))
         self.body.setIcon(icon("photo"))
         side = round(PICTURE * self.devicePixelRatio())
         pictures = services.lanes.pictures
@@ -67,7 +68,13 @@ class ExampleChip(_Chip):
         self.destroyed.connect(lambda _=None, topic=self.body: pictures.withdraw(topic))
 
     def _show_picture(self, image: QImage) -> None:
-        self.body.setIcon(QIcon(QPixmap.fromImage(image)))
+        density = self.devicePixelRatio()
+        picture = QPixmap(self.body.iconSize() * density)
+        picture.setDevicePixelRatio(density)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.drawImage(QRect(0, 0, PICTURE, PICTURE), image)
+        self.body.setIcon(QIcon(picture))
 
 
 class ChipRow(QScrollArea):

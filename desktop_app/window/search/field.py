@@ -85,7 +85,7 @@ class SearchField(QFrame):
             data = clipboard()
             if data is None or not (has_picture(data) or local_paths(data)):
                 return False
-            self._arrivals.paste(adding=True)
+            self._arrivals.paste()
         elif key in {Qt.Key.Key_Return, Qt.Key.Key_Enter} and not self.completions.choosing:
             self._enter()
         elif key == Qt.Key.Key_Escape and self.completions.list.isVisible():

@@ -113,7 +113,9 @@ class TeachingBar(QFrame):
         counts = tr("{right} right, {wrong} wrong", right=right, wrong=len(marks) - right)
         self.title.setText(dotted(tr("Teaching “{name}”", name=self._teaching.name), counts))
         self.text.setText(
-            tr("Each correction improves it.") if right else tr("Select photos of it and press Right.")
+            tr("Mark more to improve it. Keys: Y for right, N for wrong.")
+            if right
+            else tr("Find photos of it, select them and click Right.")
         )
         self.right.setEnabled(bool(len(self._gallery.selection)))
         self.wrong.setEnabled(self.right.isEnabled())

@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QMimeData, QUrl
 from PySide6.QtGui import QGuiApplication, QImage
 
 from core.errors import LookalikeError
+from core.photos.names import ROLES, is_photo_name
 from core.search.query import Example
 from desktop_app.state.wording import path_text, tr
 from desktop_app.window.library.folder_commands import FolderCommands
@@ -31,15 +32,21 @@ def has_picture(data: QMimeData) -> bool:
 
 
 class Arrivals:
-    """`adding` means that a picture joins the search; otherwise it starts a new one."""
+    """`adding` means that it joins the search; otherwise it starts a new one."""
 
     def __init__(self, services: Services, searches: Searches, folders: FolderCommands) -> None:
         self._services, self._searches, self._folders = services, searches, folders
+        self._picked_in = Path.home()
 
-    def pick(self) -> None:
-        self._services.messages.ask_files(
-            tr("Choose a picture to search for"), lambda paths: self.take_paths(paths, adding=True)
-        )
+    def pick(self, adding: bool = False) -> None:
+        def take(paths: list[Path]) -> None:
+            self._picked_in = paths[0].parent
+            self.take_paths(paths, adding)
+
+        # In both cases, since some desktops' dialogs tell them apart.
+        patterns = " ".join(f"*.{end} *.{end.upper()}" for end in ROLES if is_photo_name(f"photo.{end}"))
+        kinds = [f"{tr('Pictures')} ({patterns})", f"{tr('All files')} (*)"]
+        self._services.messages.ask_files(tr("Choose a picture to search for"), take, self._picked_in, kinds)
 
     def paste(self, adding: bool = False) -> None:
         self.take(QGuiApplication.clipboard().mimeData() or QMimeData(), adding)
@@ -57,7 +64,9 @@ class Arrivals:
             self._services.messages.say(
                 tr("That is a link, and Lookalike doesn't download. Copy the picture and paste it here.")
             )
-        elif words := " ".join(data.text().split()):
+        elif (words := " ".join(data.text().split())) and adding:
+            self._searches.set_text(f"{self._searches.query.text} {words}".strip())
+        elif words:
             self._searches.find_text(words)
         else:
             self._services.messages.say(tr("There is no picture, folder or text to search for."))

@@ -45,7 +45,7 @@ class DropTarget(QFrame):
             event.setAccepted(event.type() == QEvent.Type.DragEnter)
         elif event.type() == QEvent.Type.Drop:
             self.hide()
-            self._arrivals.take(data, adding=on_strip)
+            self._arrivals.take(data, adding=on_strip and not self.strip.isHidden())
         else:
             self._invite(event, on_strip)
         return True

@@ -24,7 +24,15 @@ MOST_LINES = 5000  # Of a dialog's list.
 class Notice(QDialog):
     """A heading, an explanation, perhaps a list, and perhaps something to agree to."""
 
-    def __init__(self, parent: QWidget | None, title: str, text: str, lines: list[str], agree: str) -> None:
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        text: str,
+        lines: list[str],
+        agree: str,
+        asking: bool = False,
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lookalike")
         self.setMinimumWidth(620 if lines else 440)
@@ -39,7 +47,7 @@ class Notice(QDialog):
         self.list.setTabChangesFocus(True)
         self.list.setAccessibleName(title)
         buttons = QDialogButtonBox()
-        safe = buttons.addButton(buttons.StandardButton.Cancel if agree else buttons.StandardButton.Close)
+        safe = buttons.addButton(buttons.StandardButton.Cancel if asking else buttons.StandardButton.Close)
         if agree:
             styled(buttons.addButton(agree, buttons.ButtonRole.AcceptRole), "primary")
         buttons.accepted.connect(self.accept)
@@ -93,7 +101,7 @@ class Messages(QObject):
     def confirm(
         self, title: str, text: str, agree: str, then: Callable[[], object], lines: list[str] | None = None
     ) -> None:
-        dialog = Notice(self.front, title, text, lines or [], agree)
+        dialog = Notice(self.front, title, text, lines or [], agree, asking=True)
         dialog.accepted.connect(lambda: then())
         present(dialog)
 
@@ -113,8 +121,12 @@ class Messages(QObject):
         dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
         present(dialog)
 
-    def ask_files(self, title: str, then: Callable[[list[Path]], object]) -> None:
-        dialog = QFileDialog(self.front, title)
+    def ask_files(
+        self, title: str, then: Callable[[list[Path]], object], start: Path, kinds: list[str]
+    ) -> None:
+        dialog = QFileDialog(self.front, title, str(start))
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.setNameFilters(kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
         present(dialog)
