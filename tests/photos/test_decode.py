@@ -73,6 +73,31 @@ def test_every_orientation_is_turned_once(format, orientation):
     assert near(corners(region), [CORNERS[1]] * 4)
 
 
+def described_heic(image, orientation, size):
+    return encode(image, "HEIF", exif=exif({274: orientation, 256: size[0], 257: size[1]}), thumbnails=[96])
+
+
+def without_container_turn(data):
+    return data.replace(b"\0\0\0\tirot", b"\0\0\0\tfree").replace(b"\0\0\0\timir", b"\0\0\0\tfree")
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+@pytest.mark.parametrize("least_side", [32, None])
+def test_a_heic_is_turned_once_whether_its_container_says_so_or_only_its_exif(orientation, least_side):
+    stored = scene(orientation=orientation)
+    both = described_heic(stored, orientation, stored.size)
+    for data in (both, without_container_turn(both)):
+        picture = decode(data, least_side)
+        assert (picture.width, picture.height) == (192, 128)
+        assert near(corners(picture.image), CORNERS)
+
+
+def test_a_heic_that_a_converter_turned_is_not_turned_again_for_its_old_exif():
+    assert near(
+        corners(decode(without_container_turn(described_heic(scene(), 6, (128, 192)))).image), CORNERS
+    )
+
+
 @pytest.mark.parametrize("orientation", [1, 6, 7])
 def test_a_jpeg_that_was_repacked_as_jpeg_xl(tmp_path, orientation):
     (tmp_path / "a.jpg").write_bytes(encode(scene(orientation=orientation), exif=exif({274: orientation})))

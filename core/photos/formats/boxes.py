@@ -1,4 +1,4 @@
-"""The boxes that AVIF, JPEG XL and Canon's CR3 are made of."""
+"""The boxes that HEIC, AVIF, JPEG XL and Canon's CR3 are made of."""
 
 from collections.abc import Iterator
 from typing import BinaryIO

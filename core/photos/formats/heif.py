@@ -1,4 +1,4 @@
-"""HEIC, HEIF and HIF: the primary picture, never a depth or gain map. libheif turns it upright."""
+"""HEIC, HEIF and HIF: the primary picture, never a depth or gain map."""
 
 import math
 from typing import Any, BinaryIO
@@ -9,7 +9,9 @@ from pillow_heif import HeifFile, HeifImage, HeifImageFile
 from core.photos import limits
 from core.photos.colour import Profile
 from core.photos.colour_space import ColourSpace
+from core.photos.formats.boxes import boxes
 from core.photos.formats.header import Blocks, Header
+from core.photos.orientation import upright_size
 from core.photos.raster import Raster
 from core.photos.tags.exif import Exif
 
@@ -18,6 +20,7 @@ def header(file: BinaryIO) -> Header:
     held = limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
     info = (primary := primary_image(file)).info
     width, height = size = primary.size
+    orientation = _turn_left_to_do(file, primary)
     # libheif converts by more steps for all but a phone's usual kind.
     is_deep, is_full = info["bit_depth"] > 8, primary.has_alpha or info.get("chroma") == 444
     bytes_per_pixel = (
@@ -31,11 +34,26 @@ def header(file: BinaryIO) -> Header:
             # Takes a thumbnail only if it has the picture's shape, crop, turn and colours.
             if image.draft(None, (math.ceil(width / shrink - 1e-6), math.ceil(height / shrink - 1e-6))):
                 image.load()
-                return Raster(image, profile(info))
+                return Raster(image, profile(info), orientation)
         pixels = np.asarray(primary_image(file))
-        return Raster(pixels.reshape(*pixels.shape[:2], -1), profile(info))
+        return Raster(pixels.reshape(*pixels.shape[:2], -1), profile(info), orientation)
 
-    return Header("heic", size, limits.memory_needed(size, bytes_per_pixel, held), load)
+    memory = limits.memory_needed(size, bytes_per_pixel, held)
+    return Header("heic", upright_size(size, orientation), memory, load)
+
+
+def _turn_left_to_do(file: BinaryIO, primary: HeifImage) -> int:
+    """libheif makes the container's turn. Some phones give theirs in the EXIF alone.
+
+    A converter may have turned the pixels and kept the EXIF, which then describes a picture of another size.
+    """
+    exif = Exif.from_bytes(primary.info["exif"] or b"")
+    if exif.orientation == 1 or exif.size != primary.size:
+        return 1
+    inner = list(boxes(file))
+    for name, skip in ((b"meta", 4), (b"iprp", 0), (b"ipco", 0)):
+        inner = [box for kind, content in inner if kind == name for box in boxes(file, content[skip:])]
+    return 1 if any(kind in (b"irot", b"imir") for kind, _ in inner) else exif.orientation
 
 
 def blocks(file: BinaryIO) -> Blocks:

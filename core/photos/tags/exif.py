@@ -47,6 +47,8 @@ class Tag(IntEnum):
     WINDOWS_KEYWORDS = 0x9C9E
     WINDOWS_SUBJECT = 0x9C9F
     COLOUR_SPACE = 0xA001
+    PIXEL_WIDTH = 0xA002
+    PIXEL_HEIGHT = 0xA003
     INTEROP_DIRECTORY = 0xA005
     DNG_VERSION = 0xC612
 
@@ -133,6 +135,14 @@ class Exif:
     @property
     def orientation(self) -> int:
         return self.main.integer(Tag.ORIENTATION) or 1
+
+    @property
+    def size(self) -> tuple[int | None, int | None]:
+        """Of the pixels as the camera stored them."""
+        return (
+            self.camera.integer(Tag.PIXEL_WIDTH) or self.main.integer(Tag.WIDTH),
+            self.camera.integer(Tag.PIXEL_HEIGHT) or self.main.integer(Tag.HEIGHT),
+        )
 
     @property
     def is_adobe_rgb(self) -> bool:
