@@ -1,7 +1,8 @@
 """Tells photos that were deleted from photos that left with their disk.
 
-Device numbers and inodes don't survive replugging, so a disk is known by its photos: while any of those that
-were last seen together is still in its place, the disk is there and the others have been deleted.
+Where the system vouches that a folder is the very one of the last scan, what it lacks has been deleted.
+Otherwise a disk is known by its photos: by any one that is still in its place, or, if the system says that
+the folder is another, by most of them.
 """
 
 import os
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.library.catalogue import Catalogue
-from core.library.paths import IN_TREE, loaded, tree
+from core.library.paths import IN_TREE, loaded, stored, tree
 
 KEEP_SECONDS = 30 * 86_400
 _FORGOTTEN_AT_ONCE = 500
@@ -25,24 +26,25 @@ class _Losses:
     replaced: list[int] = field(default_factory=list)
     absent_read: int = 0
     replaced_read: int = 0
-    touched: bool = False  # A file has a new time but its old size, so it is probably the same file.
+    touched: int = 0  # Files with a new time but their old size, which are probably the same files.
 
     def add(self, other: "_Losses") -> None:
         self.absent += other.absent
         self.replaced += other.replaced
         self.absent_read += other.absent_read
         self.replaced_read += other.replaced_read
-        self.touched |= other.touched
+        self.touched += other.touched
 
 
 class Absences:
     """Gathers evidence during a scan. Nothing is decided before the whole folder has been seen."""
 
     def __init__(self, root: Path) -> None:
+        self.disks: dict[Path, str | None] = {}  # The identities of the root and the mounts, as seen now.
         self._root = root
         self._losses: defaultdict[tuple[str, int], _Losses] = defaultdict(_Losses)  # By directory and outage.
-        self._returned: list[int] = []
-        self._ended_outages: set[int] = set()
+        self._returned: defaultdict[int, list[int]] = defaultdict(list)  # By outage.
+        self._last_outage = 0  # Windows' clock is too coarse to tell two of them apart.
 
     def absent(self, directory: str, photo: int, outage: int, was_read: bool) -> None:
         losses = self._losses[directory, outage]
@@ -53,23 +55,51 @@ class Absences:
         losses = self._losses[directory, outage]
         losses.replaced.append(photo)
         losses.replaced_read += was_read
-        losses.touched |= same_size
+        losses.touched += same_size
 
     def returned(self, photo: int, outage: int) -> None:
-        self._returned.append(photo)
-        self._ended_outages.add(outage)
+        self._returned[outage].append(photo)
 
     def settle(self, db: sqlite3.Connection, folder: int) -> None:
         # Those that were merely out of reach are among the photos last seen, and may vouch for the disk.
-        _update(db, "offline = 0", self._returned, only="outage = 0")
+        _update(db, "offline = 0", self._returned[0])
         for (disk, outage), losses in self._by_disk(db, folder):
-            is_there = outage in self._ended_outages if outage else _is_there(db, folder, disk, losses)
-            if is_there or losses.touched:
+            _update(db, "offline = 1", losses.absent, only="NOT offline")
+            before = _identity_before(db, disk, outage)
+            if self._is_there(db, folder, disk, outage, before, losses):
                 _update(db, "missing_since = strftime('%s')", losses.absent)
                 _update(db, "missing_since = 0", losses.replaced)
             elif not outage:
-                _update(db, f"offline = 1, outage = {time.time_ns()}", losses.absent)
-        _update(db, "offline = 0, outage = 0", self._returned, only="outage")
+                self._last_outage = max(time.time_ns(), self._last_outage + 1)
+                db.execute("INSERT OR REPLACE INTO outages VALUES (?, ?)", (self._last_outage, before))
+                _update(db, f"outage = {self._last_outage}", losses.absent)
+        for photos in self._returned.values():
+            _update(db, "offline = 0, outage = 0", photos, only="outage")
+        db.executemany(
+            "UPDATE directories SET disk = :disk WHERE path = :path AND disk IS NOT :disk",
+            ({"disk": disk, "path": stored(path)} for path, disk in self.disks.items()),
+        )
+
+    def _is_there(
+        self,
+        db: sqlite3.Connection,
+        folder: int,
+        disk: Path,
+        outage: int,
+        before: str | None,
+        losses: _Losses,
+    ) -> bool:
+        lost = losses.absent_read + losses.replaced_read - losses.touched
+        if lost <= 0 or (before and before == self.disks.get(disk)):
+            return True
+        needed = lost + 1 if before else 1
+        if outage:
+            return len(self._returned[outage]) + losses.touched >= needed
+        # One photo that gave way to new ones is no mass deletion.
+        witness = "was_read" if before or lost > 1 else "1"
+        here = f"SELECT 1 FROM photos WHERE {IN_TREE} AND {_ONLINE_IN_FOLDER} AND {witness} LIMIT :needed"
+        place = {**tree(disk), "folder": folder, "needed": needed}
+        return db.execute(f"SELECT count(*) FROM ({here})", place).fetchone()[0] + losses.touched >= needed
 
     def _by_disk(self, db: sqlite3.Connection, folder: int) -> list[tuple[tuple[Path, int], _Losses]]:
         """Inner disks come first."""
@@ -84,20 +114,12 @@ class Absences:
         return sorted(disks.items(), key=lambda item: os.fspath(item[0][0]), reverse=True)
 
 
-def _is_there(db: sqlite3.Connection, folder: int, disk: Path, losses: _Losses) -> bool:
-    lost = losses.absent_read + losses.replaced_read
-    if not lost:
-        return True
-    here = f"FROM photos WHERE {IN_TREE} AND {_ONLINE_IN_FOLDER}"
-    place = {**tree(disk), "folder": folder}
-    last_seen = db.execute(
-        f"SELECT count(*) FROM (SELECT 1 {here} AND was_read LIMIT :enough)",
-        {**place, "enough": losses.absent_read + 1},
-    ).fetchone()[0]
-    if last_seen > losses.absent_read:
-        return True
-    # One photo that gave way to others is no mass deletion.
-    return lost == 1 and db.execute(f"SELECT count(*) {here}", place).fetchone()[0] > len(losses.absent)
+def _identity_before(db: sqlite3.Connection, disk: Path, outage: int) -> str | None:
+    if outage:
+        row = db.execute("SELECT disk FROM outages WHERE outage = ?", (outage,)).fetchone()
+    else:
+        row = db.execute("SELECT disk FROM directories WHERE path = ?", (stored(disk),)).fetchone()
+    return row[0] if row else None
 
 
 def _update(db: sqlite3.Connection, change: str, photos: list[int], only: str = "1") -> None:

@@ -48,14 +48,13 @@ class Backlog:
         """None if that photo has left the library since."""
         photo = self._ids.pop()
         row = self._catalogue.db.execute(
-            "SELECT path, size, mtime_ns, companions, digest FROM photos"
+            "SELECT path, size, mtime_ns, ctime_ns, companions, digest FROM photos"
             f" WHERE id = ? AND missing_since IS NULL AND {_READABLE}",
             (photo,),
         ).fetchone()
         if row is None:
             return None
-        name, size, mtime_ns, companions, digest = row
+        name, size, mtime_ns, ctime_ns, listed, digest = row
         path = loaded(name)
-        return Job(
-            self._task, photo, path, size, mtime_ns, companion_paths(path, companions), digest, self._model
-        )
+        companions = companion_paths(path, listed)
+        return Job(self._task, photo, path, size, mtime_ns, ctime_ns, companions, digest, self._model)

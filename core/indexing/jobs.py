@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Task(Enum):
-    INSPECT = auto()  # The digest and the metadata, but no pixels: for a moved file or an edited sidecar.
+    INSPECT = auto()  # The digest and the metadata, but no pixels: for a file that was moved or meddled with.
     QUICK = auto()
     DETAIL = auto()
 
@@ -34,8 +34,9 @@ class Job:
     path: Path
     size: int
     mtime_ns: int
+    ctime_ns: int
     companions: tuple[Path, ...]
-    digest: bytes | None  # Once it is known, the whole file need not be read again.
+    digest: bytes | None  # It holds for as long as the file has that ctime.
     model: Path | None  # The prepared files, where the job needs the network.
 
 
@@ -53,6 +54,7 @@ class Done:
     pixels: Pixels | None = None
     code: bytes | None = None
     digest: bytes = b""
+    ctime_ns: int = 0
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ class Failed:
 @dataclass(frozen=True)
 class Overtaken:
     """The file is no longer as the scan saw it."""
+
+
+class Edited(Overtaken):
+    """The file has other content, under its old size and time."""
 
 
 Outcome = Done | Failed | Overtaken

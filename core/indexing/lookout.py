@@ -13,6 +13,7 @@ from pathlib import Path
 import xxhash
 
 from core.errors import Cancelled
+from core.indexing.disks import disk_identity
 from core.photos.walk import Listing, walk
 
 _BATCH_PHOTOS = 2000
@@ -24,6 +25,7 @@ class Sighting:
     listing: Listing
     fingerprint: bytes | None = None
     is_mount: bool = False
+    disk: str | None = None  # Only of the root and of a mount.
 
 
 class Lookout:
@@ -95,11 +97,13 @@ class Lookout:
             if listing.error:
                 yield Sighting(listing)
                 continue
+            is_mount, disk = False, None
             with suppress(OSError):
-                devices[listing.path] = os.stat(listing.path).st_dev
-            device = devices.get(listing.path)
-            is_mount = device != devices.get(os.path.dirname(listing.path), device)
-            yield Sighting(listing, _fingerprint(listing), is_mount)
+                device = devices[listing.path] = os.stat(listing.path).st_dev
+                is_mount = device != devices.get(os.path.dirname(listing.path), device)
+                if is_mount or listing.path == str(root):
+                    disk = disk_identity(listing.path)
+            yield Sighting(listing, _fingerprint(listing), is_mount, disk)
 
 
 def _fingerprint(listing: Listing) -> bytes:

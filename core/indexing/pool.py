@@ -75,9 +75,8 @@ class Pool:
     def collect(self, timeout: float) -> list[tuple[Job, Outcome]]:
         started = time.monotonic()
         wait([worker.connection for worker in self._workers], timeout)
-        waited = min(
-            time.monotonic() - started, timeout
-        )  # Time that the machine slept through is no silence.
+        # Time that the machine slept through is no silence.
+        waited = min(time.monotonic() - started, timeout)
         outcomes: list[tuple[Job, Outcome]] = []
         for place, worker in list(enumerate(self._workers)):
             worker.silence += waited if worker.jobs else 0

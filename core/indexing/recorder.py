@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from core.indexing.jobs import Done, Failed, Job, Outcome, Task
+from core.indexing.jobs import Done, Edited, Failed, Job, Outcome, Task
 from core.indexing.twins import Twins
 from core.library.catalogue import Catalogue
 from core.library.paths import stored
@@ -32,22 +32,26 @@ def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins:
             (was_read,) = row
             if isinstance(outcome, Failed):
                 _record_failure(db, job.photo, outcome)
-            elif not isinstance(outcome, Done):
-                continue
-            elif job.task is Task.INSPECT and not was_read:
-                _record_identity(db, job, outcome, twins)
-            else:
-                _record_work(db, job, outcome)
+            elif isinstance(outcome, Edited):  # The next scan meets it as a new file.
+                db.execute("UPDATE photos SET missing_since = 0 WHERE id = ?", (job.photo,))
+            elif isinstance(outcome, Done):
+                if (outcome.digest, outcome.ctime_ns) != (job.digest, job.ctime_ns):
+                    db.execute(
+                        "UPDATE photos SET digest = ?, ctime_ns = ? WHERE id = ?",
+                        (outcome.digest, outcome.ctime_ns, job.photo),
+                    )
+                is_newcomer = job.task is Task.INSPECT and not was_read
+                if photo := twins.inherit(db, job.photo) if is_newcomer else job.photo:
+                    _record_work(db, photo, job.task, outcome)
 
 
 def _record_failure(db: sqlite3.Connection, photo: int, failure: Failed) -> None:
+    reason = failure.reason.encode(errors="replace").decode()  # It may quote a name that isn't text.
     db.execute(
         "UPDATE photos SET problem = :reason, kills = kills + :costly,"
         " retry = :passing AND kills + :costly < :most WHERE id = :photo",
         {
-            "reason": failure.reason.encode(
-                errors="replace"
-            ).decode(),  # It may quote a name that isn't text.
+            "reason": reason,
             "costly": failure.costly,
             "passing": failure.passing,
             "most": _MOST_KILLS,
@@ -56,37 +60,37 @@ def _record_failure(db: sqlite3.Connection, photo: int, failure: Failed) -> None
     )
 
 
-def _record_identity(db: sqlite3.Connection, job: Job, done: Done, twins: Twins) -> None:
-    db.execute("UPDATE photos SET digest = ? WHERE id = ?", (done.digest, job.photo))
-    if (photo := twins.inherit(db, job.photo)) and done.metadata:
-        _record_metadata(db, photo, done.metadata)
-
-
-def _record_work(db: sqlite3.Connection, job: Job, done: Done) -> None:
+def _record_work(db: sqlite3.Connection, photo: int, task: Task, done: Done) -> None:
     if pixels := done.pixels:
         db.execute(
-            "UPDATE photos SET digest = ?, width = ?, height = ?, format = ? WHERE id = ?",
-            (done.digest, pixels.width, pixels.height, pixels.format, job.photo),
+            "UPDATE photos SET width = ?, height = ?, format = ? WHERE id = ?",
+            (pixels.width, pixels.height, pixels.format, photo),
         )
-        db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (job.photo, pixels.thumbnail))
+        db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (photo, pixels.thumbnail))
     if done.metadata:
-        _record_metadata(db, job.photo, done.metadata)
+        _record_metadata(db, photo, done.metadata)
     if done.code is not None:
-        kind = _CODES[job.task]
+        kind = _CODES[task]
         db.execute(
             f"INSERT OR REPLACE INTO {kind}_codes (photo, version, data) VALUES (?, ?, ?)",
-            (job.photo, code_versions()[kind], done.code),
+            (photo, code_versions()[kind], done.code),
         )
 
 
 def _record_metadata(db: sqlite3.Connection, photo: int, metadata: Metadata) -> None:
+    """While a companion can't be read, what was known stays, and each run tries again."""
     from core.library.text_index import index_text
 
     db.execute(
+        "UPDATE photos SET companion_problem = :problem, stale_metadata = :problem IS NOT NULL"
+        " WHERE id = :photo",
+        {"problem": metadata.companion_problem, "photo": photo},
+    )
+    db.execute(
         """UPDATE photos SET taken = :taken, camera = :camera, from_camera = :from_camera, title = :title,
                caption = :caption, keywords = :keywords, rating = :rating, latitude = :latitude,
-               longitude = :longitude, place = :place, stale_metadata = 0
-           WHERE id = :photo""",
+               longitude = :longitude, place = :place
+           WHERE id = :photo AND (taken IS NULL OR companion_problem IS NULL)""",
         {
             **vars(metadata),
             "taken": metadata.taken.isoformat(timespec="seconds"),

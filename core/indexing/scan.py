@@ -37,6 +37,7 @@ class _Row(NamedTuple):
     id: int
     size: int
     mtime_ns: int
+    ctime_ns: int
     companions: str
     offline: int
     outage: int
@@ -89,6 +90,8 @@ class Scan:
         self.photos += len(listing.photos)
         self._videos += listing.videos
         self._out_of_reach.update(listing.dangling)
+        if sighting.is_mount or (listing.path == str(self.root) and not listing.error):
+            self._absences.disks[Path(listing.path)] = sighting.disk
         self._online_only += sum([found.online_only for found in listing.photos])
         _, fingerprint, is_mount = self._unseen.pop(listing.path, (None, None, False))
         return fingerprint is None or fingerprint != sighting.fingerprint or sighting.is_mount > is_mount
@@ -137,9 +140,17 @@ class Scan:
             self._absences.replaced(where, row.id, row.outage, bool(row.was_read), row.size == found.size)
         if not found.online_only:
             db.execute(
-                "INSERT INTO photos (folder, directory, path, size, mtime_ns, companions)"
-                " VALUES (?, ?, ?, ?, ?, ?)",
-                (self.folder, directory, stored(found.path), found.size, found.mtime_ns, companions),
+                "INSERT INTO photos (folder, directory, path, size, mtime_ns, ctime_ns, companions)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (
+                    self.folder,
+                    directory,
+                    stored(found.path),
+                    found.size,
+                    found.mtime_ns,
+                    found.ctime_ns,
+                    companions,
+                ),
             )
 
     def _keep(self, db: sqlite3.Connection, row: _Row, found: Found, companions: str) -> None:
@@ -149,9 +160,18 @@ class Scan:
             db.execute("DELETE FROM photos WHERE id = ?", (row.id,))
         elif found.online_only != row.online_only:
             db.execute("UPDATE photos SET online_only = ? WHERE id = ?", (found.online_only, row.id))
-        if companions != row.companions and not found.online_only:
+        if found.online_only:
+            return
+        if companions != row.companions:
             db.execute(
                 "UPDATE photos SET companions = ?, stale_metadata = 1 WHERE id = ?", (companions, row.id)
+            )
+        if found.ctime_ns != row.ctime_ns and row.was_read:  # It stays visible while its digest is checked.
+            db.execute("UPDATE photos SET stale_metadata = 1, problem = NULL WHERE id = ?", (row.id,))
+        elif found.ctime_ns != row.ctime_ns:
+            db.execute(
+                "UPDATE photos SET ctime_ns = ?, digest = NULL, problem = NULL WHERE id = ?",
+                (found.ctime_ns, row.id),
             )
 
     def _note_absent(self, rows: dict[bytes, _Row]) -> None:
@@ -190,7 +210,7 @@ class Scan:
 
 def _rows_in(db: sqlite3.Connection, directory: int) -> dict[bytes, _Row]:
     rows = db.execute(
-        """SELECT path, id, size, mtime_ns, companions, offline, outage, online_only, was_read
+        """SELECT path, id, size, mtime_ns, ctime_ns, companions, offline, outage, online_only, was_read
            FROM photos WHERE directory = ? AND missing_since IS NULL""",
         (directory,),
     )

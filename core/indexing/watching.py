@@ -29,13 +29,10 @@ _NETWORK_SYSTEMS = ("nfs", "cifs", "smb", "afpfs", "webdav", "davfs", "fuse.", "
 
 def watch(catalogue: Catalogue, on_change: Callable[[], None], control: Control) -> None:
     while not control.cancelled:
-        layout, library = Layout.read(catalogue.db), catalogue.folder
-        child = Child(_watch_all, layout, library, RESCAN_SECONDS)
+        watched = Layout.read(catalogue.db), catalogue.folder
+        child = Child(_watch_all, *watched, RESCAN_SECONDS)
         try:
-            while not control.cancelled and (Layout.read(catalogue.db), catalogue.folder) == (
-                layout,
-                library,
-            ):
+            while not control.cancelled and (Layout.read(catalogue.db), catalogue.folder) == watched:
                 if child.connection.poll(0.1):
                     while child.connection.poll():
                         child.connection.recv()

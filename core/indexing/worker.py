@@ -10,9 +10,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from core.errors import LookalikeError
-from core.indexing.jobs import Done, Failed, Job, Outcome, Overtaken, Phase, Pixels, Task
+from core.indexing.jobs import Done, Edited, Failed, Job, Outcome, Overtaken, Phase, Pixels, Task
 from core.photos.digest import file_digest
 from core.photos.errors import UnreadablePhoto, explain
+from core.photos.walk import file_state
 
 SETTLE_SECONDS = 1.0  # A file that changed more lately than this may still be growing.
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS")
@@ -41,12 +42,17 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
             time.sleep(SETTLE_SECONDS - age)
         if not _is_as_scanned(job):
             return Overtaken()
+        _, _, ctime_ns = file_state(os.stat(job.path))
         with _turn(job, tell, huge_lock):
             done = step(job)
         # Only now, so that a file past the limits is refused without being read through.
         tell(Phase.READING)
-        digest = job.digest or file_digest(job.path, lambda: tell(Phase.READING))
-        return replace(done, digest=digest) if _is_as_scanned(job) else Overtaken()
+        digest = job.digest
+        if not digest or ctime_ns != job.ctime_ns:
+            digest = file_digest(job.path, lambda: tell(Phase.READING))
+        if not _is_as_scanned(job):
+            return Overtaken()
+        return replace(done, digest=digest, ctime_ns=ctime_ns) if job.digest in (None, digest) else Edited()
     except Exception as error:
         if not _is_as_scanned(job):
             return Overtaken()
@@ -59,7 +65,7 @@ def _is_as_scanned(job: Job) -> bool:
         status = os.stat(job.path)
     except OSError:
         return False
-    return (status.st_size, status.st_mtime_ns) == (job.size, job.mtime_ns)
+    return file_state(status)[:2] == (job.size, job.mtime_ns)
 
 
 @contextmanager

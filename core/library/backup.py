@@ -26,7 +26,8 @@ TRIGGERS = "".join(
 
 def back_up_if_due(db: sqlite3.Connection, folder: Path) -> None:
     """Called within a write transaction, which keeps two processes from doing it at once."""
-    if not db.execute("UPDATE state SET backup_due = 0 WHERE backup_due").rowcount:
+    is_due = db.execute("UPDATE state SET backup_due = 0 WHERE backup_due").rowcount
+    if not is_due and (folder / BACKUP).exists():
         return
     draft = folder / f"{BACKUP}.new"
     draft.unlink(missing_ok=True)

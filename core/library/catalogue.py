@@ -9,6 +9,7 @@ from pathlib import Path
 
 from core.errors import LookalikeError
 from core.library import backup
+from core.photos.names import is_photo_name
 
 FORMAT_VERSION = 1
 CATALOGUE = "catalogue.sqlite"
@@ -130,9 +131,8 @@ class Catalogue:
     def _make_usable(self) -> None:
         from filelock import FileLock  # Slow to import, and seldom needed here.
 
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(PermissionError):  # FAT has no owners.
-            self.folder.chmod(0o700)
+        if not (self.folder / CATALOGUE).exists() and not (self.folder / backup.BACKUP).exists():
+            claim_folder(self.folder)
         with FileLock(self.folder / "create.lock", timeout=_WAIT_SECONDS, mode=0o600):
             if not self._is_usable():
                 _create(self.folder)
@@ -206,6 +206,19 @@ def _connect(path: Path) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def claim_folder(folder: Path) -> None:
+    """Readies a folder for a new library. One that holds other things keeps its permissions."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    names = os.listdir(folder)
+    if any(map(is_photo_name, names)):
+        raise LookalikeError(
+            f"{folder} holds photos, so the library can't be kept there. It needs a folder of its own."
+        )
+    if all(name.startswith(".") for name in names):
+        with suppress(PermissionError):  # FAT has no owners.
+            folder.chmod(0o700)
 
 
 def _follow_moves(folder: Path) -> Path:

@@ -164,7 +164,7 @@ def _photos_in(folder: Path) -> dict[Path, Found]:
 def _orphans(going: Collection[Photo], present: dict[Path, Found]) -> list[Path]:
     if not going:
         return []
-    companions = {path.name: [name for name, _, _ in found.companions] for path, found in present.items()}
+    companions = {path.name: [name for name, *_ in found.companions] for path, found in present.items()}
     folder = next(iter(going)).path.parent
     return [folder / name for name in left_behind(companions, {photo.path.name for photo in going})]
 

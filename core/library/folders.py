@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import LookalikeError
-from core.library.catalogue import SET_ASIDE, Catalogue
+from core.library.catalogue import Catalogue
 from core.library.paths import IN_TREE, loaded, stored, tree
+from core.library.wiping import wipe, wipe_codes
 from core.photos.skipping import is_skipped_folder
 
 _IN_PART = f"folder = :folder AND {IN_TREE}"
@@ -62,10 +63,11 @@ class Folders:
         """Forgets the folder, and wipes its thumbnails and codes from the disk."""
         path = self._root(path)
         self._delete_photos(roots(self._catalogue.db)[path], path)
+        wipe_codes(self._catalogue)  # While it is listed, so that if this fails it can be removed again.
         with self._catalogue.transaction() as db:
             db.execute("DELETE FROM folders WHERE path = ?", (stored(path),))
             db.execute(f"DELETE FROM excluded WHERE {IN_TREE}", tree(path))
-        self._wipe()
+        wipe(self._catalogue)
 
     def exclude(self, path: Path) -> None:
         """Leaves a subfolder out, and wipes what was stored of it."""
@@ -78,7 +80,7 @@ class Folders:
             folder = roots(db)[root]
             db.execute(f"DELETE FROM directories WHERE {_IN_PART}", {**tree(path), "folder": folder})
         self._delete_photos(folder, path)
-        self._wipe()
+        wipe(self._catalogue)
 
     def include(self, path: Path) -> None:
         path = self._spelling(path)
@@ -127,13 +129,6 @@ class Folders:
                 batch = ids[start : start + _DELETED_AT_ONCE]
                 db.executemany("UPDATE photos SET missing_since = 0 WHERE id = ?", batch)
                 db.executemany("DELETE FROM photos WHERE id = ?", batch)
-
-    def _wipe(self) -> None:
-        from core.library.segments import purge_segments  # Loads NumPy and faiss.
-
-        purge_segments(self._catalogue)
-        (self._catalogue.folder / SET_ASIDE).unlink(missing_ok=True)
-        self._catalogue.shrink(wait_seconds=5)
 
 
 def _root_of(db: sqlite3.Connection, path: Path) -> Path | None:
@@ -189,7 +184,7 @@ def _rename_tree(db: sqlite3.Connection, old: Path, new: Path) -> None:
     # In this order no path is taken before it is free, even if one place lies within the other.
     order = "DESC" if new.is_relative_to(old) else "ASC"
     for table, reset in (
-        ("directories", "fingerprint = NULL"),
+        ("directories", "fingerprint = NULL, disk = NULL"),
         ("photos", "offline = 0, outage = 0, stale_metadata = 1"),
     ):
         ids = db.execute(f"SELECT id FROM {table} WHERE folder = ? ORDER BY length(path) {order}", (folder,))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import LookalikeError
 from core.library.backup import BACKUP
-from core.library.catalogue import CATALOGUE, MOVED_TO, SET_ASIDE, Catalogue
+from core.library.catalogue import CATALOGUE, MOVED_TO, SET_ASIDE, Catalogue, claim_folder
 from core.library.writer_lock import writer_lock
 
 _INDEX = "index"
@@ -38,10 +38,10 @@ def _refusal(destination: Path, cause: object) -> LookalikeError:
 def _check(source: Path, destination: Path) -> None:
     if destination.is_relative_to(source.resolve()):
         raise _refusal(destination, "that is where it is now")
-    destination.mkdir(mode=0o700, parents=True, exist_ok=True)
-    names = {name for name in os.listdir(destination) if not name.startswith(".")}
+    names = {path.name for path in destination.glob("*") if not path.name.startswith(".")}
     if names and MOVED_TO not in names:  # It may go back to where it once was.
         raise _refusal(destination, "that folder is not empty")
+    claim_folder(destination)
     needed = sum(path.stat().st_size for path in (source / CATALOGUE, *(source / _INDEX).glob("*")))
     if needed > shutil.disk_usage(destination).free:
         raise _refusal(destination, f"it needs {needed / 1e6:,.0f} MB, and that disk has less free")
@@ -49,8 +49,6 @@ def _check(source: Path, destination: Path) -> None:
 
 def _copy_and_point(source: Path, destination: Path) -> None:
     try:
-        with suppress(PermissionError):  # FAT has no owners.
-            destination.chmod(0o700)
         _delete(destination)
         (destination / CATALOGUE).touch(0o600)
         with (

@@ -70,7 +70,7 @@ def code_versions() -> dict[str, str]:
 
 
 def companion_paths(path: Path, companions: str) -> tuple[Path, ...]:
-    return tuple(path.with_name(name) for name, _, _ in json.loads(companions))
+    return tuple(path.with_name(name) for name, *_ in json.loads(companions))
 
 
 class Photos:
@@ -121,6 +121,8 @@ class Photos:
         problems = self._read(
             """SELECT path, problem FROM photos INDEXED BY photos_with_problems
                    WHERE problem IS NOT NULL AND missing_since IS NULL
+               UNION ALL SELECT path, companion_problem FROM photos INDEXED BY photos_with_companion_problems
+                   WHERE companion_problem IS NOT NULL AND missing_since IS NULL AND problem IS NULL
                UNION ALL SELECT path, problem FROM directories WHERE problem IS NOT NULL"""
         )
         listed = [Problem(loaded(path), reason) for path, reason in sorted(problems)]

@@ -25,8 +25,12 @@ CREATE TABLE directories (
     path BLOB NOT NULL UNIQUE,
     fingerprint BLOB,                    -- Of its last listing, for as long as its photos' rows agree with that.
     is_mount INTEGER NOT NULL DEFAULT 0, -- It has been seen to lead to another disk.
+    disk TEXT,                           -- Of a library folder or a mount: which it was at the last scan.
     problem TEXT
 );
+
+-- Which disk the photos of an outage left with.
+CREATE TABLE outages (outage INTEGER PRIMARY KEY, disk TEXT);
 
 CREATE TABLE photos (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- Never reused; new pixels get a new id.
@@ -35,7 +39,9 @@ CREATE TABLE photos (
     path BLOB NOT NULL,
     size INTEGER NOT NULL,
     mtime_ns INTEGER NOT NULL,
-    companions TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns] of the RAW partner, sidecars, Live Photo video.
+    ctime_ns INTEGER NOT NULL DEFAULT 0,    -- The file's when the digest was taken.
+    companions TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns, ctime_ns] of the RAW partner, sidecars, video.
+    companion_problem TEXT,                 -- One of them could not be read. The photo is indexed all the same.
     digest BLOB,                            -- Of the whole file.
     offline INTEGER NOT NULL DEFAULT 0,
     outage INTEGER NOT NULL DEFAULT 0,      -- Shared by the photos that left with one disk: when, in ns.
@@ -67,6 +73,7 @@ CREATE UNIQUE INDEX photos_by_path ON photos (path) WHERE missing_since IS NULL;
 CREATE INDEX photos_by_directory ON photos (directory);
 CREATE INDEX photos_by_content ON photos (size, digest) WHERE width IS NOT NULL;
 CREATE INDEX photos_with_problems ON photos (id) WHERE problem IS NOT NULL;
+CREATE INDEX photos_with_companion_problems ON photos (id) WHERE companion_problem IS NOT NULL;
 CREATE INDEX photos_missing ON photos (missing_since) WHERE missing_since IS NOT NULL;
 
 CREATE VIEW visible AS SELECT * FROM photos WHERE missing_since IS NULL AND width IS NOT NULL;

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -47,6 +46,7 @@ class Metadata:
     rating: int | None = None  # 0 to 5, or -1 for rejected.
     latitude: float | None = None
     longitude: float | None = None
+    companion_problem: str | None = None  # Why one of the photo's other files is left out for now.
 
 
 class _Embedded(NamedTuple):
@@ -59,19 +59,23 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
     with opened(path) as photo:
         modified = path.stat().st_mtime
         files = [_embedded(photo)]
-    sidecars, takeout = [], []
+    sidecars, takeout, companion_problem = [], [], None
     # a.jpg.xmp is about this file alone, so it goes before a.xmp.
     for companion in sorted(companions, key=lambda other: -len(other.name)):
         role = role_of(companion.name)
         if role is Role.VIDEO or companion.suffix.lower() == ".aae":
             continue
-        with suppress(UnreadablePhoto), opened(companion) as file:
-            if role is Role.RAW:
-                files.append(_embedded(file))
-            elif role is Role.TAKEOUT:
-                takeout.append(read_takeout(file.read(limits.MAX_TAG_BYTES)))
-            else:
-                sidecars.append(read_xmp(file.read(limits.MAX_TAG_BYTES)))
+        try:
+            with opened(companion) as file:
+                if role is Role.RAW:
+                    files.append(_embedded(file))
+                elif role is Role.TAKEOUT:
+                    takeout.append(read_takeout(file.read(limits.MAX_TAG_BYTES)))
+                else:
+                    sidecars.append(read_xmp(file.read(limits.MAX_TAG_BYTES)))
+        except UnreadablePhoto as error:
+            if error.passing:
+                companion_problem = f"its {companion.suffix} file can't be read: {error.reason}"
 
     # What the user wrote last is in a sidecar; what the camera knew is in its EXIF.
     in_files = [tags for one in files for tags in (*one.others, one.exif)]
@@ -91,6 +95,7 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
         rating=_first((_rating(sidecars), _rating(in_files))),
         latitude=latitude,
         longitude=longitude,
+        companion_problem=companion_problem,
     )
 
 

@@ -14,13 +14,14 @@ from core.photos.names import ROLES, is_photo_name, role_of
 from core.photos.pairing import pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
 
-__all__ = ["Companion", "Found", "Listing", "is_photo_name", "walk"]
+__all__ = ["Companion", "Found", "Listing", "file_state", "is_photo_name", "walk"]
 
-Companion = tuple[str, int, int]  # Name, size, mtime_ns.
+Companion = tuple[str, int, int, int]  # Name, size, mtime_ns, ctime_ns.
 
 _Entry = os.DirEntry[str]
 _Files = dict[str, os.stat_result]
 
+_TIME_LIMIT = 1 << 63
 _PULSE_EVERY = 256
 _ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
 _JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
@@ -42,11 +43,12 @@ SYSTEM_MARKS = {
 
 
 class Found(NamedTuple):
-    """Of an online-only photo, the size and the time may not be those of its content."""
+    """Of an online-only photo, the size and the times may not be those of its content."""
 
     path: str
     size: int
     mtime_ns: int
+    ctime_ns: int  # Unlike mtime, no program can set it back.
     companions: tuple[Companion, ...] = ()
     online_only: bool = False
 
@@ -59,9 +61,13 @@ class Listing:
     photos: list[Found] = field(default_factory=list)
     videos: int = 0
     error: str | None = None
-    dangling: list[str] = field(
-        default_factory=list
-    )  # Links that lead nowhere, perhaps to an unplugged disk.
+    dangling: list[str] = field(default_factory=list)  # Links, perhaps to an unplugged disk.
+
+
+def file_state(status: os.stat_result) -> tuple[int, int, int]:
+    """Size, mtime and ctime. A time that SQLite can't hold, such as NTFS's year 1601, counts as none."""
+    mtime, ctime = status.st_mtime_ns, status.st_ctime_ns
+    return status.st_size, mtime if abs(mtime) < _TIME_LIMIT else 0, ctime if abs(ctime) < _TIME_LIMIT else 0
 
 
 def walk(
@@ -149,6 +155,7 @@ class _Walk:
         """The files that matter, which of them are iCloud's stubs, the subfolders and the links."""
         files: _Files = {}
         stubs, subfolders, links, failed = {}, [], [], []
+        is_library = False
         with os.scandir(folder) as scan:
             for count, entry in enumerate(scan, 1):
                 if not count % _PULSE_EVERY:
@@ -163,7 +170,7 @@ class _Walk:
                         if dot and extension.lower() in ROLES:
                             files[name] = entry.stat()
                         elif name == LIBRARY_MARKER:
-                            return {}, set(), [], []
+                            is_library = True
                     elif entry.is_symlink():
                         links.append(entry)
                     elif entry.is_dir():
@@ -172,6 +179,8 @@ class _Walk:
                     continue  # Deleted just now.
                 except OSError as error:
                     failed.append((entry.path, error))
+        if is_library:  # It may have been put in a folder of albums.
+            return {}, set(), [entry for entry in subfolders if entry.name != "index"], links
         if failed:
             if not files:
                 raise failed[0][1]  # The folder can be listed but not entered, or its disk has just gone.
@@ -215,7 +224,6 @@ def _photos(prefix: str, files: _Files, online_only: set[str]) -> tuple[list[Fou
         local: tuple[Companion, ...] = ()
         for other in sorted(others) if others else ():
             if other not in online_only:  # Reading it would download it.
-                local += ((other, files[other].st_size, files[other].st_mtime_ns),)
-        status = files[name]
-        photos.append(Found(prefix + name, status.st_size, status.st_mtime_ns, local, name in online_only))
+                local += ((other, *file_state(files[other])),)
+        photos.append(Found(prefix + name, *file_state(files[name]), local, name in online_only))
     return photos, videos

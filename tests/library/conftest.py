@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -38,6 +39,10 @@ def album(home):
 def library(home):
     """An engine without the model, which has indexed the album."""
     with Engine(home / "library", home / "no-model") as engine:
+        with engine.catalogue.transaction() as db:  # Putting the album back gave its files new ctimes.
+            db.create_function("ctime", 1, lambda path: os.stat(path).st_ctime_ns)
+            db.execute("UPDATE photos SET ctime_ns = ctime(path)")
+        engine.indexer.run()
         yield engine
 
 

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from core.errors import LookalikeError
-from core.indexing import scanner
+from core.indexing import lookout, scanner
 from tests.library.pictures import names, picture, problems, work
 
 
@@ -57,6 +57,69 @@ def test_another_disk_at_the_same_place_is_no_mass_deletion(library, home, album
     library.indexer.run(quick=True, workers=1)
     assert work(library) == before
     assert names(library, "offline") == ["other.jpg"]
+
+
+def delete_photos(folder):
+    for path in [*folder.rglob("*.jpg"), *folder.rglob("*.png")]:
+        path.unlink()
+
+
+def test_deleting_every_photo_is_no_unplugging(library, album):
+    delete_photos(album)
+    library.indexer.run()
+    assert (names(library), library.folders.all()[0].offline) == ([], False)
+
+
+@pytest.mark.parametrize("has_identity", [True, False])
+def test_photos_deleted_while_the_disk_was_away_are_hidden_on_its_return(
+    library, home, album, monkeypatch, has_identity
+):
+    if not has_identity:
+        monkeypatch.setattr(lookout, "disk_identity", lambda path: None)
+        library.indexer.run()
+    album.rename(home / "away")
+    library.indexer.run()
+    delete_photos(home / "away/trip")
+    (home / "away").rename(album)
+    library.indexer.run()
+    assert names(library) == ["a.jpg", "b.jpg"]
+
+
+def test_a_disk_that_comes_back_emptied_is_known_again(library, home, album):
+    delete_photos(album.rename(home / "away"))
+    album.mkdir()
+    library.indexer.run()
+    assert len(names(library, "offline")) == 5
+    album.rmdir()
+    (home / "away").rename(album)
+    library.indexer.run()
+    assert names(library) == []
+
+
+def test_an_empty_disk_that_the_system_cannot_name_may_be_another(library, album, monkeypatch):
+    monkeypatch.setattr(lookout, "disk_identity", lambda path: None)
+    library.indexer.run()
+    delete_photos(album)
+    library.indexer.run()
+    assert len(names(library, "offline")) == 5
+
+
+@pytest.mark.parametrize(
+    "shared, offline",
+    [(["a.jpg"], ["b.jpg", "c.jpg", "d.png", "e.jpg"]), (["a.jpg", "b.jpg", "trip/c.jpg"], [])],
+)
+@pytest.mark.parametrize("seen_empty", [False, True])
+def test_another_disk_takes_the_place_of_the_first_only_if_it_has_most_of_its_photos(
+    library, home, album, shared, offline, seen_empty
+):
+    album.rename(home / "first")
+    (album / "trip").mkdir(parents=True)
+    if seen_empty:
+        library.indexer.run()
+    for name in shared:
+        shutil.copy2(home / "first" / name, album / name)
+    library.indexer.run(quick=True, workers=1)
+    assert (len(names(library, "NOT offline")), names(library, "offline")) == (len(shared), offline)
 
 
 def test_moving_every_photo_is_no_unplugging(library, home, album):

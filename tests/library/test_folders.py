@@ -1,4 +1,6 @@
 import os
+import random
+import re
 import shutil
 import stat
 import sys
@@ -8,6 +10,7 @@ import pytest
 from core.engine import Engine
 from core.errors import LookalikeError
 from core.library.moving import move_library
+from core.library.text_index import index_text
 from tests.library.pictures import names, picture, rows, work
 
 
@@ -83,6 +86,44 @@ def test_removing_a_folder_wipes_its_thumbnails_codes_and_names_from_the_disk(in
     assert indexed.photos.status().photos == 0
 
 
+@pytest.mark.parametrize("action", ["remove", "exclude"])
+def test_no_name_lingers_in_the_pages_that_it_shared_with_other_photos(library, home, album, action):
+    chance, secret = random.Random(0), (album if action == "exclude" else home) / "qzqzq"
+    secret.mkdir()
+    library.folders.add(secret)
+    with library.catalogue.transaction() as db:
+        for _ in range(3000):
+            folder, parent = chance.choice([(1, album), (len(library.folders.all()), secret)])
+            word = "".join(chance.choices("abcdefghij", k=12)) + parent.name
+            photo = db.execute(
+                "INSERT INTO photos (folder, path, size, mtime_ns, width, keywords)"
+                " VALUES (?, ?, 1, 1, 1, ?)",
+                (folder, os.fsencode(parent / word), f'["{word}"]'),
+            )
+            index_text(db, photo.lastrowid)
+    schema, kept = rows(library, "SELECT sql FROM sqlite_master"), rows(library, "SELECT * FROM photos")
+    kept = [row for row in kept if "qzqzq" not in repr(row)]
+    shutil.copy(home / "library/catalogue.sqlite", home / "library/damaged-catalogue.sqlite")
+    getattr(library.folders, action)(secret)
+    # The exclusion itself names the folder.
+    assert (
+        re.findall(rb"[a-j]{4}qzqzq" if action == "exclude" else b"qzqzq", all_bytes(home / "library")) == []
+    )
+    assert rows(library, "SELECT * FROM photos") == kept
+    assert library.photos.status().photos == len(kept)
+    assert set(rows(library, "SELECT sql FROM sqlite_master")) == set(schema)
+    assert rows(library, "PRAGMA foreign_key_check") == []
+
+
+def test_a_lost_backup_is_made_again(library, home, album):
+    (home / "library/backup.sqlite").unlink()
+    library.indexer.run()
+    library.close()
+    (home / "library/catalogue.sqlite").write_bytes(b"junk")
+    with Engine(home / "library", home / "no-model") as reopened:
+        assert [folder.path for folder in reopened.folders.all()] == [album]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has access lists in place of modes")
 def test_only_its_owner_can_read_the_library(tmp_path):
     (tmp_path / "library").mkdir(mode=0o755)
@@ -90,6 +131,18 @@ def test_only_its_owner_can_read_the_library(tmp_path):
         engine.folders.add(tmp_path)
         paths = [tmp_path / "library", *(tmp_path / "library").iterdir()]
         assert {stat.S_IMODE(path.stat().st_mode) for path in paths} == {0o700, 0o600}
+
+
+def test_a_folder_of_photos_that_is_taken_for_the_library_comes_to_no_harm(library, home, album):
+    with pytest.raises(LookalikeError, match="holds photos"):
+        Engine(album, home / "no-model")
+    assert sorted(os.listdir(album)) == ["a.jpg", "b.jpg", "trip"]
+    albums = picture(album / "years/2019/new.jpg", 72).parent.parent
+    mode = albums.stat().st_mode
+    Engine(albums, home / "no-model").close()
+    library.indexer.run(quick=True, workers=1)
+    assert "new.jpg" in names(library)
+    assert albums.stat().st_mode == mode
 
 
 def test_the_estimate_is_for_what_is_left_to_do(library, home, album):

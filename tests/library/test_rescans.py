@@ -10,6 +10,7 @@ import pytest
 from benchmarks.kills import contents
 from core.engine import Engine
 from core.indexing.absences import KEEP_SECONDS
+from core.photos.digest import file_digest
 from tests.library.pictures import LONG_AGO, names, picture, problems, rows, work
 
 SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -83,6 +84,58 @@ def test_an_edited_sidecar_updates_the_photo_without_decoding(library, album, sp
     assert library.photos.find(album / "a.xmp").path == album / "a.jpg"
     assert spy.saw("decode") == []
     assert work(library) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives no ctime")
+def test_an_edit_that_keeps_size_and_time_is_seen(library, album, spy):
+    for seed in (7, 8):
+        for path in (picture(album / "one.bmp", seed), album / "a.xmp"):
+            (album / "a.xmp").write_text(SIDECAR.format(seed - 5))
+            os.utime(path, (LONG_AGO,) * 2)
+        library.indexer.run(quick=True, workers=1)
+        assert library.photos.find(album / "a.jpg").rating == seed - 5
+        assert library.photos.find(album / "one.bmp").digest == file_digest(album / "one.bmp")
+    assert spy.saw("decode") == ["one.bmp"] * 2
+
+
+def test_a_file_from_beyond_the_year_2262_stops_nothing(library, album, spy):
+    os.utime(picture(album / "late.jpg", 12), (13_600_000_000,) * 2)
+    library.indexer.run(quick=True)
+    library.indexer.run(quick=True)
+    assert ("late.jpg" in names(library), spy.saw("decode")) == (True, ["late.jpg"])
+
+
+def test_new_permissions_cost_no_work_and_hide_nothing(library, album, spy):
+    before, seen = work(library), set()
+    (album / "a.jpg").chmod(0o600)
+    library.indexer.run(on_progress=lambda progress: seen.add(len(names(library))))
+    assert (work(library), seen, spy.saw("decode")) == (before, {5}, [])
+    spy.forget()
+    picture(album / "new.jpg", 12)
+    library.indexer.run(quick=True)
+    assert set(spy.saw("read")) == {"new.jpg"}
+
+
+def test_a_sidecar_that_cannot_be_read_is_listed_and_tried_again_and_costs_nothing(library, album, spy):
+    (album / "a.xmp").write_text(SIDECAR.format(2))
+    library.indexer.run()
+    picture(album / "new.jpg", 12)
+    for name in ("a.xmp", "new.xmp"):
+        (album / name).write_text(SIDECAR.format(4))
+        spy.fault(name, "denied")
+
+    def ratings():
+        return [library.photos.find(album / name).rating for name in ("a.jpg", "new.jpg")]
+
+    library.indexer.run(workers=1)
+    reason = "its .xmp file can't be read: permission denied"
+    assert problems(library) == {"a.jpg": reason, "new.jpg": reason}
+    assert ratings() == [2, None]
+    assert "new.jpg" in work(library)
+    for name in ("a.xmp", "new.xmp"):
+        spy.fault(name, "")
+    library.indexer.run(workers=1)
+    assert (ratings(), problems(library)) == ([4, 4], {})
 
 
 def test_a_vanished_photo_is_hidden_and_its_work_kept_for_thirty_days(library, home, album):
@@ -161,7 +214,7 @@ def test_odd_names_are_indexed_and_found(library, album):
 
 
 def _change_something(chance, folders, seed):
-    files = sorted(path for folder in folders for path in folder.rglob("*.bmp") if path.name != "stays.bmp")
+    files = sorted(path for folder in folders for path in folder.rglob("*.bmp"))
     place = chance.choice(folders) / chance.choice(["", "x", "x/y", "z"]) / f"{chance.randrange(6)}.bmp"
     kind = chance.choice(["add", "edit", "move", "swap", "copy", "touch", "delete", "move folder"])
     if kind == "add" or len(files) < 2:
@@ -192,8 +245,7 @@ def test_any_history_ends_equal_to_a_fresh_index(tmp_path, seed):
     chance, numbers = random.Random(seed), iter(range(10_000))
     folders = [tmp_path / "left", tmp_path / "right"]
     for folder in folders:
-        # A folder that has lost all its photos counts as unplugged, which a fresh index can't know.
-        for name in ("stays.bmp", "0.bmp", "x/1.bmp", "x/y/2.bmp"):
+        for name in ("0.bmp", "x/1.bmp", "x/y/2.bmp"):
             picture(folder / name, next(numbers))
 
     def open_library(name):

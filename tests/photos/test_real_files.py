@@ -48,7 +48,7 @@ def read(formats):
     for listing in walk(formats):
         for found in listing.photos:
             path = Path(found.path)
-            companions = [path.with_name(name) for name, _, _ in found.companions]
+            companions = [path.with_name(name) for name, *_ in found.companions]
             photos[path] = decode(path, 224), read_metadata(path, companions), companions
     return photos
 
@@ -62,10 +62,8 @@ def test_every_picture_is_read_at_its_upright_size(read, exiftool):
     for path, (picture, _, _) in read.items():
         tags = exiftool[path]
         size = tuple(map(int, tags["ImageSize"].split()))
-        if picture.format in ("heic", "avif"):  # The standard says to pass over their EXIF orientation.
-            turned = tags.get("Rotation") in (1, 3, 90, 270)
-        else:
-            turned = tags.get("Orientation", 1) > 4
+        # The container's word goes before the EXIF's.
+        turned = tags["Rotation"] in (1, 3, 90, 270) if "Rotation" in tags else tags.get("Orientation", 1) > 4
         assert (picture.width, picture.height) == (size[::-1] if turned else size), path
         assert picture.image.width / picture.image.height == pytest.approx(
             picture.width / picture.height, 0.02

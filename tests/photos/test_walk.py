@@ -32,7 +32,7 @@ def test_each_folder_is_listed_before_its_children(tmp_path):
     make(tmp_path, "a.JPG", "notes.txt", "jpg", "b/c.jpg/d.Heic", "b/film.MP4")
     top, middle, bottom = walk(tmp_path)
     state = (tmp_path / "a.JPG").stat()
-    assert top.photos == [(str(tmp_path / "a.JPG"), 1, state.st_mtime_ns, (), False)]
+    assert top.photos == [(str(tmp_path / "a.JPG"), 1, state.st_mtime_ns, state.st_ctime_ns, (), False)]
     assert (middle.path, middle.photos, middle.videos) == (str(tmp_path / "b"), [], 1)
     assert [Path(photo.path).name for photo in bottom.photos] == ["d.Heic"]
 
@@ -191,7 +191,9 @@ def test_the_marks_of_windows_and_macos(tmp_path, monkeypatch, system, attribute
     marks, scandir = {"cloud.jpg": in_cloud, "AppData": hidden}, os.scandir
 
     def marked(entry):
-        state = SimpleNamespace(st_size=1, st_mtime_ns=1, **{attribute: marks.get(entry.name, 0)})
+        state = SimpleNamespace(
+            st_size=1, st_mtime_ns=1, st_ctime_ns=1, **{attribute: marks.get(entry.name, 0)}
+        )
         kept = {name: getattr(entry, name) for name in ("name", "path", "is_file", "is_dir", "is_symlink")}
         return SimpleNamespace(stat=lambda follow_symlinks=True: state, **kept)
 
@@ -230,7 +232,7 @@ def test_the_marks_of_windows_and_macos(tmp_path, monkeypatch, system, attribute
 def test_which_files_make_one_photo(tmp_path, photos, strays):
     make(tmp_path, *photos, *(name for names in photos.values() for name in names), *strays)
     [listing] = walk(tmp_path)
-    assert {Path(p.path).name: [name for name, _, _ in p.companions] for p in listing.photos} == photos
+    assert {Path(p.path).name: [name for name, *_ in p.companions] for p in listing.photos} == photos
     assert listing.videos == 0
 
 
