@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 from benchmarks.options import DATA, WORK, Data, Json, Source, Work
+from benchmarks.papers.command import papers
 from benchmarks.report import Figure, show
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
+app.command()(papers)
 
 
 def _model_source(source: Path | None) -> Path:

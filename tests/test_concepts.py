@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 
 LINES = (files("resources") / "concepts.txt").read_text(encoding="utf-8").splitlines()
-CONCEPTS = [line for line in LINES if line and not line.startswith("#")]
+CONCEPTS = [line.removesuffix(" *") for line in LINES if line and not line.startswith("#")]
 
 
 def test_there_are_enough_and_none_comes_twice():

@@ -1,4 +1,4 @@
-"""Finding the original of an edited copy or a small crop, grouping duplicates, and the space that it takes."""
+"""Finding the original of an edited copy or a small crop, grouping duplicates, and storage."""
 
 import itertools
 import shutil
@@ -42,7 +42,9 @@ def copies(bench: Bench) -> Iterator[Figure]:
             recoloured = as_jpeg(_recoloured(Image.open(query).convert("RGB"), number // 4), 85)
             first["also recoloured"].append(bench.search("things", like=recoloured).ids[0] == original)
     recoloured_first = first.pop("also recoloured")
-    yield Figure("Edited copies, the original first", 100 * np.mean(sum(first.values(), [])), "%", "97")
+    yield Figure(
+        "Edited copies, the original first", 100 * np.mean(np.concatenate(list(first.values()))), "%", "97"
+    )
     for edit, outcomes in first.items():
         yield Figure(f"… {edit}", 100 * np.mean(outcomes), "%", "93")
     yield Figure("… and marked as the same picture", 100 * np.mean(marked), "%")
@@ -77,11 +79,8 @@ def crops(bench: Bench) -> Iterator[Figure]:
 
 def duplicates(bench: Bench) -> Iterator[Figure]:
     random, folder = np.random.default_rng(0), bench.work / "sets" / "c"
-    originals = [
-        path
-        for name in ("things", "holidays")
-        for path in random.choice(sorted(bench.folders[name].iterdir()), 50, False)
-    ]
+    sets = [np.array(sorted(bench.folders[name].iterdir())) for name in ("things", "holidays")]
+    originals = [path for paths in sets for path in random.choice(paths, 50, replace=False)]
     folder.mkdir(exist_ok=True)
     for number, path in enumerate(originals):
         image = Image.open(path).convert("RGB")

@@ -48,7 +48,7 @@ def holidays(bench: Bench) -> Iterator[Figure]:
     scenes = defaultdict(list)
     for path in sorted(bench.folders["holidays"].iterdir()):
         scenes[int(path.name[:4])].append(path)
-    precisions = {}
+    precisions: dict[int, float] = {}
     for query, *mates in scenes.values():
         if query.stem.endswith("00") and mates:
             ranked = bench.engine.photos.paths(bench.search("holidays", like=query).ids)
@@ -59,7 +59,8 @@ def holidays(bench: Bench) -> Iterator[Figure]:
 
 
 def coil(bench: Bench) -> Iterator[Figure]:
-    boxed, cut_out = {}, {}
+    boxed: dict[int, float] = {}
+    cut_out: dict[int, float] = {}
     for number, path, box, views in object_queries(bench):
         crop = as_jpeg(Image.open(path).crop((box.x, box.y, box.x + box.width, box.y + box.height)), 92)
         for precisions, results in (

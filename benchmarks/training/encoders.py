@@ -25,7 +25,9 @@ Mix = Mapping[str, tuple[int, float]]
 DEFAULT_MIX: Mix = {"sift": (6, 1.0), "colour": (2, 1.5)}
 
 
-def attribute_encoder(names: Sequence[str], concepts: np.ndarray, embeddings: np.ndarray) -> AttributeEncoder:
+def attribute_encoder(
+    names: Mapping[str, bool], concepts: np.ndarray, embeddings: np.ndarray
+) -> AttributeEncoder:
     scores = embeddings @ concepts.T
     mean, spread = scores.mean(axis=0), scores.std(axis=0)
     whitened = fitting.principal_axes((scores - mean) / spread, records.SUBJECT_BYTES * 8, whitening=1)
@@ -33,9 +35,10 @@ def attribute_encoder(names: Sequence[str], concepts: np.ndarray, embeddings: np
     whitening = fitting.dealt_out(whitening, records.SUBJECT_BYTES)
     plain_axes = fitting.dealt_out(fitting.principal_axes(embeddings, 768), records.PLAIN_BYTES)
     return AttributeEncoder(
-        np.array(names),
+        np.array(list(names)),
+        np.array(list(names.values())),
         concepts,
-        (mean - mean.mean()) / 2,
+        (mean - mean.mean()) / 3,
         whitening,
         fitting.product_quantiser(unit(whitening(embeddings)), records.SUBJECT_BYTES),
         plain_axes,

@@ -16,9 +16,12 @@ from core.features.network import ImageTower, TextTower
 from core.features.prepare import prepare
 
 
-def concept_names() -> list[str]:
+def concepts_listed() -> dict[str, bool]:
+    """Each name, and whether it is an everyday word."""
     lines = (resources.FOLDER / "concepts.txt").read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+    return {
+        line.removesuffix(" *"): line.endswith(" *") for line in lines if line and not line.startswith("#")
+    }
 
 
 def ship(encoder: Trained) -> None:
@@ -32,8 +35,8 @@ def ship(encoder: Trained) -> None:
 
 def train(data: Path, packages: Path, model_source: Path, work: Path) -> None:
     photos = gather(data, packages, work / "photos", fitting.SEED)
-    names = concept_names()
-    calibrate(model_source, work, [read(path) for path in photos[:40]], names[::200])
+    names = concepts_listed()
+    calibrate(model_source, work, [read(path) for path in photos[:40]], list(names)[::200])
     with tempfile.TemporaryDirectory(dir=work, ignore_cleanup_errors=True) as prepared:
         prepare(model_source, Path(prepared), lambda done, total: None)
         image_tower, text_tower = ImageTower(Path(prepared)), TextTower(Path(prepared))

@@ -1,6 +1,7 @@
 """A photo's scores for named concepts, and the attribute vector made of them (Douze et al., section 2.2)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from core.features.vectors import unit
 
 STRONGEST = 5
 _FITTING = 30
+_CONSIDERED = 150
+_EVERYDAY_BONUS = 0.02
+_RIVALRY = 0.045
 
 
 @dataclass(frozen=True)
@@ -18,12 +22,17 @@ class AttributeEncoder(Trained):
     FILE = "attributes.npz"
 
     names: np.ndarray
+    everyday: np.ndarray  # Plain words, such as "dog" and "grass".
     concepts: np.ndarray  # The text embedding of each name.
     biases: np.ndarray  # How much each name scores with any photo.
     whitening: Projection  # Scoring, centring, scaling and whitening are all linear, so they are one matrix.
     quantiser: ProductQuantiser
     plain_axes: Projection  # Words are compared with the plain embedding, which has a short code too.
     plain_quantiser: ProductQuantiser
+
+    @cached_property
+    def _average_concept(self) -> np.ndarray:
+        return self.concepts.mean(axis=0)
 
     def vectors(self, embeddings: np.ndarray) -> np.ndarray:
         return unit(self.whitening(embeddings))
@@ -40,4 +49,16 @@ class AttributeEncoder(Trained):
     def summary(self, embedding: np.ndarray) -> tuple[np.ndarray, float]:
         """The photo's strongest concepts, and the level that its well-fitting concepts reach."""
         scores = self.concepts @ embedding
-        return np.argsort(self.biases - scores)[:STRONGEST], float(np.sort(scores)[-_FITTING:].mean())
+        return self._strongest(scores), float(np.sort(scores)[-_FITTING:].mean())
+
+    def _strongest(self, scores: np.ndarray) -> np.ndarray:
+        """A photo of a deer also scores for every other kind of deer, so a choice pushes rivals down."""
+        scores = scores - self.biases + _EVERYDAY_BONUS * self.everyday
+        considered = np.argsort(-scores)[:_CONSIDERED]
+        meanings = unit(self.concepts[considered] - self._average_concept)
+        rivalry = _RIVALRY * (meanings @ meanings.T) * np.where(self.everyday[considered], 0.4, 1)
+        np.fill_diagonal(rivalry, np.inf)
+        chosen = [0]
+        while len(chosen) < STRONGEST:
+            chosen.append(int((scores[considered] - rivalry[chosen].max(axis=0, initial=0)).argmax()))
+        return considered[chosen]

@@ -57,8 +57,8 @@ def phog(pixels: np.ndarray, degrees: int) -> np.ndarray:
 
 
 def look(pixels: np.ndarray) -> np.ndarray:
-    colours = (cv2.cvtColor(_squashed(pixels, 4), cv2.COLOR_RGB2LAB).astype(np.float32) - 128) * np.float32(
-        [0.4, 1, 1]
+    colours = (cv2.cvtColor(_squashed(pixels, 4), cv2.COLOR_RGB2LAB).astype(np.float32) - 128) * np.array(
+        [0.4, 1, 1], np.float32
     )
     edges = np.concatenate([phog(pixels, 180), phog(pixels, 360)])
     return np.concatenate(

@@ -15,7 +15,7 @@ def sample(
     spacing: float,
     of_level: Callable[[np.ndarray], np.ndarray] = np.asarray,
 ) -> np.ndarray:
-    """`side` × `side` samples, `spacing` keypoint sizes apart, from the pyramid level that is about as coarse.
+    """`side` × `side` samples, `spacing` keypoint sizes apart, from a pyramid level about as coarse.
 
     `of_level` turns each level into what is sampled.
     """

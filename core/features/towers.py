@@ -22,7 +22,7 @@ def _ints(*values: int) -> np.ndarray:
 
 
 def _attend(layers: Layers, block: str, x: str, sizes: str | None = None) -> tuple[str, str, str]:
-    """Returns the new tokens, the keys and the attention. A merged token counts for all that it stands for."""
+    """Returns the new tokens, the keys and the attention. A merged token counts for all its parts."""
     op = layers.graph.op
     projected = layers.dense(f"{block}.self_attn.qkv", x, norm=f"{block}.layer_norm1")
     heads = op("Transpose", op("Reshape", projected, _ints(-1, 3 * _HEADS, WIDTH // _HEADS)), perm=[1, 0, 2])
@@ -74,7 +74,7 @@ def _merge(layers: Layers, x: str, sizes: str, keys: str, attention: str, count:
 
 
 def _pool(layers: Layers, x: str, sizes: str) -> str:
-    """Attention with one fixed probe, so the keys fold into the probe and values are projected after pooling."""
+    """Attention with one fixed probe, so keys fold into the probe and values are projected after pooling."""
     graph, op, head = layers.graph, layers.graph.op, "vision_model.head"
     weights = layers.tensors(f"{head}.attention.in_proj_weight").reshape(3, _HEADS, -1, WIDTH)
     biases = layers.tensors(f"{head}.attention.in_proj_bias").reshape(3, _HEADS, -1)

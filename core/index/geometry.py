@@ -29,7 +29,7 @@ def _similarity(source: np.ndarray, target: np.ndarray, zoom: complex) -> np.nda
 
 
 def agree(query: Frames, photo: Frames, weights: np.ndarray) -> Agreement:
-    """Each strong match proposes a turn, a zoom and a shift; the proposal with the most support is refined."""
+    """Each strong match proposes a turn, a zoom and a shift; the best supported one is refined."""
     zooms = photo.axes / query.axes
     proposals = np.argsort(-weights)[:_HYPOTHESES, None]
     expected = zooms[proposals] * (query.places - query.places[proposals])

@@ -38,7 +38,7 @@ def read(
     visits: int,
     budget: int,
 ) -> Hits:
-    """Visits up to `visits` cells for each feature, nearest first, and reads at most `budget` postings for it.
+    """Visits up to `visits` cells for each feature, nearest first, and reads at most `budget` postings.
 
     A cell that alone is over the budget holds a texture too common to tell photos apart, and is passed over.
     """

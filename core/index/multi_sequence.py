@@ -25,9 +25,9 @@ def multi_sequence(
     """Each query feature's `count` cells of least summed distance, in order, and those sums.
 
     `lists` holds each descriptor's nearest words and their distances, one sorted row for each feature, and
-    `size` is a codebook's size. The algorithm's priority queue never reaches the pair of ranks (i, j)
-    before the i × j - 1 pairs that dominate it. So the pairs with i × j <= count hold all that it would visit,
-    and sorting those gives its order for all features at once.
+    `size` is a codebook's size. The algorithm's queue never reaches the pair of ranks (i, j) before the
+    i × j - 1 pairs that dominate it. So the pairs with i × j <= count hold all that it would visit, and
+    sorting those gives its order for all features at once.
     """
     cells, sums = (part[:, :count] for part in lists[0])
     for words, distances in lists[1:]:

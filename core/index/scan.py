@@ -7,7 +7,7 @@ import numpy as np
 def scan(
     centroids: np.ndarray, query: np.ndarray, codes: np.ndarray, among: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The `count` rows of the mask `among` with the greatest inner products, best first, and those products."""
+    """The `count` rows of the mask `among` with the greatest inner products, best first, and those."""
     rows = np.flatnonzero(among)
     count = min(count, len(rows))
     products, found = np.empty(count, np.float32), np.zeros(count, np.int64)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
@@ -40,7 +41,8 @@ class Codes:
 
         files = sound_files(catalogue, kind)
         unfiled = [
-            kind.build(catalogue.db, int(run[0]), int(run[-1])) for run in gaps(files, serials) or [[0]]
+            kind.build(catalogue.db, int(run[0]), int(run[-1]))
+            for run in gaps(files, serials) or [np.zeros(1)]
         ]
         self._segments = [file.segment for file in files] + unfiled
         self._rows = [rows[positions(serials, segment.photos["serial"])] for segment in self._segments]
@@ -67,7 +69,7 @@ class Codes:
 
     def fine(self, field: str, rows: np.ndarray) -> np.ndarray:
         """A field of the full record, from the catalogue, for rows that are present."""
-        layout, offset = (self._kind.record.fields or {})[field][:2]
+        layout, offset = cast(Any, self._kind.record.fields)[field]
         parts = self._select(f"substr(data, {offset + 1}, {layout.itemsize})", rows)
         return np.frombuffer(b"".join(parts), layout)
 
@@ -137,7 +139,7 @@ class LibraryIndex:
 
     @contextmanager
     def reading(self) -> Iterator[Snapshot]:
-        """Within the block this thread sees the catalogue as it was at the start, whoever writes meanwhile."""
+        """Within the block, this thread sees the catalogue as it was at the start, whoever writes."""
         catalogue = self._catalogue
         with catalogue.guarded():
             self._repair_once()

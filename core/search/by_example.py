@@ -33,7 +33,7 @@ _RIVALS = 60
 
 @dataclass(frozen=True)
 class Weights:
-    """Chosen on one half of the benchmark's scenes and objects. `cut` is the sum from which a match is sure."""
+    """Chosen on one half of the benchmark's scenes and objects. Above `cut`, a match is sure."""
 
     cut: float
     subject: float = 0
@@ -108,7 +108,7 @@ def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: 
 def _add_patches(
     evidence: Evidence, snapshot: Snapshot, example: Described, weights: Weights, allowed: np.ndarray
 ) -> None:
-    """Rescores the best by votes and the best so far, a batch at a time, for as long as they keep matching."""
+    """Rescores the best by votes and the best so far, in batches, for as long as they keep matching."""
     so_far = evidence.best(len(snapshot))
     queues = [
         by_patches.candidates(snapshot, example.views, allowed),
@@ -204,7 +204,7 @@ def by_example(
     itself: int | None,
     promote: bool,
 ) -> Evidence:
-    """`itself` is the example's own row. With `promote`, verified matches and copies go ahead of all others."""
+    """`itself` is the example's own row. With `promote`, verified matches and copies go first."""
     if match == Match.LOOK:
         return by_look(snapshot, example, allowed)
     weights = _weights(example, match)

@@ -1,4 +1,4 @@
-"""Finds photos like an example by the weighted sum of attributes and Fisher vector (Douze et al., section 3)."""
+"""Finds photos like an example by the weighted sum of attributes and Fisher vector (Douze et al.)."""
 
 from typing import NamedTuple
 

@@ -14,7 +14,7 @@ from core.index.geometry import Agreement, agree
 from core.index.multi_index import Table
 from core.search.example_picture import ExamplePicture
 
-VERIFIED_INLIERS = 9
+VERIFIED_INLIERS = 8
 
 _LOOKUPS = 120_000
 _MOST_VISITS = 400

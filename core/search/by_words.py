@@ -12,12 +12,11 @@ from core.search.text_match import TextMatch
 # All in cosines, and calibrated on caption words of Flickr8k (docs/how-it-works.md).
 _STEP = 0.02
 _USUAL_LEVEL = 0.09
-_USUAL_AFFINITY = 0.035
 _LEAST_SURE = 0.075
 _BELOW_PEAK = 0.025
-_PRESENT_FROM = -0.002
+_SURE_ALONE = 0.014  # Above a photo's own level.
 
-_TEXT_WEIGHT = 4.0
+_TEXT_WEIGHT = 3.0
 
 
 def plain_products(
@@ -32,30 +31,31 @@ def plain_products(
     return rows, snapshot.embeddings(rows) @ vector
 
 
-def margins(cosines: np.ndarray, levels: np.ndarray, affinity: float) -> np.ndarray:
-    """How far each photo is above the cut-off. `affinity` is the words' cosine with the average photo.
+def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarray:
+    """How far each photo is above the cut-off, which no one threshold can set for all words.
 
-    No one threshold suits all words. So the cut lies a fixed way below the best matches, which shows what
-    these words reach when they are right; but it rises above them all unless, in some photo, the words
-    come up to that photo's own best concepts.
+    A sure match is near the best matches, which show what these words reach when they are right. And the
+    words describe it better than its own best concepts do; less is asked once a few photos have shown so
+    that the thing is there at all.
     """
     if not len(cosines):
         return cosines
     scores = cosines - (levels - _USUAL_LEVEL) / 2
-    ranked = -np.sort(-scores)
-    peak = ranked[: max(4, np.count_nonzero(scores > _LEAST_SURE) // 10)].mean()
-    ease = 0.3 * (affinity - _USUAL_AFFINITY)
-    presence = (cosines - levels).max() - ease - _PRESENT_FROM
-    cut = max(peak - _BELOW_PEAK, _LEAST_SURE + ease, ranked[0] - 2.5 * presence)
-    return (scores - min(cut, max(ranked[0], _LEAST_SURE) + _STEP / 4)) / _STEP
+    peak = np.sort(scores)[-max(4, int(np.count_nonzero(scores > _LEAST_SURE)) // 10) :].mean()
+    near_peak = scores - max(peak - _BELOW_PEAK, _LEAST_SURE)
+
+    luck = np.clip(0.005 * np.log(searched / 1000), -0.025, 0.005)  # More photos, more chance resemblances.
+    own = cosines - levels - luck
+    fitting = own - _SURE_ALONE + 3 * max(np.sort(own)[-3:].mean(), 0)
+    sure = (near_peak > 0) & (fitting > 0)
+    # The others keep their order, and move below the cut.
+    return np.where(sure, near_peak, near_peak - near_peak[~sure].max(initial=0) - 1e-4) / _STEP
 
 
 def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray) -> Evidence:
-    affinity = float(AttributeEncoder.shipped().plain_axes.mean @ embedding)
-
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
         rows, cosines = plain_products(snapshot, embedding, allowed, count)
-        return rows, margins(cosines, snapshot.quick.column("level")[rows], affinity)
+        return rows, margins(cosines, snapshot.quick.column("level")[rows], int(allowed.sum()))
 
     evidence = Evidence.none(len(snapshot))
     rows, scores = shortlisted(score_best)
@@ -68,12 +68,12 @@ def add_text(evidence: Evidence, snapshot: Snapshot, match: TextMatch) -> Eviden
     rows = snapshot.rows_of(match.ids)
     shown = evidence.scores[rows]
     ranked = evidence.scores[np.isfinite(evidence.scores)]
-    # A photo that still waits for the network counts as a middling one; one that missed the shortlist, as its last.
+    # A photo that waits for the network counts as middling; one that missed the shortlist, as its last.
     middling, last = (
         (min(np.median(ranked), -2), min(ranked.min(), -2)) if len(ranked) else (-_TEXT_WEIGHT,) * 2
     )
     base = np.where(np.isfinite(shown), shown, np.where(snapshot.quick.present[rows], last, middling))
     base = np.where(match.coverage == 1, np.logaddexp(0, 2 * base) / 2 + 0.5, base)
-    evidence.scores[rows] = base + _TEXT_WEIGHT * match.scores * np.sqrt(match.coverage)
+    evidence.scores[rows] = base + _TEXT_WEIGHT * match.scores
     evidence.reasons[rows[(match.coverage == 1) | (shown <= 0)]] = Reason.MATCHING_CAPTION
     return evidence

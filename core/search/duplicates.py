@@ -23,7 +23,7 @@ from core.search.same_picture import grey_thumbnail, stretched_onto
 
 _LEAST_SUBJECT = 0.6
 _LEAST_LOOK = 0.8
-_LEAST_INLIERS = 20
+_KEYPOINTS_AN_INLIER = 25
 
 
 @dataclass(frozen=True)
@@ -53,20 +53,22 @@ def _candidates(snapshot: Snapshot, rows: np.ndarray) -> Iterator[list[int]]:
         yield from present[close_pairs(quantiser, codes.column(field)[present], least)].tolist()
 
 
-def _transforms(snapshot: Snapshot, first: int, second: int) -> Iterator[np.ndarray]:
+def _transforms(snapshot: Snapshot, first: int, second: int) -> list[np.ndarray]:
     """The ways in which the first might lie on the second."""
     aspects = snapshot.aspects[[first, second]]
-    if abs(np.log(aspects[0] / aspects[1])) < 0.03:
-        yield stretched_onto(*aspects)
-    if snapshot.detail.present[[first, second]].all():
-        encoder = KeypointEncoder.shipped()
-        _, geometry, codes = stored_keypoints(snapshot.detail.whole(first))
-        side = by_keypoints.Side(
-            unpack_geometry(geometry, aspects[0]), encoder.quantiser.decode(codes), np.ones(len(codes)), False
-        )
-        for agreement in by_keypoints.compare(snapshot.detail.whole(second), aspects[1], encoder, [side]):
-            if agreement.inliers >= min(_LEAST_INLIERS, len(codes) // 4):
-                yield agreement.transform
+    whole = [stretched_onto(*aspects)] if abs(np.log(aspects[0] / aspects[1])) < 0.03 else []
+    if not snapshot.detail.present[[first, second]].all():
+        return whole
+    encoder, theirs = KeypointEncoder.shipped(), snapshot.detail.whole(second)
+    _, geometry, codes = stored_keypoints(snapshot.detail.whole(first))
+    frames, vectors = unpack_geometry(geometry, aspects[0]), encoder.quantiser.decode(codes)
+    agreements = by_keypoints.compare(
+        theirs, aspects[1], encoder, [by_keypoints.Side(frames, vectors, np.ones(len(codes)), False)]
+    )
+    needed = min(len(codes), len(stored_keypoints(theirs)[0])) // _KEYPOINTS_AN_INLIER
+    if any(agreement.inliers < needed for agreement in agreements):
+        return []
+    return whole + [agreement.transform for agreement in agreements]
 
 
 class Duplicates:
@@ -125,6 +127,8 @@ def _are_copies(snapshot: Snapshot, first: int, second: int, one: Photo, other: 
         return False
     # Frames of a burst share their second and their size, so there only the same pixels will do.
     least_likeness = 0.998 if both_originals and snapshot.size(first) == snapshot.size(second) else 0
-    thumbnails = grey_thumbnail(snapshot, first), grey_thumbnail(snapshot, second)
-    overlays = (overlay(*thumbnails, transform) for transform in _transforms(snapshot, first, second))
+    overlays = (
+        overlay(grey_thumbnail(snapshot, first), grey_thumbnail(snapshot, second), transform)
+        for transform in _transforms(snapshot, first, second)
+    )
     return any(found.plain_copy and found.likeness >= least_likeness for found in overlays)

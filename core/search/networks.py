@@ -7,6 +7,7 @@ import numpy as np
 
 from core.features.model_store import ModelStore
 from core.features.network import ImageTower, TextTower
+from core.features.vectors import unit
 
 
 class Networks:
@@ -32,4 +33,8 @@ class Networks:
             return self._text
 
     def _embed_text(self, text: str) -> np.ndarray:
-        return self.text_tower().embed(text)
+        embedding = self.text_tower().embed(text)
+        if len(text.split()) > 2:
+            return embedding
+        # A bare word also matches by accident of spelling; with an article, the accidents are others.
+        return unit(embedding + self.text_tower().embed(f"a {text}"))

@@ -9,7 +9,7 @@ from core.search.evidence import UNRANKED, Evidence
 from core.search.query import Sort
 from core.search.results import Reason, Results
 
-_UNLIKE_FROM = -1.2
+_UNLIKE_FROM = -1.5
 
 
 def _filled(evidence: Evidence) -> np.ndarray:
@@ -43,7 +43,7 @@ def all_of(parts: Sequence[Evidence]) -> Evidence:
 
 
 def push_down(evidence: Evidence, unlike: Evidence) -> None:
-    evidence.scores -= 1.5 * np.maximum(unlike.scores - _UNLIKE_FROM, 0)
+    evidence.scores -= np.maximum(unlike.scores - _UNLIKE_FROM, 0)
 
 
 def _by_date(snapshot: Snapshot, rows: np.ndarray, sort: Sort) -> np.ndarray:

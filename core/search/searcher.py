@@ -1,6 +1,7 @@
 """Answers a query: filters first, then each signal that applies, then one ranking."""
 
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -61,11 +62,10 @@ class Searcher:
                 evidence = evidence or Evidence(
                     np.ones(len(snapshot)), np.full(len(snapshot), Reason.NONE, np.uint8)
                 )
-                match = (
-                    Match.SUBJECT if query.match == Match.OVERALL and self._networks.ready else query.match
-                )
                 for example in query.unlike:
-                    ranking.push_down(evidence, self._by_example(snapshot, example, match, allowed, False))
+                    ranking.push_down(
+                        evidence, self._by_example(snapshot, example, query.match, allowed, False)
+                    )
             return ranking.results(snapshot, evidence, allowed, query.sort, self._notice(query, parsed.words))
 
     def attributes(self, photo_id: int) -> list[str]:
@@ -92,16 +92,17 @@ class Searcher:
             self._networks.text_tower()
 
     def _by_words(self, snapshot: Snapshot, words: str, match: Match, allowed: np.ndarray) -> Evidence:
+        text = match_words(snapshot.db, words) if match != Match.SUBJECT else None
         evidence = Evidence.none(len(snapshot))
-        if match != Match.CAPTION:
+        # IMG_1234 names a file, and describes no picture.
+        is_name = text and (text.coverage == 1).any() and re.fullmatch(r"\S*\d\d\S*", words)
+        if match != Match.CAPTION and not is_name:
             named, others = self.taught.named_in(words)
             parts = [self.taught.evidence(snapshot, name, allowed) for name in named]
             if others and self._networks.ready:
                 parts.append(by_subject(snapshot, self._networks.embed_text(others), allowed))
             evidence = ranking.all_of(parts) if parts else evidence
-        if match == Match.SUBJECT:
-            return evidence
-        return add_text(evidence, snapshot, match_words(snapshot.db, words))
+        return add_text(evidence, snapshot, text) if text else evidence
 
     def _by_example(
         self, snapshot: Snapshot, example: Example, match: Match, allowed: np.ndarray, alone: bool

@@ -39,7 +39,9 @@ def test_a_descriptor_turns_with_the_picture(keypoints, name, length):
 
 def test_surf_equals_its_formula():
     grey = np.random.default_rng(0).integers(0, 256, (41, 41), np.uint8)
-    one = Keypoints(np.dstack([grey] * 3), np.array([[20.0, 20]]), np.array([2.0]), np.zeros(1), np.zeros((1, 128)))
+    one = Keypoints(
+        np.dstack([grey] * 3), np.array([[20.0, 20]]), np.array([2.0]), np.zeros(1), np.zeros((1, 128))
+    )
     expected = np.zeros((4, 4, 4))
     for row, column in np.ndindex(20, 20):
         (a, b), (c, d) = grey[10 + row : 12 + row, 10 + column : 12 + column].astype(float)
@@ -62,9 +64,13 @@ def test_the_fisher_vector_equals_its_formula(keypoints):
     mixture = FisherEncoder.shipped().mixture
     x = mixture.projection(keypoints.sift).astype(float)
     gaussians = list(zip(mixture.weights, mixture.means, mixture.variances, strict=True))
-    shares = np.array([w * multivariate_normal(mean, np.diag(variance)).pdf(x) for w, mean, variance in gaussians])
+    shares = np.array(
+        [w * multivariate_normal(mean, np.diag(variance)).pdf(x) for w, mean, variance in gaussians]
+    )
     shares /= shares.sum(axis=0)
-    gradient = np.ravel([s @ (x - mean) / np.sqrt(v * w) for s, (w, mean, v) in zip(shares, gaussians, strict=True)])
+    gradient = np.ravel(
+        [s @ (x - mean) / np.sqrt(v * w) for s, (w, mean, v) in zip(shares, gaussians, strict=True)]
+    )
     powered = np.sign(gradient) * np.abs(gradient) ** 0.5
     assert mixture(keypoints.sift) @ powered / np.linalg.norm(powered) > 0.9999
 

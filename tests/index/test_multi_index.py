@@ -31,7 +31,9 @@ def random_photos(random, vocabulary, count):
 
 
 def table_of(cells, rows):
-    packed = [postings.pack(cells[row], number, np.arange(len(cells[row]))) for number, row in enumerate(rows)]
+    packed = [
+        postings.pack(cells[row], number, np.arange(len(cells[row]))) for number, row in enumerate(rows)
+    ]
     return multi_index.Table(postings.in_order(packed), np.array(rows))
 
 

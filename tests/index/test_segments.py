@@ -24,7 +24,9 @@ def recode(catalogue, photo, random):
     data = random.bytes(records.DETAIL.itemsize + records.KEYPOINT.itemsize * int(random.integers(0, 30)))
     with catalogue.transaction() as db:
         db.execute("DELETE FROM detail_codes WHERE photo = ?", (photo,))
-        db.execute("INSERT INTO detail_codes (photo, version, data) VALUES (?, ?, ?)", (photo, DETAIL.version, data))
+        db.execute(
+            "INSERT INTO detail_codes (photo, version, data) VALUES (?, ?, ?)", (photo, DETAIL.version, data)
+        )
 
 
 def assert_index_equals_catalogue(catalogue):
@@ -35,8 +37,12 @@ def assert_index_equals_catalogue(catalogue):
         tables = detail.tables(np.ones(len(snapshot), bool))
         for row in np.flatnonzero(detail.present):
             data = stored[snapshot.ids[row]]
-            assert np.array_equal(detail.column("look")[row], np.frombuffer(data, records.DETAIL, 1)["look"][0])
-            codes = [table.postings[table.rows[postings.photos_of(table.postings)] == row, 1] for table in tables]
+            assert np.array_equal(
+                detail.column("look")[row], np.frombuffer(data, records.DETAIL, 1)["look"][0]
+            )
+            codes = [
+                table.postings[table.rows[postings.photos_of(table.postings)] == row, 1] for table in tables
+            ]
             assert sorted(np.concatenate(codes)) == sorted(DETAIL.postings_of(data, 0)[:, 1])
 
 
