@@ -62,11 +62,11 @@ def mixes(bench: Bench) -> Iterator[Figure]:
     photos = keypoints_of(paths)
     aspects = np.array([photo.pixels.shape[1] / photo.pixels.shape[0] for photo in photos])
     for mix in _MIXES:
-        encoder, started = keypoint_encoder(training, mix), time.perf_counter()
+        encoder, started = keypoint_encoder(training, mix), time.process_time()
         details = [
             bytes(records.DETAIL.itemsize) + encode_keypoints(photo, encoder).tobytes() for photo in photos
         ]
-        cost = 1000 * (time.perf_counter() - started) / len(photos)
+        cost = 1000 * (time.process_time() - started) / len(photos)
         table = postings.in_order([DETAIL.postings_of(detail, row) for row, detail in enumerate(details)])
         value = _mean_precision(bench, encoder, [Table(table, np.arange(len(paths)))], paths, aspects)
         yield Figure(f"{' + '.join(mix)}: COIL mAP", value)

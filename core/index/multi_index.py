@@ -10,6 +10,7 @@ from core.index import postings
 from core.index.multi_sequence import multi_sequence, nearest, normalised
 
 _NEAREST_WORDS = 40
+_LEAST_CELLS = 20
 
 
 class Table(NamedTuple):
@@ -31,6 +32,18 @@ class Hits(NamedTuple):
         return Hits(*(column[which] for column in self))
 
 
+def _affordable(fullness: np.ndarray, budget: int) -> tuple[np.ndarray, np.ndarray]:
+    """The visits to make, as features and ranks. What one feature leaves of its share goes to others.
+
+    A cell that would take much of the budget holds a texture too common to tell anything, and is skipped.
+    """
+    fullness = np.where(fullness * _LEAST_CELLS <= budget, fullness, 0)
+    features, ranks = np.nonzero(fullness)
+    order = np.argsort(np.cumsum(fullness, axis=1)[features, ranks], kind="stable")
+    made = order[np.cumsum(fullness[features, ranks][order]) <= budget]
+    return features[made], ranks[made]
+
+
 def read(
     tables: Sequence[Table],
     vocabulary: Vocabulary,
@@ -38,10 +51,7 @@ def read(
     visits: int,
     budget: int,
 ) -> Hits:
-    """Visits up to `visits` cells for each feature, nearest first, and reads at most `budget` postings.
-
-    A cell that alone is over the budget holds a texture too common to tell photos apart, and is passed over.
-    """
+    """Visits up to `visits` cells for each feature, nearest first, and reads `budget` postings at most."""
     lists = [nearest(distances, _NEAREST_WORDS) for distances in vocabulary.distances(descriptors)]
     cells, distances = multi_sequence(
         [(words, normalised(d)) for words, d in lists], len(vocabulary.words), visits
@@ -49,8 +59,7 @@ def read(
     distinct, place = np.unique(cells, return_inverse=True)
     spans = [postings.spans(table.postings, distinct) for table in tables]
     fullness = np.sum([counts for _, counts in spans], axis=0)[place]
-    usable = fullness <= budget
-    features, ranks = np.nonzero(usable & (fullness > 0) & (np.cumsum(fullness * usable, axis=1) <= budget))
+    features, ranks = _affordable(fullness, budget)
     visited = place[features, ranks]
 
     found = []

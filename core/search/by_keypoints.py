@@ -16,9 +16,9 @@ from core.search.example_picture import ExamplePicture
 
 VERIFIED_INLIERS = 8
 
-_LOOKUPS = 120_000
+_LOOKUPS = 60_000  # These two for each side.
 _MOST_VISITS = 400
-_POSTINGS = 1_000_000
+_POSTINGS = 400_000
 _LEAST_CHECKED = 30
 _MISSES_IN_A_ROW = 15
 
@@ -59,10 +59,8 @@ def _matches(
 ) -> tuple[multi_index.Hits, np.ndarray]:
     """Hits that are nearer than chance, one to one between the query's keypoints and each photo's."""
     count = len(side.vectors)
-    visits = min(_LOOKUPS // 2 // count, _MOST_VISITS)
-    hits = multi_index.read(
-        tables, encoder.vocabulary, encoder.descriptors(side.vectors), visits, _POSTINGS // 2 // count
-    )
+    visits = min(_LOOKUPS // count, _MOST_VISITS)
+    hits = multi_index.read(tables, encoder.vocabulary, encoder.descriptors(side.vectors), visits, _POSTINGS)
     codes = np.ascontiguousarray(hits.postings[:, 1:]).view(np.uint8)
     distances = encoder.quantiser.distances(side.vectors, hits.features, codes)
     closeness = 1 - distances / np.maximum(encoder.chance_distances(side.vectors), 1e-6)[hits.features]

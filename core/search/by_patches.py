@@ -31,7 +31,7 @@ class View(NamedTuple):
 
 class PatchMatch(NamedTuple):
     scores: np.ndarray  # Rows × views, in 0..1.
-    regions: np.ndarray  # Left, top, right and bottom of the first view's matches, as shares of the photo.
+    regions: np.ndarray  # Left, top, right and bottom of the matches, as shares of the photo.
 
 
 def _centrality(edges_x: np.ndarray, edges_y: np.ndarray) -> np.ndarray:
@@ -79,9 +79,7 @@ def candidates(snapshot: Snapshot, views: Sequence[View], allowed: np.ndarray) -
     encoder = PatchEncoder.shipped()
     vectors, weights = (np.concatenate([view[part] for view in views]) for part in (0, 1))
     tables, descriptors = snapshot.quick.tables(allowed), encoder.descriptors(vectors)
-    hits = multi_index.read(
-        tables, encoder.vocabulary, descriptors, _LOOKUPS // len(vectors), _POSTINGS // len(vectors)
-    )
+    hits = multi_index.read(tables, encoder.vocabulary, descriptors, _LOOKUPS // len(vectors), _POSTINGS)
     places, codes = posted_patches(postings.payloads_of(hits.postings), hits.postings[:, 1:])
     likeness = encoder.quantiser.products(vectors, hits.features, codes)
     strong = np.flatnonzero(likeness > _LEAST_VOTING)
@@ -115,7 +113,7 @@ def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray) -> Patc
             heat = heat * _NEARNESS[(heat @ _NEARNESS).argmax(axis=1)]
         scores.append(heat.sum(axis=1))
         heats.append(heat)
-    return PatchMatch(np.column_stack(scores), _regions(heats[0]))
+    return PatchMatch(np.column_stack(scores), _regions(np.sum(heats, axis=0)))
 
 
 def _regions(heat: np.ndarray) -> np.ndarray:

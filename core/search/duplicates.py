@@ -116,6 +116,13 @@ class Duplicates:
         with self._catalogue.transaction() as db:
             db.executemany("INSERT OR IGNORE INTO kept_pairs VALUES (?, ?)", _digest_pairs(photos))
 
+    def show_kept_again(self) -> None:
+        with self._catalogue.transaction() as db:
+            db.execute("DELETE FROM kept_pairs")
+
+    def any_kept(self) -> bool:
+        return self._catalogue.db.execute("SELECT 1 FROM kept_pairs").fetchone() is not None
+
 
 def _digest_pairs(photos: Iterable[Photo]) -> Iterator[tuple[bytes, bytes]]:
     return itertools.combinations(sorted(photo.digest for photo in photos), 2)

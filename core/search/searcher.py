@@ -13,6 +13,7 @@ from core.features.model_store import ModelStore
 from core.library.catalogue import Catalogue
 from core.library.photos import Photo, Photos
 from core.library.snapshot import LibraryIndex, Snapshot
+from core.photos.walk import file_state
 from core.search import ranking
 from core.search.by_example import by_example
 from core.search.by_words import add_text, by_subject
@@ -119,9 +120,7 @@ class Searcher:
         described = self._described(example, photo, state, self._networks.ready)
         return by_example(snapshot, described, match, allowed, itself, promote=alone)
 
-    def _describe(
-        self, example: Example, photo: Photo | None, file_state: object, with_model: bool
-    ) -> Described:
+    def _describe(self, example: Example, photo: Photo | None, state: object, with_model: bool) -> Described:
         return Described(
             read_example(example, photo, self._photos), self._networks.image_tower() if with_model else None
         )
@@ -136,8 +135,7 @@ class Searcher:
 
 def _file_state(source: Path | bytes) -> tuple[int, int] | None:
     if isinstance(source, Path) and os.path.exists(source):
-        state = source.stat()
-        return state.st_size, state.st_mtime_ns
+        return file_state(source.stat())[:2]
     return None
 
 

@@ -44,20 +44,21 @@ def test_a_photo_gets_one_vote_from_each_of_its_own_features(seed):
     features, cells = random_photos(random, vocabulary, 30)
     tables = [table_of(cells, range(10)), table_of(cells, range(10, 30))]
     for row in (3, 17):
-        hits = multi_index.read(tables, vocabulary, np.hsplit(features[row], 3), visits=5, budget=1000)
+        hits = multi_index.read(tables, vocabulary, np.hsplit(features[row], 3), visits=5, budget=10_000)
         kept = multi_index.best_for_each_photo(hits, -hits.distances)
         rows, votes = multi_index.vote(hits.rows[kept], np.ones(len(kept)))
         assert (rows[0], votes[0]) == (row, 20)
 
 
-@pytest.mark.parametrize("budget", [1, 7, 40])
-def test_a_feature_reads_no_more_postings_than_its_budget(budget):
+@pytest.mark.parametrize("budget", [60, 200, 1000])
+def test_a_query_reads_no_more_postings_than_its_budget_and_shares_them_out(budget):
     random = np.random.default_rng(budget)
     vocabulary = Vocabulary(random.normal(size=(8, 6)).astype(np.float32))
     features, cells = random_photos(random, vocabulary, 100)
     tables = [table_of(cells, range(50)), table_of(cells, range(50, 100))]
     hits = multi_index.read(tables, vocabulary, np.hsplit(features[0], 3), visits=500, budget=budget)
-    assert 0 < np.bincount(hits.features).max() <= budget
+    assert 0.9 * budget < len(hits.features) <= budget
+    assert np.bincount(hits.features).max() <= budget / 10
 
 
 @pytest.mark.parametrize("seed", range(5))

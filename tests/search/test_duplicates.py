@@ -52,3 +52,7 @@ def test_a_group_that_is_kept_comes_back_only_with_a_new_copy(offline_engine, ph
     ImageOps.scale(Image.open(photo_of["cat"]), 0.6).save(tmp_path / "c.jpg")
     offline_engine.indexer.run()
     assert names(offline_engine) == [["a", "b", "c"]]
+    offline_engine.duplicates.keep_all(photo.id for photo in offline_engine.duplicates.groups()[0].photos)
+    assert offline_engine.duplicates.any_kept()
+    offline_engine.duplicates.show_kept_again()
+    assert names(offline_engine) == [["a", "b", "c"]] and not offline_engine.duplicates.any_kept()
