@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
         parts, stage, grid_input = self.parts, self.stage, self.stage.grid_input
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.size_slider.valueChanged.connect(stage.grid.set_row_height)
-        self.field.left.connect(grid_input.enter)
+        self.field.left.connect(stage.enter)
         self.field.example_clicked.connect(self._view_example)
         grid_input.dragged.connect(self.photos.drag)
         grid_input.typed.connect(self.field.type_over)

@@ -79,6 +79,13 @@ class Stage(QFrame):
         self.duplicates.look_if_outdated()
         self.duplicates.setFocus()
 
+    def enter(self) -> None:
+        """Takes the keys, whatever is on show."""
+        if self.grid.isVisible():
+            self.grid_input.enter()
+        elif page := self.results.placard if self.page is self.results else self.page:
+            page.setFocus()
+
     def begin_box(self) -> None:
         self.show_viewer()
         self.viewer.picture.begin_box()

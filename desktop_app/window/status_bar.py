@@ -50,7 +50,10 @@ class StatusBar(QStatusBar):
         if progress and progress.stage is Stage.SCAN and self._quiet.isActive():
             progress = None
         self.text.setText(progress_text(progress, indexing.paused) if progress else self._resting_text())
-        self._progress.show_progress(progress)
+        # A bar without a total keeps moving, which would belie the pause.
+        self._progress.show_progress(
+            progress if progress and (progress.total or not indexing.paused) else None
+        )
         self.pause.setText(tr("Resume") if indexing.paused else tr("Pause"))
         self.pause.setVisible(progress is not None or indexing.paused)
         self.stop.setVisible(progress is not None)

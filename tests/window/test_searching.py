@@ -18,6 +18,13 @@ def chips(user, kind):
     return [chip for chip in user.window.field.findChildren(kind) if chip.isVisible()]
 
 
+def darkest(user):
+    """Of a line across the first row of photos, as the user sees it."""
+    middle = user.grid.viewport().mapTo(user.window, user.grid.rect_of(0).center())
+    screen = user.window.grab().toImage()
+    return min(screen.pixelColor(middle + QPoint(x, 0)).lightness() for x in range(-60, 60))
+
+
 def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(user, photo_of):
     user.type("a cat")
     assert user.shown == [photo_of["cat"]]
@@ -30,7 +37,7 @@ def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(us
 
     user.search("penguin")
     assert user.results.placard.isVisible() and user.results.placard.title.text() == "No sure matches"
-    user.push("Show less certain")
+    user.press("Down", "Return")
     assert user.grid.isVisible() and len(user.shown) == 12
 
     user.press("Alt+Left")
@@ -43,18 +50,19 @@ def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(us
 
 def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, photo_of):
     stuck, answers = threading.Event(), []
+    user.wait(lambda: darkest(user) < 100)
     user.parts.searches.answered.connect(lambda sheet, _: answers.append(sheet.query.text))
     user.window.services.lanes.search.ask(stuck.wait)
     try:
         QTest.keyClicks(user.window.field.edit, "a rocket")
         user.wait(lambda: user.results.count.text() == "Searching…")
         assert user.window.field.edit.text() == "a rocket" and not answers
-        assert user.results.fading.isEnabled()
+        assert darkest(user) > 150
     finally:
         stuck.set()
     user.settle()
     assert answers == ["a rocket"] and user.shown[0] == photo_of["rocket"]
-    assert not user.results.fading.isEnabled()
+    user.wait(lambda: darkest(user) < 100)
 
 
 def test_a_slow_search_by_picture_holds_up_no_later_search(user, photo_of):
@@ -62,6 +70,7 @@ def test_a_slow_search_by_picture_holds_up_no_later_search(user, photo_of):
     lanes.picture_search.ask(stuck.wait)
     try:
         user.parts.searches.find_like([Example(photo_of["cat"])])
+        user.wait(lambda: user.window.details.title.text() == photo_of["cat"].name)
         user.parts.searches.find_text("a rocket")
         user.wait(lambda: user.gallery.sheet.query == Query("a rocket"))
     finally:

@@ -29,8 +29,6 @@ class GridInput(QObject):
 
     def enter(self) -> None:
         """Takes the keys, with a photo to start from."""
-        if not self._grid.isVisible():
-            return
         self._grid.setFocus()
         if self._gallery.selection.current is None and (cells := self._grid.visible_cells()):
             self._gallery.choose(cells[0].place)

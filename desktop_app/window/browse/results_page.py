@@ -1,6 +1,7 @@
 """The middle of the window: how many photos there are, their order, and the grid or why it is empty."""
 
-from PySide6.QtWidgets import QComboBox, QFrame, QGraphicsOpacityEffect, QStackedWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget
 
 from core.search.query import Match, Sort
 from desktop_app.state.draft import without_filters
@@ -41,10 +42,13 @@ class ResultsPage(QFrame):
         self._pages = QStackedWidget()
         self._pages.addWidget(grid)
         self._pages.addWidget(self.placard)
-        self.fading = QGraphicsOpacityEffect(self)  # Of an answer that is not to the search in the field.
-        self.fading.setOpacity(0.35)
-        self._pages.setGraphicsEffect(self.fading)
-        self.setLayout(column(header, self._pages, self.notice, spacing=0, grow=self._pages))
+        self._veil = styled(QFrame(), "veil")  # Over an answer that is not to the search in the field.
+        self._veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        layers = QGridLayout()
+        for layer in (self._pages, self._veil):
+            layers.addWidget(layer, 0, 0)
+        self.setLayout(column(header, layers, self.notice, spacing=0, grow=layers))
+        self._veil.raise_()
         for signal in (gallery.replaced, gallery.updated, searches.state_changed, overview.changed):
             signal.connect(self._show_state)
         self._indexing.changed.connect(self._show_state)
@@ -57,7 +61,7 @@ class ResultsPage(QFrame):
         count = count_text(sheet.results) if sheet and not explained else ""
         self.count.setText(tr("Searching…") if self._searches.slow else count)
         self.count.setVisible(bool(self.count.text()))
-        self.fading.setEnabled(self._searches.slow)
+        self._veil.setVisible(self._searches.slow)
         unsearched = unsearched_text(status, self._searches.active) if status and not failed else ""
         self.note.setText(unsearched)
         notice = ""

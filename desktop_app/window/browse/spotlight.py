@@ -40,6 +40,7 @@ class Spotlight(QObject):
         self._clicked: Example | None = None
         self.subject: Subject | None = None
         gallery.selection_changed.connect(self._follow)
+        searches.query_changed.connect(self._follow)  # A box can be drawn before the answer is there.
 
     def point_at(self, example: Example) -> None:
         self._clicked = example

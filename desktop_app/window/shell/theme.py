@@ -15,6 +15,7 @@ _BUTTON_ICON_PIXELS = (16, 20, 32, 40)
 
 LIGHT = {
     "base": "#ffffff",
+    "veil": "#a8ffffff",
     "panel": "#f5f6f8",
     "raised": "#ffffff",
     "hover": "#e9ebef",
@@ -30,6 +31,7 @@ LIGHT = {
 }
 DARK = {
     "base": "#17181b",
+    "veil": "#a817181b",
     "panel": "#1f2125",
     "raised": "#2b2e33",
     "hover": "#33363c",
