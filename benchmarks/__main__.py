@@ -70,13 +70,22 @@ def speed(
 
 
 @app.command()
-def reference(data: Data = DATA, work: Work = WORK, source: Source = None, as_json: Json = False) -> None:
+def reference(
+    python: Annotated[Path, typer.Argument(exists=True, help="One that has torch, transformers and Pillow.")],
+    data: Data = DATA,
+    work: Work = WORK,
+    source: Source = None,
+    as_json: Json = False,
+) -> None:
     """The graphs against transformers."""
     from benchmarks import reference
     from benchmarks.exact_model import prepare_exact
 
     source = _model_source(source)
-    show(reference.run(data, source, prepare_exact(source, work / "exact"), _prepared_model(work)), as_json)
+    show(
+        reference.run(python, data, source, prepare_exact(source, work / "exact"), _prepared_model(work)),
+        as_json,
+    )
 
 
 @app.command()

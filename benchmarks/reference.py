@@ -1,5 +1,7 @@
-"""Checks the graphs against transformers' own output. It needs the `reference` extra."""
+"""Checks the graphs against transformers' own output."""
 
+import json
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,22 +22,15 @@ _TEXTS = (
 )
 
 
-def _published(source: Path, images: list[Image.Image]) -> tuple[np.ndarray, np.ndarray]:
-    import torch
-    from transformers import AutoModel, AutoProcessor
-
-    processor, model = AutoProcessor.from_pretrained(source), AutoModel.from_pretrained(source)
-    inputs = processor(
-        text=list(_TEXTS), images=images, padding="max_length", max_length=64, return_tensors="pt"
+def run(python: Path, data: Path, source: Path, exact_model: Path, prepared: Path) -> Iterator[Figure]:
+    """`python` has torch, transformers and Pillow."""
+    paths = sorted((data / "things/photos").iterdir())[::25]
+    request = json.dumps([source, paths, _TEXTS], default=str).encode()
+    answer = subprocess.check_output(
+        [python, "-I", Path(__file__).with_name("published_model.py")], input=request
     )
-    with torch.no_grad():
-        output = model(**inputs)
-    return output.image_embeds.numpy(), output.text_embeds.numpy()
-
-
-def run(data: Path, source: Path, exact_model: Path, prepared: Path) -> Iterator[Figure]:
-    images = [Image.open(path).convert("RGB") for path in sorted((data / "things/photos").iterdir())[::25]]
-    image_embeddings, text_embeddings = _published(source, images)
+    image_embeddings, text_embeddings = json.loads(answer)
+    images = [Image.open(path).convert("RGB") for path in paths]
     for folder, recipe in ((exact_model, EXACT), *((prepared, recipe) for recipe in RECIPES)):
         image_tower, text_tower = ImageTower(folder, recipe=recipe), TextTower(folder, recipe=recipe)
         for name, ours, theirs in (

@@ -8,10 +8,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-PACKAGES = (
-    "gcompris-qt-data lomiri-wallpapers lomiri-wallpapers-16.04 lomiri-wallpapers-20.04 mate-backgrounds "
-    "opencv-doc plasma-workspace-wallpapers tuxpaint-stamps-default ukui-wallpapers"
-)
 _FLICKR_PHOTOS = 1500
 _CROPS_A_WALLPAPER = 4
 _LONG_SIDE = 1024
@@ -61,7 +57,7 @@ def _stamps(share: Path, grounds: list[Image.Image], random: np.random.Generator
 
 
 def gather(data: Path, packages: Path, target: Path, seed: int) -> list[Path]:
-    """`packages` is a folder into which PACKAGES were unpacked. Returns the photos in a shuffled order."""
+    """`packages` is where the packages in docs/development.md were unpacked. The order is shuffled."""
     random = np.random.default_rng(seed)
     if not target.exists():
         target.mkdir(parents=True)

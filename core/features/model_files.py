@@ -8,6 +8,7 @@ PARTS = ("patches", "image", "text")
 
 WEIGHTS = "weights.bin"
 TOKEN_TABLE = "tokens.npy"
+TEXT_ENDS = "text-ends.npy"
 TOKENIZER = "tokenizer.json"
 
 
@@ -15,4 +16,10 @@ def graph_file(part: str, recipe: str) -> str:
     return f"{part}-{recipe}.onnx"
 
 
-PREPARED_FILES = (WEIGHTS, TOKEN_TABLE, TOKENIZER, *(graph_file(p, r) for p in PARTS for r in RECIPES))
+PREPARED_FILES = (
+    WEIGHTS,
+    TOKEN_TABLE,
+    TEXT_ENDS,
+    TOKENIZER,
+    *(graph_file(p, r) for p in PARTS for r in RECIPES),
+)

@@ -18,7 +18,6 @@ GRID = 14
 PATCH = 16
 SIDE = GRID * PATCH
 _TEXT_LENGTH = 64
-_END_OF_TEXT = 1
 
 
 def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
@@ -71,6 +70,7 @@ class TextTower:
         recipe = recipe or passing_recipe(folder, "text", lambda r: TextTower(folder, threads, r).reference())
         self._text = open_graph(folder / model_files.graph_file("text", recipe), threads)
         self._table = np.load(folder / model_files.TOKEN_TABLE, mmap_mode="r")
+        self._padding, self._end = np.load(folder / model_files.TEXT_ENDS)
         self._tokenizer = Tokenizer.from_file(str(folder / model_files.TOKENIZER)).compile()
 
     def tokens(self, text: str) -> np.ndarray:
@@ -78,9 +78,9 @@ class TextTower:
         encoding = self._tokenizer.encode(
             plain, add_special_tokens=False, encode_special_tokens=True, padding=None
         )
-        ids = [*encoding.ids[: _TEXT_LENGTH - 1], _END_OF_TEXT]
-        rows = self._table[ids + [0] * (_TEXT_LENGTH - len(ids))]
-        return rows["values"] * rows["scale"][:, None]
+        rows = self._table[list(encoding.ids[: _TEXT_LENGTH - 1])]
+        padding = [self._padding] * (_TEXT_LENGTH - 1 - len(rows))
+        return np.vstack([rows["values"] * rows["scale"][:, None], self._end, *padding])
 
     def embed(self, text: str) -> np.ndarray:
         return self._text.run(None, {"tokens": self.tokens(text)})[0][0]

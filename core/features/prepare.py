@@ -21,6 +21,8 @@ def write_token_table(source: Path, target: Path) -> None:
     """Keeps the 256,000 rows as bytes with a scale each, a quarter of their published size."""
     with safe_open(source / "model.safetensors", "np") as model:
         rows = model.get_slice("text_model.embeddings.token_embedding.weight")
+        # Padding and the end mark fill most of every text, so their rounding errors would add up.
+        np.save(target / model_files.TEXT_ENDS, rows[0:2])
         table = np.empty(rows.get_shape()[0], _TOKEN_ROW)
         for start in range(0, len(table), _ROWS_AT_ONCE):
             part = slice(start, min(start + _ROWS_AT_ONCE, len(table)))
