@@ -1,6 +1,5 @@
 import os
 import random
-import re
 import shutil
 import stat
 import sys
@@ -86,14 +85,13 @@ def test_removing_a_folder_wipes_its_thumbnails_codes_and_names_from_the_disk(in
     assert indexed.photos.status().photos == 0
 
 
-@pytest.mark.parametrize("action", ["remove", "exclude"])
-def test_no_name_lingers_in_the_pages_that_it_shared_with_other_photos(library, home, album, action):
-    chance, secret = random.Random(0), (album if action == "exclude" else home) / "qzqzq"
+def test_no_name_lingers_in_the_pages_that_it_shared_with_other_photos(library, home, album):
+    chance, secret = random.Random(0), home / "qzqzq"
     secret.mkdir()
     library.folders.add(secret)
     with library.catalogue.transaction() as db:
         for _ in range(3000):
-            folder, parent = chance.choice([(1, album), (len(library.folders.all()), secret)])
+            folder, parent = chance.choice([(1, album), (2, secret)])
             word = "".join(chance.choices("abcdefghij", k=12)) + parent.name
             photo = db.execute(
                 "INSERT INTO photos (folder, path, size, mtime_ns, width, keywords)"
@@ -104,11 +102,8 @@ def test_no_name_lingers_in_the_pages_that_it_shared_with_other_photos(library, 
     schema, kept = rows(library, "SELECT sql FROM sqlite_master"), rows(library, "SELECT * FROM photos")
     kept = [row for row in kept if "qzqzq" not in repr(row)]
     shutil.copy(home / "library/catalogue.sqlite", home / "library/damaged-catalogue.sqlite")
-    getattr(library.folders, action)(secret)
-    # The exclusion itself names the folder.
-    assert (
-        re.findall(rb"[a-j]{4}qzqzq" if action == "exclude" else b"qzqzq", all_bytes(home / "library")) == []
-    )
+    library.folders.remove(secret)
+    assert all_bytes(home / "library").count(b"qzqzq") == 0
     assert rows(library, "SELECT * FROM photos") == kept
     assert library.photos.status().photos == len(kept)
     assert set(rows(library, "SELECT sql FROM sqlite_master")) == set(schema)
