@@ -21,6 +21,7 @@ from core.photos.skipping import is_skipped_folder
 from core.progress import Control
 
 RESCAN_SECONDS = 300.0
+_ODD_NAME_HASTE = 30  # A local disk is cheap to rescan, and the odd name may not come up again.
 _PROBE_SECONDS = 1.0
 _QUIET_MS = 400
 _LONGEST_DELAY_MS = 3000
@@ -61,15 +62,17 @@ def _watch_root(
 ) -> None:
     """Starts afresh whenever a disk comes or goes there, since watches don't survive that."""
     while True:
-        disks = _disks_at(root)
+        disks, pause = _disks_at(root), rescan_seconds
         if disks and not is_on_network(root):
             try:
                 _listen(root, ignored, disks, changed)
                 continue
-            except (OSError, RuntimeError):  # Out of watches, or a name that isn't text.
+            except OSError:  # Out of watches.
                 pass
+            except (RuntimeError, UnicodeError):  # watchfiles gives up at a name that isn't UTF-8.
+                pause /= _ODD_NAME_HASTE
         changed.set()
-        due = time.monotonic() + rescan_seconds
+        due = time.monotonic() + pause
         while time.monotonic() < due and _disks_at(root) == disks:
             time.sleep(_PROBE_SECONDS)
 

@@ -175,6 +175,17 @@ def test_where_watches_run_out_it_rescans_from_time_to_time(library, tmp_path, m
         wait_until(lambda: len(calls) >= 3)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("added", ["odd", "odd/caf\udce9"], ids=["within", "itself"])
+def test_a_folder_whose_name_is_not_text_is_looked_at_often(offline_engine, tmp_path, monkeypatch, added):
+    (tmp_path / "odd/caf\udce9").mkdir(parents=True)
+    offline_engine.folders.add(tmp_path / added)
+    monkeypatch.setattr(watching, "RESCAN_SECONDS", 61)  # Longer than wait_until waits.
+    calls = []
+    with in_background(lambda control: offline_engine.indexer.watch(lambda: calls.append(1), control)):
+        wait_until(lambda: len(calls) >= 2)
+
+
 def test_network_shares_are_told_from_local_disks(tmp_path, monkeypatch):
     def mounted(path, system):
         return SimpleNamespace(mountpoint=str(path), fstype=system, opts="rw")
