@@ -180,6 +180,15 @@ def _promote(
         evidence.reasons[row] = Reason.SAME_PICTURE
 
 
+def _add_originals(evidence: Evidence, of_inset: Evidence) -> None:
+    """A small photo on a large page gets too few of the page's keypoints, so it is looked for on its own."""
+    for row in np.flatnonzero(
+        (of_inset.reasons == Reason.SAME_PICTURE) & (evidence.reasons != Reason.SAME_PICTURE)
+    ):
+        evidence.scores[row], evidence.reasons[row] = of_inset.scores[row], Reason.SAME_PICTURE
+        evidence.boxes.pop(int(row), None)
+
+
 def by_look(snapshot: Snapshot, example: Described, allowed: np.ndarray) -> Evidence:
     encoder, detail = LookEncoder.shipped(), snapshot.detail
     vector = encoder.vector(working_pixels(example.picture.asked))
@@ -217,6 +226,8 @@ def by_example(
             _prefer_own_scene(evidence, snapshot, example.subject)
         if promote:
             _promote(evidence, snapshot, example, agreements, itself)
+            if example.inset and set(np.flatnonzero(evidence.reasons == Reason.SAME_PICTURE)) <= {itself}:
+                _add_originals(evidence, by_example(snapshot, example.inset, match, allowed, None, promote))
     whole = [
         row
         for row, box in evidence.boxes.items()

@@ -48,8 +48,9 @@ def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarra
     own = cosines - levels - luck
     fitting = own - _SURE_ALONE + 3 * max(np.sort(own)[-3:].mean(), 0)
     sure = (near_peak > 0) & (fitting > 0)
-    # The others keep their order, and move below the cut.
-    return np.where(sure, near_peak, near_peak - near_peak[~sure].max(initial=0) - 1e-4) / _STEP
+    # The others keep their order and move below the cut: well below, if the thing is not there.
+    lowered = near_peak - near_peak[~sure].max(initial=0) - (1e-4 if sure.any() else _STEP / 2)
+    return np.where(sure, near_peak, lowered) / _STEP
 
 
 def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray) -> Evidence:

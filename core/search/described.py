@@ -39,6 +39,10 @@ class Described:
         in_place = by_patches.box_view(self.picture, self.tower) if self.picture.box else None
         return [part, in_place] if in_place else [part]
 
+    @cached_property
+    def inset(self) -> "Described | None":
+        return Described(self.picture.inset, self.tower) if self.picture.inset else None
+
     @property
     def is_blank(self) -> bool:
         return not len(self._keypoints)

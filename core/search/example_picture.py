@@ -9,6 +9,7 @@ from PIL import Image
 
 from core.encoding.detail import DETAIL_SIDE
 from core.errors import LookalikeError
+from core.features.inset import inset_bounds
 from core.library.photos import Photo, Photos
 from core.photos.box import Box
 from core.photos.decode import decode, decode_region
@@ -26,6 +27,7 @@ class ExamplePicture:
     box: Box | None
     surroundings: Image.Image  # The box and a margin, at full detail.
     surroundings_box: Box
+    inset: "ExamplePicture | None" = None  # The photo in it, if it is a screenshot.
 
     @cached_property
     def asked(self) -> Image.Image:
@@ -74,6 +76,14 @@ def _checked(example: Example, asked: Box, size: tuple[int, int]) -> Box:
     return box
 
 
+def _inset(example: Example, whole: Image.Image, size: tuple[int, int]) -> ExamplePicture | None:
+    bounds = inset_bounds(np.asarray(whole))
+    if bounds is None:
+        return None
+    image = decode_region(example.source, within(size, *bounds * np.tile(size, 2)), DETAIL_SIDE)
+    return ExamplePicture(image, image.size, None, image, Box(0, 0, *image.size))
+
+
 def read_example(example: Example, photo: Photo | None, photos: Photos) -> ExamplePicture:
     """`photo` is what the library knows of the file. When its disk is away, its thumbnail stands in."""
     try:
@@ -86,7 +96,8 @@ def read_example(example: Example, photo: Photo | None, photos: Photos) -> Examp
     everything = Box(0, 0, *size)
     box = _checked(example, example.box, size) if example.box else None
     if box is None or box.width * box.height > 0.9 * size[0] * size[1]:
-        return ExamplePicture(picture.image, size, None, picture.image, everything)
+        inset = _inset(example, picture.image, size) if original else None
+        return ExamplePicture(picture.image, size, None, picture.image, everything, inset)
     margin = _MARGIN * min(box.width, box.height)
     around = within(
         size, box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin

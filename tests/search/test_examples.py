@@ -10,14 +10,19 @@ from core.search.query import Example, Match, Query
 from core.search.results import Reason
 
 
-def in_a_screenshot(image):
-    page = Image.new("RGB", (1280, 800), "white")
-    for line in range(0, 800, 14):
+def in_a_screenshot(image, size=(1280, 800)):
+    page = Image.new("RGB", size, "white")
+    for line in range(0, size[1], 14):
         ImageDraw.Draw(page).text(
-            (5, line), f"{line} the quick brown fox jumps over the lazy dog " * 6, "black"
+            (5, line), f"{line} the quick brown fox jumps over the lazy dog " * 18, "black"
         )
     page.paste(ImageOps.contain(image, (420, 420)), (500, 200))
     return page
+
+
+def captioned(image):
+    ImageDraw.Draw(image).text((30, 400), "SUMMER 2019", "white", font_size=60)
+    return image
 
 
 EDITS = {
@@ -27,6 +32,8 @@ EDITS = {
     "grey": lambda image: image.convert("L"),
     "recoloured and cropped": lambda image: Image.merge("RGB", image.split()[::-1]).crop((150, 50, 600, 400)),
     "in a screenshot": in_a_screenshot,
+    "small in a large screenshot": lambda image: in_a_screenshot(image, (3840, 2160)),
+    "captioned": captioned,
 }
 
 

@@ -31,6 +31,7 @@ def test_a_file_name_finds_that_file_alone(indexed, photo_of, sure):
 
 def test_a_word_with_a_minus_leaves_out_what_shows_it(indexed, photo_of, sure):
     assert set(photo_of.values()) - set(sure(indexed, Query("-cat"))) == {photo_of["cat"]}
+    assert len(sure(indexed, Query("-giraffe"))) == 12
 
 
 def test_a_photos_strongest_attributes_name_it(indexed, photo_of):
