@@ -151,7 +151,9 @@ def test_the_attribute_matrix_scores_standardises_and_whitens():
     expected = unit(left[:40, :256])
     # Neither the concepts' order nor their scales may matter.
     changed = random.permutation(concepts) * random.uniform(0.5, 2, (260, 1))
-    found = attribute_encoder([""] * 260, changed, embeddings).vectors(embeddings[:40])
+    found = attribute_encoder({str(n): False for n in range(260)}, changed, embeddings).vectors(
+        embeddings[:40]
+    )
     assert found @ found.T == pytest.approx(expected @ expected.T, abs=1e-3)
 
 

@@ -35,7 +35,7 @@ def views(image: Image.Image, width: int) -> np.ndarray:
         warp = cv2.getRotationMatrix2D((0, 0), random.uniform(-45, 45), random.uniform(0.75, 1.3))
         warp[0] *= random.uniform(0.8, 1.25)
         warp[:, 2] = size / 2 - warp[:, :2] @ size / 2
-        warped = cv2.warpAffine(pixels, warp, size, borderMode=cv2.BORDER_REFLECT)
+        warped = cv2.warpAffine(pixels, warp, size.tolist(), borderMode=cv2.BORDER_REFLECT)
         copy = detect(cv2.convertScaleAbs(warped, alpha=random.uniform(0.7, 1.1)), FISHER_KEYPOINTS)
         ours, theirs = _same_spots(original, copy, warp)
         tracks.append(ours)

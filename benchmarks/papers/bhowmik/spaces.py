@@ -45,7 +45,8 @@ def reductions(training: Sequence[Path], store: Store) -> dict[str, Projection]:
     photos = VIEWS.of(training[:_WARPED_PHOTOS], store)
     views = np.concatenate(photos)
     tracks = np.repeat(np.arange(len(photos)), [len(photo) for photo in photos]) << 32 | views["track"]
-    classes, found = np.unique(tracks, return_inverse=True)[1], {}
+    classes = np.unique(tracks, return_inverse=True)[1]
+    found: dict[str, Projection] = {}
     for name, lengths in LENGTHS.items():
         vectors = views["keypoint"][_FIELDS[name]].astype(np.float32)
         fitted = {
