@@ -157,13 +157,11 @@ def test_the_attribute_matrix_scores_standardises_and_whitens():
     assert found @ found.T == pytest.approx(expected @ expected.T, abs=1e-3)
 
 
-def test_the_strongest_attributes_stand_furthest_above_their_biases():
+def test_a_photos_level_is_the_mean_of_its_thirty_best_scores():
     encoder = AttributeEncoder.shipped()
     embedding = unit(encoder.concepts[[7, 900]].sum(axis=0))
-    scores = [float(concept @ embedding) for concept in encoder.concepts]
-    strongest, level = encoder.summary(embedding)
-    assert strongest.tolist() == sorted(range(len(scores)), key=lambda n: encoder.biases[n] - scores[n])[:5]
-    assert level == pytest.approx(sum(sorted(scores)[-30:]) / 30)
+    scores = sorted(float(concept @ embedding) for concept in encoder.concepts)
+    assert encoder.summary(embedding)[1] == pytest.approx(sum(scores[-30:]) / 30)
 
 
 def test_the_fisher_vector_ignores_the_order_and_number_of_keypoints(keypoints):

@@ -85,9 +85,14 @@ def test_the_views_of_a_followed_keypoint_look_alike(photo_of):
     assert (views["track"][nearest] == views["track"]).mean() > 0.8
 
 
-def test_complementarity_runs_from_the_same_results_to_none_in_common():
-    measures = [complementarity.complementarity([{1, 2}], [theirs]) for theirs in ({1, 2}, {2, 3}, {3, 4})]
-    assert measures == pytest.approx([0, 2 / 3, 1])
+def test_a_descriptor_complements_another_only_with_right_photos_of_its_own():
+    others = ({1, 2}, {1}, {2, 3}, {3, 4})
+    assert [complementarity.disagreement([{1, 2}], [b]) for b in others] == pytest.approx(
+        [0, 1 / 2, 2 / 3, 1]
+    )
+    assert [complementarity.complementarity([{1, 2}], [b]) for b in others] == pytest.approx(
+        [0, 0, 1 / 3, 1 / 2]
+    )
 
 
 def test_every_table_finds_the_turned_views_of_a_small_collection(tmp_path, photo_of):

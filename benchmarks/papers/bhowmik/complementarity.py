@@ -1,7 +1,7 @@
 """The paper's open question: how complementary are two descriptors, and does that foretell fusion's gain?"""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,12 +9,11 @@ from scipy.stats import spearmanr
 
 from benchmarks.papers.bhowmik.methods import InvertedFile, fused_index
 from benchmarks.papers.datasets import Collection
-from benchmarks.papers.evaluation import precisions, ranked
+from benchmarks.papers.evaluation import half, precisions, ranked
 from benchmarks.papers.results import Plots, Row
 
 _TABLE = "Bhowmik complementarity"
 _FIRST = 10
-_MATCHED = 0.75  # Two descriptors are evenly matched if the weaker has this share of the stronger's mAP.
 
 
 def first_results(collection: Collection, similarities: np.ndarray) -> list[set[int]]:
@@ -22,43 +21,48 @@ def first_results(collection: Collection, similarities: np.ndarray) -> list[set[
     return [set(order[order != query.photo][:_FIRST]) for query, order in orders]
 
 
-def complementarity(ours: list[set[int]], theirs: list[set[int]]) -> float:
-    """The share of two descriptors' first results that only one of them finds. It needs no ground truth."""
+def disagreement(ours: Sequence[set[int]], theirs: Sequence[set[int]]) -> float:
+    """The share of two descriptors' first results that only one of them has. It needs no ground truth."""
     return float(np.mean([len(a ^ b) / len(a | b) for a, b in zip(ours, theirs, strict=True)]))
 
 
-def table(collection: Collection, files: Mapping[str, InvertedFile], plots: Plots) -> Iterator[Row]:
-    votes = {name: fused_index([file]) for name, file in files.items()}
-    alone = {name: precisions(collection, similarities).mean() for name, similarities in votes.items()}
-    firsts = {name: first_results(collection, similarities) for name, similarities in votes.items()}
-    pairs = []
-    for a, b in itertools.combinations(files, 2):
-        fused = precisions(collection, fused_index([files[a], files[b]])).mean()
-        pairs.append((complementarity(firsts[a], firsts[b]), fused, *sorted([alone[a], alone[b]])))
-        if "/" not in a + b:
-            yield Row(_TABLE, collection.name, f"{a} and {b}: complementarity", pairs[-1][0])
-            yield Row(_TABLE, collection.name, f"{a} and {b}: gain over the better", fused - pairs[-1][3])
-    measure, together, weaker, stronger = np.transpose(pairs)
-    matched = weaker >= _MATCHED * stronger
-    gains = together - stronger
-    for name, among, gain in (
-        ("gain over the better, all", np.ones_like(matched), gains),
-        ("gain over the better, evenly matched", matched, gains),
-        ("gain over the two's mean, all", np.ones_like(matched), together - (weaker + stronger) / 2),
-    ):
-        if len(set(gain[among])) > 1 and len(set(measure[among])) > 1:
-            correlation = spearmanr(measure[among], gain[among]).statistic
-            yield Row(
-                _TABLE,
-                collection.name,
-                f"rank correlation with the {name} ({among.sum()} pairs)",
-                correlation,
-            )
+def complementarity(ours: Sequence[set[int]], theirs: Sequence[set[int]]) -> float:
+    """Of the right photos that either finds, the share that only the weaker one finds."""
+    own = np.sum([(len(a - b), len(b - a), len(a | b)) for a, b in zip(ours, theirs, strict=True)], axis=0)
+    return float(own[:2].min() / max(own[2], 1))
 
-    figure = Figure(layout="constrained")
-    axes = figure.subplots()
-    axes.scatter(measure[matched], gains[matched], label="evenly matched pairs")
-    axes.scatter(measure[~matched], gains[~matched], label="other pairs", marker="x")
-    axes.set(xlabel="complementarity", ylabel="mAP gained over the better descriptor")
-    axes.legend()
+
+def table(collection: Collection, files: Mapping[str, InvertedFile], plots: Plots) -> Iterator[Row]:
+    """The measures come from the even-numbered queries and the gains from the odd ones: a true forecast."""
+    odd = np.array([query.number % 2 == 1 for query in collection.queries])
+    measuring, checking = half(collection, odd=False), half(collection, odd=True)
+    alone, firsts, right = {}, {}, {}
+    for name, file in files.items():
+        votes = fused_index([file])
+        alone[name], firsts[name] = (
+            precisions(checking, votes[odd]).mean(),
+            first_results(measuring, votes[~odd]),
+        )
+        right[name] = [first & q.relevant for first, q in zip(firsts[name], measuring.queries, strict=True)]
+    pairs = list(itertools.combinations(files, 2))
+    gains = [
+        precisions(checking, fused_index([files[a], files[b]])[odd]).mean() - max(alone[a], alone[b])
+        for a, b in pairs
+    ]
+    measures = {
+        "disagreement": [disagreement(firsts[a], firsts[b]) for a, b in pairs],
+        "complementarity": [complementarity(right[a], right[b]) for a, b in pairs],
+    }
+    for name, values in (measures | {"gain": gains}).items():
+        for (a, b), value in zip(pairs, values, strict=True):
+            if "/" not in a + b:
+                yield Row(_TABLE, collection.name, f"{name} of {a} and {b}", value)
+
+    figure = Figure((10, 4.5), layout="constrained")
+    for axes, (name, values) in zip(figure.subplots(1, 2), measures.items(), strict=True):
+        axes.scatter(values, gains)
+        axes.set(xlabel=name, ylabel="mAP gained over the better descriptor")
+        if np.ptp(values) and np.ptp(gains):
+            method = f"rank correlation of {name} with the gain, {len(pairs)} pairs"
+            yield Row(_TABLE, collection.name, method, spearmanr(values, gains).statistic)
     plots.save(figure, _TABLE, collection.name)

@@ -46,8 +46,8 @@ def examples(embeddings: np.ndarray) -> dict[int, np.ndarray]:
     """The best matches of the app's word search, for each concept of which it is sure in a few photos."""
     encoder = AttributeEncoder.shipped()
     levels = np.array([encoder.summary(embedding)[1] for embedding in embeddings])
-    searches = zip(encoder.concepts @ embeddings.T, encoder.concepts @ encoder.plain_axes.mean, strict=True)
-    above_cut = np.stack([margins(cosines, levels, affinity) for cosines, affinity in searches])
+    searches = encoder.concepts @ embeddings.T
+    above_cut = np.stack([margins(cosines, levels, len(embeddings)) for cosines in searches])
     sure = (above_cut > 0).sum(axis=1)
     supported = np.argsort(-sure, kind="stable")[: max(LEAST_CONCEPTS, np.count_nonzero(sure >= _LEAST_SURE))]
     return {
