@@ -225,3 +225,5 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     user.answer("Move to trash")
     assert [path.name for path in trash.iterdir()] == [going.name] and kept.exists()
     assert page.placard.isVisible() and page.placard.title.text() == "No duplicates"
+    user.push("Show those I kept")
+    user.wait(lambda: [len(card.group.photos) for card in page.cards] == [2])

@@ -48,10 +48,13 @@ class DuplicatesPage(QFrame):
         self.count, self._note = label(kind="heading"), ShortLabel(kind="muted")
         self.trash = button("", self._trash, "primary")
         self.tick_all = button("", self._tick_all)
+        self._show_kept = button(tr("Show those I kept"), self._look_at_kept)
+        self._show_kept.hide()
         header = frame(
             row(
                 self.count,
                 self._note,
+                self._show_kept,
                 self.tick_all,
                 self.trash,
                 margins=(MARGIN, 0, MARGIN, 0),
@@ -97,6 +100,11 @@ class DuplicatesPage(QFrame):
         self._services.lanes.surveys.ask(
             lambda: engine.duplicates.groups(), self._show, self._fail, topic=self
         )
+        self._services.lanes.surveys.ask(lambda: engine.duplicates.any_kept(), self._show_kept.setVisible)
+
+    def _look_at_kept(self) -> None:
+        engine = self._services.engine
+        self._services.lanes.jobs.ask(lambda: engine.duplicates.show_kept_again(), lambda _: self._look())
 
     def _fail(self, error: Exception) -> None:
         self.placard.display(
@@ -178,6 +186,7 @@ class DuplicatesPage(QFrame):
         self._services.lanes.jobs.ask(lambda: engine.duplicates.keep_all(ids))
         self._hold_keys()
         self._choices.keep_whole(group)
+        self._show_kept.show()
         self._outdated = True
         self._show_totals()
 
