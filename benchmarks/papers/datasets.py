@@ -13,7 +13,6 @@ from core.errors import LookalikeError
 class Query(NamedTuple):
     """Photos are given by their places in the collection. `ignored` ones are taken out of the ranking."""
 
-    number: int
     photo: int
     relevant: frozenset[int]
     ignored: frozenset[int]
@@ -49,10 +48,10 @@ def holidays(folder: Path) -> Collection:
     photos, queries = photos_in(folder), []
     if stray := next((path for path in photos if not re.fullmatch(r"\d{6}", path.stem)), None):
         raise LookalikeError(f"{stray} is not named like a Holidays photo, with six digits")
-    for scene, rows in itertools.groupby(range(len(photos)), lambda row: int(photos[row].stem[:4])):
+    for _, rows in itertools.groupby(range(len(photos)), lambda row: int(photos[row].stem[:4])):
         first, *mates = rows
         if photos[first].stem.endswith("00"):
-            queries.append(Query(scene, first, frozenset(mates), frozenset([first])))
+            queries.append(Query(first, frozenset(mates), frozenset([first])))
     return _collection(folder, photos, queries)
 
 
@@ -63,7 +62,7 @@ def coil(folder: Path) -> Collection:
             x, y, width, height = (float(row[side]) for side in ("x", "y", "width", "height"))
             views = frozenset(n for n, other in enumerate(rows) if other["object"] == row["object"])
             box = x, y, x + width, y + height
-            queries.append(Query(int(row["object"]), place, views - {place}, frozenset([place]), box))
+            queries.append(Query(place, views - {place}, frozenset([place]), box))
     return _collection(folder, [folder / "photos" / row["photo"] for row in rows], queries, trapezoid=False)
 
 
@@ -71,7 +70,7 @@ def buildings(folder: Path) -> Collection:
     """Oxford or Paris: the photos and the lists NAME_query, _good, _ok and _junk.txt, at any depth."""
     photos, queries = photos_in(folder), []
     places = {path.stem: place for place, path in enumerate(photos)}
-    for number, file in enumerate(sorted(folder.rglob("*_query.txt"))):
+    for file in sorted(folder.rglob("*_query.txt")):
         name, *box = file.read_text(encoding="utf-8").split() or [""]
         photo = places.get(name.removeprefix("oxc1_"))
         if photo is None or len(box) != 4:
@@ -81,7 +80,7 @@ def buildings(folder: Path) -> Collection:
             frozenset(places[stem] for stem in path.read_text(encoding="utf-8").split() if stem in places)
             for path in lists
         )
-        queries.append(Query(number, photo, good | ok, junk, tuple(map(float, box))))
+        queries.append(Query(photo, good | ok, junk, tuple(map(float, box))))
     return _collection(folder, photos, queries)
 
 

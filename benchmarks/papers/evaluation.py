@@ -32,5 +32,8 @@ def nearness(collection: Collection, vectors: np.ndarray, stored: np.ndarray | N
 
 
 def half(collection: Collection, odd: bool) -> Collection:
-    """The even-numbered queries choose weights and sizes, and the odd ones check them."""
-    return collection._replace(queries=[query for query in collection.queries if query.number % 2 == odd])
+    """The queries at even places choose weights and sizes, and those at odd places check them.
+
+    The scenes' own numbers would not do: a part of Holidays may hold only even ones.
+    """
+    return collection._replace(queries=collection.queries[odd::2])

@@ -21,9 +21,9 @@ def test_holidays_leaves_the_query_out_and_uses_the_trapezoid_rule(tmp_path):
     names = ("100000", "100001", "100002", "100100", "100201", "100202", "100300", "100301")
     collection = datasets.holidays(write(tmp_path / "inria", {f"jpg/{name}.jpg": "" for name in names}))
     assert collection.name == "inria"
-    assert [(query.number, query.photo, query.relevant) for query in collection.queries] == [
-        (1000, 0, {1, 2}),
-        (1003, 6, {7}),
+    assert [(query.photo, query.relevant) for query in collection.queries] == [
+        (0, {1, 2}),
+        (6, {7}),
     ]
     similarities = np.array([[9, 8, 6, 7, 0, 0, 0, 0], [0, 0, 0, 5, 0, 0, 9, 4]])
     assert precisions(collection, similarities) == pytest.approx([(1 + (1 / 2 + 2 / 3) / 2) / 2, 1 / 4])
@@ -51,7 +51,7 @@ def test_oxford_and_paris_skip_junk_and_count_the_query(tmp_path, photos, lists,
         f"{lists}_junk.txt": f"{prefix}_000002\n",
     }
     collection = datasets.buildings(write(tmp_path, files))
-    assert collection.queries == [datasets.Query(0, 1, {1, 4}, {2}, (136.5, 34.1, 648.5, 955.7))]
+    assert collection.queries == [datasets.Query(1, {1, 4}, {2}, (136.5, 34.1, 648.5, 955.7))]
     assert precisions(collection, np.array([[0, 9, 8, 1, 7]])).tolist() == [1]
 
 

@@ -11,7 +11,7 @@ from core.features.vectors import unit
 
 SCENES = 40
 LENGTHS = {"A": 64, "A-classic": 64, "F": 64, "A-app": 64, "F-app": 512}
-PAIRS = [Query(n, 2 * n, frozenset([2 * n + 1]), frozenset([2 * n])) for n in range(SCENES)]
+PAIRS = [Query(2 * n, frozenset([2 * n + 1]), frozenset([2 * n])) for n in range(SCENES)]
 COLLECTION = Collection("made-up", [None] * 2 * SCENES, PAIRS)
 
 
@@ -47,7 +47,7 @@ def test_independent_descriptors_gain_from_fusion(vectors, tmp_path):
     assert gaps["separation of A+F"] == pytest.approx(2**0.5 * gaps["separation of A"], rel=0.15)
 
 
-def test_only_even_scenes_choose_the_weight(vectors):
+def test_only_even_queries_choose_the_weight(vectors):
     fisher = vectors["F"].copy()
     fisher[1::4], fisher[3::4] = -fisher[0::4], fisher[2::4]
     assert fusion.best_weights(COLLECTION, vectors | {"F": fisher})["A+F"] == 0.5

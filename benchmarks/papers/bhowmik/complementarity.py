@@ -33,20 +33,19 @@ def complementarity(ours: Sequence[set[int]], theirs: Sequence[set[int]]) -> flo
 
 
 def table(collection: Collection, files: Mapping[str, InvertedFile], plots: Plots) -> Iterator[Row]:
-    """The measures come from the even-numbered queries and the gains from the odd ones: a true forecast."""
-    odd = np.array([query.number % 2 == 1 for query in collection.queries])
+    """The measures come from the even queries and the gains from the odd ones: a true forecast."""
     measuring, checking = half(collection, odd=False), half(collection, odd=True)
     alone, firsts, right = {}, {}, {}
     for name, file in files.items():
         votes = fused_index([file])
         alone[name], firsts[name] = (
-            precisions(checking, votes[odd]).mean(),
-            first_results(measuring, votes[~odd]),
+            precisions(checking, votes[1::2]).mean(),
+            first_results(measuring, votes[::2]),
         )
         right[name] = [first & q.relevant for first, q in zip(firsts[name], measuring.queries, strict=True)]
     pairs = list(itertools.combinations(files, 2))
     gains = [
-        precisions(checking, fused_index([files[a], files[b]])[odd]).mean() - max(alone[a], alone[b])
+        precisions(checking, fused_index([files[a], files[b]])[1::2]).mean() - max(alone[a], alone[b])
         for a, b in pairs
     ]
     measures = {

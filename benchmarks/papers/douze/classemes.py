@@ -61,12 +61,13 @@ def _fit(kernel: np.ndarray, labels: np.ndarray, penalty: float) -> SVC:
 
 
 def _cross_validation_error(kernel: np.ndarray, labels: np.ndarray, penalty: float) -> float:
-    """The mean of the error rates on the positives and on the negatives."""
-    wrong = np.empty(len(labels), bool)
+    """The share of pairs in which a negative outscores a positive. An attribute has no threshold."""
+    errors = []
     for seen, held in StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(kernel, labels):
         svm = _fit(kernel[np.ix_(seen, seen)], labels[seen], penalty)
-        wrong[held] = svm.predict(kernel[np.ix_(held, seen)]) != labels[held]
-    return float(wrong[labels].mean() + wrong[~labels].mean()) / 2
+        scores = kernel[np.ix_(held, seen[svm.support_])] @ svm.dual_coef_[0]
+        errors.append((scores[labels[held], None] <= scores[~labels[held]]).mean())
+    return float(np.mean(errors))
 
 
 def classifiers(kernel: np.ndarray, positives: Sequence[np.ndarray]) -> list[np.ndarray]:

@@ -107,7 +107,7 @@ def figure_5(
     yield from plots.curves("Douze figure 5", collection.name, "bytes", curves)
     for size, coded in tuned.items():
         score = percent(half(collection, odd=True), *coded)
-        yield Row("Douze figure 5", collection.name, f"{_TUNED}, {size} bytes, odd scenes", score)
+        yield Row("Douze figure 5", collection.name, f"{_TUNED}, {size} bytes, odd queries", score)
     for size, split in splits.items():
         yield Row(
             "Douze settings", collection.name, f"of {size} bytes, those chosen for F-app", split.fisher_bytes

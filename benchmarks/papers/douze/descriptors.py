@@ -30,6 +30,11 @@ def normalised_scores(scores: np.ndarray, training: np.ndarray) -> np.ndarray:
     return (scores - mean) / np.linalg.norm(training - mean, axis=1).mean()
 
 
+def never_empty(photos: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """A featureless photo gets one blank descriptor. A vector of zeros would be near every other vector."""
+    return [found if len(found) else np.zeros((1, found.shape[1]), np.float32) for found in photos]
+
+
 def _codebook(sample: np.ndarray, size: int) -> list[np.ndarray]:
     return [fitting.codebook(sample, size)]
 
@@ -83,10 +88,12 @@ class Descriptors:
         return Mixture(Projection(mean, axes), *gaussians)
 
     def fisher(self, photos: Photos) -> np.ndarray:
-        return np.stack([self._mixture(sift) for sift in self.regions(photos)])
+        return np.stack([self._mixture(sift) for sift in never_empty(self.regions(photos))])
 
     def app_fisher(self, photos: Photos) -> np.ndarray:
-        return np.stack([FisherEncoder.shipped().vector(sift) for sift in self.keypoints(photos)])
+        return np.stack(
+            [FisherEncoder.shipped().vector(sift) for sift in never_empty(self.keypoints(photos))]
+        )
 
     def _embeddings(self, photos: Photos) -> np.ndarray:
         return np.stack(self._network.of(photos, self._store))

@@ -43,7 +43,7 @@ def table_1(collection: Collection, vectors: Vectors, weights: Mapping[str, floa
     described = with_pairs(vectors, weights)
     scores = {name: percent(collection, some) for name, some in described.items()}
     for pair in PAIRS:
-        scores[f"{pair}, odd scenes"] = percent(half(collection, odd=True), described[pair])
+        scores[f"{pair}, odd queries"] = percent(half(collection, odd=True), described[pair])
         scores |= {
             f"{pair}, F weight {w}": score for w, score in _by_weight(collection, vectors, pair).items()
         }

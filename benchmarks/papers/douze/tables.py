@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.papers.datasets import Collection
 from benchmarks.papers.douze import categories, coding, fusion, reduction
-from benchmarks.papers.douze.descriptors import Descriptors
+from benchmarks.papers.douze.descriptors import Descriptors, never_empty
 from benchmarks.papers.results import Plots, Row
 from benchmarks.papers.store import Store
 from core.encoding.attributes import AttributeEncoder
@@ -16,7 +16,7 @@ from core.encoding.attributes import AttributeEncoder
 def _baselines(photos: Sequence[Path], descriptors: Descriptors) -> dict[str, np.ndarray]:
     vectors = {}
     for suffix, detector in (("", descriptors.regions), ("-app", descriptors.keypoints)):
-        local, training = detector(photos), detector(descriptors.training)
+        local, training = never_empty(detector(photos)), detector(descriptors.training)
         vectors[f"BoF{suffix}"] = descriptors.bag_of_features(local, training)
         vectors[f"VLAD{suffix}"] = descriptors.vlad(local, training)
     return vectors
