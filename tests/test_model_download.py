@@ -269,5 +269,5 @@ def test_a_read_only_copy_of_the_repository_is_prepared_elsewhere(tmp_path, monk
 def test_the_real_model_is_ready_and_its_download_is_gone(hub, models):
     store = ModelStore(models)
     store.fetch()  # This hub lacks the model, so any request would fail.
-    assert sorted(os.listdir(store.prepared)) == sorted(PREPARED_FILES)
+    assert {path.name for path in store.prepared.iterdir() if path.stat().st_size} == set(PREPARED_FILES)
     assert not (models / "lookalike-download").exists()

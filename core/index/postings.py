@@ -12,7 +12,7 @@ PHOTO_BITS = 16
 CELL_BITS = 20
 MOST_PHOTOS = 1 << PHOTO_BITS
 _CELL_SHIFT = PAYLOAD_BITS + PHOTO_BITS
-_MERGED_AT_ONCE = 500_000
+_MERGED_AT_ONCE = 100_000
 
 
 def pack(cells: np.ndarray, photo: int, payloads: np.ndarray, *codes: np.ndarray) -> np.ndarray:

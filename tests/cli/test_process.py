@@ -44,7 +44,11 @@ def test_a_closed_pipe_ends_it_quietly(start):
 
 @posix_only
 def test_ctrl_c_ends_indexing_quietly_and_the_next_run_finishes(lookalike, with_model, start, photos):
-    process = start("index", photos, "--quick", "--workers", "1", text=True, start_new_session=True)
+    def heed_ctrl_c():  # A shell's background job, such as a CI run, hands down that it is ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    arguments = "index", photos, "--quick", "--workers", "1"
+    process = start(*arguments, text=True, start_new_session=True, preexec_fn=heed_ctrl_c)
     assert any("Reading photos" in line for line in process.stderr)
     os.killpg(process.pid, signal.SIGINT)  # As a terminal does: the workers get it too.
     assert (process.communicate(), process.returncode) == (("", ""), 130)

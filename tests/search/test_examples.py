@@ -98,10 +98,10 @@ def test_each_way_of_matching_finds_a_smaller_copy(indexed, photo_of, like, matc
 
 
 def test_examples_add_up_and_less_like_this_takes_away(indexed, photo_of, sure):
-    cat, rocket = Example(photo_of["cat"]), Example(photo_of["rocket"])
-    assert set(sure(indexed, Query(like=(cat, rocket)))) == {cat.source, rocket.source}
-    assert sure(indexed, Query(like=(cat, rocket), unlike=(cat,))) == [rocket.source]
-    assert sure(indexed, Query("an animal", like=(cat, rocket)))[0] == cat.source
+    cat, coins = Example(photo_of["cat"]), Example(photo_of["coins"])
+    assert set(sure(indexed, Query(like=(cat, coins)))) == {cat.source, coins.source}
+    assert sure(indexed, Query(like=(cat, coins), unlike=(cat,))) == [coins.source]
+    assert sure(indexed, Query("an animal", like=(cat, coins)))[0] == cat.source
 
 
 def test_the_version_with_the_most_pixels_leads_also_before_the_detail_pass(engine, photo_of, tmp_path, sure):
