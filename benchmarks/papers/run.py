@@ -21,6 +21,7 @@ _TRAINING_PHOTOS = 1500
 class Sets(NamedTuple):
     training: list[Path]
     captions: dict[Path, list[str]]
+    things: list[Path]
     scenes: list[Collection]  # For both papers.
     objects: list[Collection]  # For Bhowmik et al. alone.
 
@@ -39,12 +40,14 @@ def read_sets(data: Path, holidays: Path | None, paris: Path | None, oxford: Pat
         if folder:
             taken = folder.name in {other.name for other in scenes + objects}
             collections.append(read(folder)._replace(name=f"{folder.name} (full)" if taken else folder.name))
-    return Sets(training, datasets.captions(data / "flickr"), scenes, objects)
+    return Sets(
+        training, datasets.captions(data / "flickr"), datasets.photos_in(data / "things"), scenes, objects
+    )
 
 
 def douze_rows(sets: Sets, model: Path, store: Store, plots: Plots) -> Iterator[Row]:
     descriptors = Descriptors(sets.training, model, store)
-    return douze.rows(sets.scenes, sets.captions, descriptors, store, plots)
+    return douze.rows(sets.scenes, sets.captions, sets.things, descriptors, store, plots)
 
 
 def bhowmik_rows(sets: Sets, store: Store, plots: Plots) -> Iterator[Row]:

@@ -147,13 +147,14 @@ class Descriptors:
         kernels = self._kernel(self._channels(photos)), self._kernel(self._training_channels)
         return normalised_scores(*(kernel @ weights + biases for kernel in kernels))
 
-    def of(self, photos: Photos) -> dict[str, np.ndarray]:
+    def of(self, photos: Photos, classic: bool = True) -> dict[str, np.ndarray]:
         """The vectors that the tables combine, by name."""
         kinds = {
             "A": self.attributes,
-            "A-classic": self.classic_attributes,
             "F": self.fisher,
             "A-app": self.app_attributes,
             "F-app": self.app_fisher,
         }
+        if classic:
+            kinds["A-classic"] = self.classic_attributes
         return {name: describe(photos) for name, describe in kinds.items()}

@@ -45,13 +45,16 @@ def _particular_objects(
 def rows(
     collections: Sequence[Collection],
     captions: Mapping[Path, list[str]],
+    things: Sequence[Path],
     descriptors: Descriptors,
     store: Store,
     plots: Plots,
 ) -> Iterator[Row]:
-    """The first collection chooses the F weights, which serve everywhere. The captioned photos distract."""
+    """The first collection chooses the F weights, which serve everywhere."""
     described = [_baselines(c.photos, descriptors) | descriptors.of(c.photos) for c in collections]
-    captioned = descriptors.of(list(captions))
+    captioned, others = descriptors.of(list(captions)), descriptors.of(things, classic=False)
+    shuffled = np.random.default_rng(0).permutation(len(captions) + len(things))
+    distractors = {name: np.vstack([captioned[name], some])[shuffled] for name, some in others.items()}
 
     errors = descriptors.classifiers[2]
     yield Row("Douze settings", "train", "concepts of A-classic", len(errors))
@@ -59,7 +62,7 @@ def rows(
     reductions = reduction.Reductions(descriptors.of(descriptors.training), errors)
     weights = fusion.best_weights(collections[0], described[0])
     for collection, vectors in zip(collections, described, strict=True):
-        yield from _particular_objects(collection, vectors, captioned, weights, reductions, store, plots)
+        yield from _particular_objects(collection, vectors, distractors, weights, reductions, store, plots)
 
     texts, names = list(captions.values()), AttributeEncoder.shipped().names
     yield from categories.table_4(
