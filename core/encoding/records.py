@@ -8,7 +8,7 @@ FISHER_BYTES = 32
 LOOK_BYTES = 32
 PATCH_BYTES = 16
 PATCHES = 196
-STORED_KEYPOINTS = 490  # As many as fit in 25 KB a photo, catalogue and index files together.
+STORED_KEYPOINTS = 470  # As many as fit in 25 KB a photo, catalogue and index files together.
 
 EMBEDDING = np.dtype([("scale", "<f4"), ("values", "i1", 768)])
 QUICK = np.dtype(
