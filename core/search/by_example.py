@@ -61,11 +61,9 @@ def _by_fused_codes(
 ) -> Evidence:
     subject = example.subject if weights.subject else None
     fisher = example.fisher if weights.fisher else None
-    evidence = Evidence.none(
-        len(snapshot), Reason.SIMILAR_SUBJECT if weights.subject else Reason.SIMILAR_DETAILS
-    )
+    reason = Reason.SIMILAR_SUBJECT if weights.subject else Reason.SIMILAR_DETAILS
     if subject is None and fisher is None:
-        return evidence
+        return Evidence.none(len(snapshot), reason)
     query = by_fused.FusedQuery(subject, fisher, weights.subject, weights.fisher)
 
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -76,9 +74,7 @@ def _by_fused_codes(
         subjects = np.where(np.isnan(subjects), fishers * _SUBJECT_BY_FISHER, subjects)
         return rows, weights.subject * subjects + weights.fisher * fishers - weights.cut
 
-    rows, scores = shortlisted(score_best)
-    evidence.scores[rows] = scores
-    return evidence
+    return shortlisted(len(snapshot), score_best, reason)
 
 
 def _include(evidence: Evidence, rows: np.ndarray, weights: Weights) -> None:
@@ -199,10 +195,7 @@ def by_look(snapshot: Snapshot, example: Described, allowed: np.ndarray) -> Evid
         )
         return rows, 8 * (products - 0.45)
 
-    evidence = Evidence.none(len(snapshot), Reason.SIMILAR_LOOK)
-    rows, scores = shortlisted(score_best)
-    evidence.scores[rows] = scores
-    return evidence
+    return shortlisted(len(snapshot), score_best, Reason.SIMILAR_LOOK)
 
 
 def by_example(

@@ -58,10 +58,7 @@ def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray) -
         rows, cosines = plain_products(snapshot, embedding, allowed, count)
         return rows, margins(cosines, snapshot.quick.column("level")[rows], int(allowed.sum()))
 
-    evidence = Evidence.none(len(snapshot))
-    rows, scores = shortlisted(score_best)
-    evidence.scores[rows] = scores
-    return evidence
+    return shortlisted(len(snapshot), score_best)
 
 
 def add_text(evidence: Evidence, snapshot: Snapshot, match: TextMatch) -> Evidence:

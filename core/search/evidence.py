@@ -29,7 +29,11 @@ class Evidence:
         return rows[np.argsort(-self.scores[rows], kind="stable")[:count]]
 
 
-def shortlisted(score_best: Callable[[int], tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+def shortlisted(
+    photos: int,
+    score_best: Callable[[int], tuple[np.ndarray, np.ndarray]],
+    reason: Reason = Reason.SIMILAR_SUBJECT,
+) -> Evidence:
     """Lengthens a shortlist until its end holds no sure match, so that a common thing gives all its photos.
 
     `score_best` gives that many rows in the order of their short codes, and their scores from finer ones.
@@ -38,5 +42,7 @@ def shortlisted(score_best: Callable[[int], tuple[np.ndarray, np.ndarray]]) -> t
     while True:
         rows, scores = score_best(count)
         if len(rows) < count or not (scores[-count // 8 :] > 0).any():
-            return rows, scores
+            evidence = Evidence.none(photos, reason)
+            evidence.scores[rows] = scores
+            return evidence
         count *= 3

@@ -109,9 +109,7 @@ class TaughtConcepts:
             rows, products = plain_products(snapshot, weights[:-1], allowed, count)
             return rows, 2 * (products + weights[-1] + 0.2)
 
-        evidence = Evidence.none(len(snapshot))
-        rows, scores = shortlisted(score_best)
-        evidence.scores[rows] = scores
+        evidence = shortlisted(len(snapshot), score_best)
         marks = self.marks(name)
         for row, right in zip(snapshot.rows_of(np.array(list(marks), int)), marks.values(), strict=True):
             evidence.scores[row] = max(evidence.scores[row], 1) if right else min(evidence.scores[row], -1)
