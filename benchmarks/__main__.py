@@ -62,11 +62,11 @@ def speed(
     data: Data = DATA, work: Work = WORK, source: Source = None, photos: int = 200, as_json: Json = False
 ) -> None:
     """Indexing camera JPEGs, beside a whole decode and the model in float32."""
-    from benchmarks import speed
     from benchmarks.exact_model import prepare_exact
+    from benchmarks.speed import indexing
 
     _prepared_model(work)
-    show(speed.run(data, prepare_exact(_model_source(source), work / "exact"), photos), as_json)
+    show(indexing.run(data, prepare_exact(_model_source(source), work / "exact"), photos), as_json)
 
 
 @app.command()

@@ -1,0 +1,1 @@
+"""How fast Lookalike is, beside its baselines and as a library grows."""
