@@ -77,7 +77,7 @@ def contents(engine: Engine) -> list[tuple[object, ...]]:
                (SELECT jpeg FROM thumbnails WHERE photo = id),
                (SELECT data FROM quick_codes WHERE photo = id),
                (SELECT data FROM detail_codes WHERE photo = id),
-               (SELECT group_concat(term || weight) FROM terms WHERE photo = id)
+               (SELECT weights FROM terms WHERE photo = id)
            FROM photos WHERE missing_since IS NULL AND NOT offline ORDER BY path"""
     ).fetchall()
 

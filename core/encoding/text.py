@@ -1,5 +1,6 @@
 """Text becomes terms, in which case, accents and English plurals make no difference."""
 
+import functools
 import itertools
 import unicodedata
 from collections.abc import Iterator
@@ -43,7 +44,7 @@ def fold(text: str) -> str:
 
 def literal_words(text: str) -> list[str]:
     """Every word, folded and in order. In a script without spaces, each letter counts as a word."""
-    return [part for word in _words(text) for part in _UNSPACED_LETTER.findall(word) or [word]]
+    return [part for word in _words(text) for part in _unspaced_letters(word) or [word]]
 
 
 def query_terms(text: str) -> list[str]:
@@ -51,13 +52,14 @@ def query_terms(text: str) -> list[str]:
     return list(_terms(text, with_parts=False))
 
 
-def photo_terms(text: str) -> list[str]:
+@functools.lru_cache(maxsize=4096)  # Folder names, tags and places come again and again.
+def photo_terms(text: str) -> tuple[str, ...]:
     """The query terms, and the parts that find the text as well: `1234` of IMG_1234, `trip` of RoadTrip."""
     terms = list(_terms(text, with_parts=True))
     if (spaced := _CAMEL_HUMP.sub(" ", text)) != text:
         known = set(terms)
         terms += [term for term in _terms(spaced, with_parts=True) if term not in known]
-    return terms
+    return tuple(terms)
 
 
 def without_extension(name: str) -> str:
@@ -66,15 +68,19 @@ def without_extension(name: str) -> str:
 
 def _words(text: str) -> Iterator[str]:
     for word in _WORD.findall(fold(" ".join(map(without_extension, text.split())))):
-        parts = _DIGITS_OR_LETTERS.findall(word)
+        parts = [word] if word.isalpha() or word.isdecimal() else _DIGITS_OR_LETTERS.findall(word)
         # "lisbon2019" is two words, but "a380" and a hash are one each.
         splits = len(parts) <= 3 and any(len(part) > 2 and not part.isdecimal() for part in parts)
         yield from parts if splits else [word]
 
 
+def _unspaced_letters(word: str) -> list[str]:
+    return [] if word.isascii() else _UNSPACED_LETTER.findall(word)
+
+
 def _terms(text: str, with_parts: bool) -> Iterator[str]:
     for previous, word in itertools.pairwise(["", *_words(text)]):
-        if letters := _UNSPACED_LETTER.findall(word):
+        if letters := _unspaced_letters(word):
             # Without a dictionary, overlapping pairs of letters stand in for words.
             yield from map("".join, itertools.pairwise(letters))
             if with_parts or len(letters) == 1:

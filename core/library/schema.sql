@@ -75,6 +75,9 @@ CREATE INDEX photos_by_content ON photos (size, digest) WHERE width IS NOT NULL;
 CREATE INDEX photos_with_problems ON photos (id) WHERE problem IS NOT NULL;
 CREATE INDEX photos_with_companion_problems ON photos (id) WHERE companion_problem IS NOT NULL;
 CREATE INDEX photos_missing ON photos (missing_since) WHERE missing_since IS NOT NULL;
+-- Work is found without a scan. These hold nothing once it is done.
+CREATE INDEX photos_to_read ON photos (id) WHERE (stale_metadata OR quick_version = '') AND NOT offline;
+CREATE INDEX photos_to_detail ON photos (id) WHERE detail_version = '' AND NOT offline;
 
 CREATE VIEW visible AS SELECT * FROM photos WHERE missing_since IS NULL AND width IS NOT NULL;
 
@@ -102,12 +105,9 @@ CREATE TABLE detail_codes (
 CREATE INDEX detail_codes_by_version ON detail_codes (version, photo);
 
 CREATE TABLE terms (
-    term TEXT NOT NULL,
-    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
-    weight REAL NOT NULL,
-    PRIMARY KEY (term, photo)
-) WITHOUT ROWID;
-CREATE INDEX terms_by_photo ON terms (photo);
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    weights TEXT NOT NULL  -- JSON {term: weight}. Rows are never updated.
+);
 
 -- The user's own work. It names photos by digest, so that it outlives any re-index.
 CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL);

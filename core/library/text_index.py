@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from core.encoding.text import photo_terms
 
-UNIT_WEIGHT = 127  # SQLite stores whole numbers up to this in one byte.
+UNIT_WEIGHT = 127  # A posting has one byte of UTF-8 for it.
 MOST_TERMS = 500
 _FOLDER_WEIGHT = 0.6  # A folder's name says less of one photo than that photo's own text does.
 
@@ -46,10 +46,12 @@ def index_text(db: sqlite3.Connection, photo_id: int) -> None:
         f"SELECT {TEXT_COLUMNS} FROM photos WHERE id = ? AND width IS NOT NULL", (photo_id,)
     ).fetchone()
     if row is not None:
-        db.executemany(
-            "INSERT INTO terms (term, photo, weight) VALUES (?, ?, ?)",
-            [(term, photo_id, weight) for term, weight in _weights(photo_text(*row)).items()],
-        )
+        weights = json.dumps(_weights(photo_text(*row)), ensure_ascii=False, separators=(",", ":"))
+        db.execute("INSERT INTO terms VALUES (?, ?)", (photo_id, weights))
+
+
+def terms_of(db: sqlite3.Connection, photo_id: int) -> dict[str, int]:
+    return dict(db.execute("SELECT key, value FROM terms, json_each(weights) WHERE photo = ?", (photo_id,)))
 
 
 def _weights(text: PhotoText) -> dict[str, int]:

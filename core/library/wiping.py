@@ -5,7 +5,7 @@ import sqlite3
 from core.errors import LookalikeError
 from core.library.catalogue import SET_ASIDE, Catalogue
 
-_TABLES_OF_TEXT = ("folders", "excluded", "directories", "photos", "terms", "labels")
+_TABLES_OF_TEXT = ("folders", "excluded", "directories", "photos", "terms", "postings", "labels")
 
 
 def wipe_codes(catalogue: Catalogue) -> None:

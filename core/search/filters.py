@@ -144,7 +144,7 @@ class Phrase:
         # The terms narrow it down, so that few photos' text is read.
         words = _spaced(self.text)
         terms = sorted(query_terms(words), key=len)[-3:]
-        conditions = ["id IN (SELECT photo FROM terms WHERE term = ?)" for _ in terms]
+        conditions = ["id IN (SELECT photo FROM terms, json_each(weights) WHERE key = ?)" for _ in terms]
         conditions.append(f"has_phrase(?, {TEXT_COLUMNS})")
         return Sql(" AND ".join(conditions), (*terms, words))
 

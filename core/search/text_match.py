@@ -1,6 +1,5 @@
 """Finds photos by their text, with TF-IDF."""
 
-import json
 import math
 import sqlite3
 from collections.abc import Mapping
@@ -9,17 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from core.encoding.text import query_terms
-from core.library.text_index import UNIT_WEIGHT
+from core.library.postings import Postings, label_counts, of_term
+from core.library.text_index import UNIT_WEIGHT, terms_of
 
 # A query is not scaled up beyond this norm, so words that nearly every photo has score nearly nothing.
 _LEAST_NORM = 0.5
 # Photos that have only terms with less than this share of the query's weight are not worth listing.
 _NEGLIGIBLE_SHARE = 0.02
 _NEARLY_ALL = 0.9
-
-_POSTINGS = (
-    "FROM terms WHERE term = ? AND photo NOT IN (SELECT id FROM photos WHERE missing_since IS NOT NULL)"
-)
 
 
 class TextMatch(NamedTuple):
@@ -31,61 +27,50 @@ class TextMatch(NamedTuple):
 
 
 def match_words(db: sqlite3.Connection, words: str) -> TextMatch:
-    frequencies = {term: _frequency(db, term) for term in query_terms(words)}
-    return _match(db, dict.fromkeys(frequencies, 1.0), frequencies)
+    found = {term: of_term(db, term) for term in query_terms(words)}
+    return _match(dict.fromkeys(found, 1.0), found, _photo_count(db))
 
 
 def match_photo(db: sqlite3.Connection, photo_id: int) -> TextMatch:
     """Photos whose text is like this one's. A shared number, or a word that all have, is no likeness."""
-    rows = db.execute("SELECT term, weight FROM terms WHERE photo = ?", (photo_id,)).fetchall()
-    frequencies = {term: _frequency(db, term) for term, _ in rows if not any(map(str.isdecimal, term))}
-    too_many = max(2, _NEARLY_ALL * _photo_count(db))
-    telling = {term: weight for term, weight in rows if frequencies.get(term, math.inf) <= too_many}
-    heaviest = max(telling.values(), default=1)
-    return _match(db, {term: weight / heaviest for term, weight in telling.items()}, frequencies)
+    own, photos = terms_of(db, photo_id), _photo_count(db)
+    found = {term: of_term(db, term) for term in own if not any(map(str.isdecimal, term))}
+    telling = [term for term in found if len(found[term].ids) <= max(2, _NEARLY_ALL * photos)]
+    heaviest = max(map(own.__getitem__, telling), default=1)
+    return _match({term: own[term] / heaviest for term in telling}, found, photos)
 
 
-def _match(db: sqlite3.Connection, query: Mapping[str, float], frequencies: Mapping[str, int]) -> TextMatch:
-    photos = _photo_count(db)
-    # The indexer may have added photos between the counts, hence the max.
-    weights = {
-        term: weight * math.log((max(photos, frequencies[term]) + 1) / (frequencies[term] + 0.5))
-        for term, weight in query.items()
-    }
+def _match(query: Mapping[str, float], found: Mapping[str, Postings], photos: int) -> TextMatch:
+    weights = {term: weight * _rarity(len(found[term].ids), photos) for term, weight in query.items()}
     total = sum(weights.values())
     norm = max(_LEAST_NORM, math.hypot(*weights.values()))
     negligible = min(_NEGLIGIBLE_SHARE * total, max(weights.values(), default=0))
 
-    postings = {term: _postings(db, term) for term, weight in weights.items() if weight >= negligible}
-    ids = np.unique(np.concatenate([np.empty(0, np.int64), *(found for found, _ in postings.values())]))
-    postings |= {term: _postings(db, term, among=ids) for term in weights if term not in postings}
+    # Arrays by id are quicker than merging lists of ids.
+    span = 1 + max((found[term].ids.max(initial=0) for term in weights), default=0)
+    listed, has_all = np.zeros(span, bool), np.ones(span, bool)
+    stored = {}
+    for term, weight in weights.items():
+        stored[term] = by_id = np.zeros(span, np.uint8)
+        by_id[found[term].ids] = found[term].weights
+        has_term = by_id > 0
+        has_all &= has_term
+        if weight >= negligible:
+            listed |= has_term
 
-    scores, covered, terms_found = np.zeros((3, len(ids)))
-    for term, (found, stored_weights) in postings.items():
-        rows = np.searchsorted(ids, found)
-        scores[rows] += stored_weights * (weights[term] / norm / UNIT_WEIGHT)
-        covered[rows] += weights[term] / total
-        terms_found[rows] += 1
-    coverage = np.where(terms_found == len(weights), 1, np.minimum(covered, 0.999))
-    return TextMatch(ids, np.minimum(scores, 1).astype(np.float32), coverage.astype(np.float32))
+    ids = np.flatnonzero(listed)
+    scores, covered = np.zeros((2, len(ids)), np.float32)
+    for term, weight in weights.items():
+        own = stored[term][ids]
+        scores += own * np.float32(weight / norm / UNIT_WEIGHT)
+        covered += (own > 0) * np.float32(weight / total)
+    return TextMatch(ids, np.minimum(scores, 1), np.maximum(np.minimum(covered, 0.999), has_all[ids]))
 
 
-def _photo_count(db: sqlite3.Connection) -> float:
-    return db.execute("SELECT total(photos) FROM labels WHERE kind = 'type'").fetchone()[0]
+def _rarity(having: int, photos: int) -> float:
+    # The indexer may have added photos between the counts, hence the max.
+    return math.log((max(photos, having) + 1) / (having + 0.5))
 
 
-def _frequency(db: sqlite3.Connection, term: str) -> int:
-    return db.execute(f"SELECT count(*) {_POSTINGS}", (term,)).fetchone()[0]
-
-
-def _postings(
-    db: sqlite3.Connection, term: str, among: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The photos that have the term, and its weight in each. One packed string spares a tuple a photo."""
-    select = f"SELECT group_concat(photo * {UNIT_WEIGHT + 1} + CAST(weight AS INTEGER)) {_POSTINGS}"
-    if among is None:
-        cursor = db.execute(select, (term,))
-    else:
-        only = " AND photo IN (SELECT value FROM json_each(?))"
-        cursor = db.execute(select + only, (term, json.dumps(among.tolist())))
-    return np.divmod(np.fromstring(cursor.fetchone()[0] or "", np.int64, sep=","), UNIT_WEIGHT + 1)
+def _photo_count(db: sqlite3.Connection) -> int:
+    return sum(label_counts(db, "type").values())

@@ -93,4 +93,5 @@ def test_label_counts_stay_true_through_any_changes(shelf):
         ]
         expected.update(label for label in labels if label[1])
     assert len(expected) == 8
-    assert {(kind, label): n for kind, label, n in shelf.db.execute("SELECT * FROM labels")} == expected
+    counted = shelf.db.execute("SELECT * FROM labels WHERE kind IN ('type', 'camera', 'place', 'tag')")
+    assert {(kind, label): n for kind, label, n in counted} == expected

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from core.encoding.text import query_terms
-from core.library.text_index import MOST_TERMS, index_text
+from core.library.text_index import MOST_TERMS, index_text, terms_of
 from core.search.text_match import match_photo, match_words
 
 
@@ -158,14 +158,14 @@ def test_terms_of_a_captioned_and_tagged_photo_take_little_room(shelf):
             shelf.add(
                 f"Pictures/Summer 2019/IMG_{number:04}.jpg", tags, caption=caption, place="Porto, Portugal"
             )
-    shelf.db.execute("DELETE FROM terms")
+    shelf.db.executescript("DELETE FROM postings; DELETE FROM terms")
     freed = shelf.db.execute("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size")
     assert 100 < freed.fetchone()[0] / 2000 < 650
 
 
 def test_an_endless_caption_is_cut_short(shelf):
     photo = shelf.add("top/tram.jpg", caption=" ".join(map(str, range(5000))))
-    assert shelf.db.execute("SELECT count(*) FROM terms").fetchone()[0] == MOST_TERMS
+    assert len(terms_of(shelf.db, photo)) == MOST_TERMS
     assert sure(shelf, "top tram") == [photo]
 
 

@@ -56,7 +56,7 @@ def test_moved_renamed_touched_and_copied_files_are_not_decoded_again(library, h
     assert all(after[name] == before[name] for name in ("b.jpg", "c.jpg", "e.jpg"))
     assert before["d.png"] in (after["d.png"], after["z.png"])
     assert len(after) == 6
-    assert rows(library, "SELECT photo FROM terms WHERE term LIKE 'harbo%'") == [(before["a.jpg"][0],)]
+    assert rows(library, "SELECT photo FROM terms WHERE weights LIKE '%harbo%'") == [(before["a.jpg"][0],)]
     assert names(library, "offline") == []
 
 
