@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import platformdirs
 
-from core.features.model_store import ModelStore
+from core.features.model_store import ModelStore, built_in_folder
 from core.library.catalogue import Catalogue
 from core.library.folders import Folders
 from core.library.photos import Photos
@@ -33,7 +33,7 @@ class Engine:
 
     def __init__(self, library: Path | None = None, models: Path | None = None) -> None:
         self.catalogue = Catalogue(library or _data_folder("LOOKALIKE_LIBRARY", "library"))
-        self.model = ModelStore(models or _data_folder("LOOKALIKE_MODELS", "models"))
+        self.model = ModelStore(models or built_in_folder() or _data_folder("LOOKALIKE_MODELS", "models"))
         self.folders = Folders(self.catalogue)
         self.photos = Photos(self.catalogue)
 

@@ -15,10 +15,11 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
+from core.engine import Engine
 from core.errors import Cancelled, LookalikeError
-from core.features import model_download
+from core.features import model_download, model_store
 from core.features.model_download import download
-from core.features.model_files import PREPARED_FILES, PREPARED_VERSION
+from core.features.model_files import PREPARED_FILES, PREPARED_VERSION, earlier_versions
 from core.features.model_source import REPOSITORY, REVISION, SOURCE_FILES, SourceFile
 from core.features.model_store import ModelStore, ModelUnavailable
 from core.progress import Control, Stage
@@ -229,6 +230,25 @@ def test_prepared_files_are_adopted_and_mend_an_incomplete_folder(tmp_path, othe
     assert not store.ready
     store.adopt(other_store.folder / chosen)
     assert store.ready and content_of(store.prepared) == content_of(other_store.prepared)
+    assert os.listdir(other_store.folder) == [PREPARED_VERSION]
+
+
+def test_a_new_model_replaces_earlier_ones_and_nothing_else(tmp_path, other_store):
+    store = ModelStore(tmp_path / "mine")
+    others = {"siglip2-base-999", "siglip2-base-patch16-224", "holiday"}
+    for name in [*others, *earlier_versions()]:
+        shutil.copytree(other_store.prepared, store.folder / name)
+    store.adopt(other_store.folder)
+    assert {path.name for path in store.folder.iterdir() if path.is_dir()} == {*others, PREPARED_VERSION}
+
+
+def test_a_bundle_uses_its_own_model_and_never_writes_to_it(tmp_path, other_store, monkeypatch):
+    monkeypatch.setattr(model_store, "BUILT_IN", other_store.folder)
+    with Engine(tmp_path / "library") as engine:
+        assert engine.model.ready
+        (other_store.prepared / PREPARED_FILES[0]).unlink()
+        with pytest.raises(ModelUnavailable, match="Install Lookalike again"):
+            engine.model.fetch()
     assert os.listdir(other_store.folder) == [PREPARED_VERSION]
 
 

@@ -12,6 +12,11 @@ TEXT_ENDS = "text-ends.npy"
 TOKENIZER = "tokenizer.json"
 
 
+def earlier_versions() -> list[str]:
+    name, _, number = PREPARED_VERSION.rpartition("-")
+    return [f"{name}-{earlier}" for earlier in range(int(number))]
+
+
 def graph_file(part: str, recipe: str) -> str:
     return f"{part}-{recipe}.onnx"
 

@@ -8,13 +8,15 @@ from pathlib import Path
 
 import platformdirs
 
+import resources
 from core.errors import LookalikeError
-from core.features.model_files import PREPARED_FILES, PREPARED_VERSION
+from core.features.model_files import PREPARED_FILES, PREPARED_VERSION, WEIGHTS, earlier_versions
 from core.features.model_source import REPOSITORY, SOURCE_FILES, ModelUnavailable
 from core.progress import Control, OnProgress, Progress, Stage
 
-__all__ = ["ModelStore", "ModelUnavailable"]
+__all__ = ["ModelStore", "ModelUnavailable", "built_in_folder"]
 
+BUILT_IN = resources.FOLDER / "model"  # Only a bundle has it.
 PREPARED_BYTES = 500_000_000  # With some room to spare.
 
 
@@ -106,12 +108,19 @@ class ModelStore:
         finally:
             _remove(self._unfinished)
         _remove(self._downloads)
+        for version in earlier_versions():
+            if os.path.isfile(self._output / version / WEIGHTS):
+                _remove(self._output / version)
 
     @contextmanager
     def _sole_writer(self, on_progress: OnProgress, control: Control) -> Iterator[None]:
         """Waits for any other process that is filling the folder, and shows how far that one is."""
         from filelock import FileLock, Timeout
 
+        if self.folder == BUILT_IN:
+            raise ModelUnavailable(
+                f"A part of the model is missing from {BUILT_IN}. Install Lookalike again."
+            )
         try:
             self._output.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self._output / "lookalike.lock")
@@ -133,6 +142,11 @@ class ModelStore:
             return Progress(Stage.PREPARE, 0, 0)
         done = sum(file.bytes_in(self._downloads) for file in SOURCE_FILES)
         return Progress(Stage.DOWNLOAD, done, sum(file.size for file in SOURCE_FILES))
+
+
+def built_in_folder() -> Path | None:
+    """A bundle uses no other model, and so needs no code to download or prepare one."""
+    return BUILT_IN if BUILT_IN.is_dir() else None
 
 
 def _output_folder(folder: Path) -> Path:

@@ -60,6 +60,7 @@ def test_a_processor_takes_the_first_recipe_that_passes_and_remembers_it(tmp_pat
         return references["image"] * (0.8 if recipe == "signed" else 1)
 
     assert [passing_recipe(tmp_path, "image", saturating) for _ in range(2)] == ["unsigned"] * 2
+    assert not any(tmp_path.iterdir())  # A bundle's model is read-only.
     assert tried == ["signed", "unsigned"]
 
 
