@@ -1,6 +1,6 @@
 """Prints transformers' embeddings of the photos and texts that standard input lists, all as JSON.
 
-transformers needs an older tokenizers than the app does, so this runs in an environment of its own.
+It runs in an environment of its own, so that the project needs no PyTorch.
 """
 
 import json

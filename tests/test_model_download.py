@@ -270,12 +270,12 @@ def test_a_second_fetch_waits_for_the_first_and_uses_its_work(tmp_path, other_st
 
 
 def test_files_of_another_model_are_refused_and_left_alone(tmp_path):
-    (tmp_path / "tokenizer.json").write_text("{}")
+    (tmp_path / "tokenizer.model").write_text("{}")
     with pytest.raises(LookalikeError, match=r"tokenizer\.json is damaged or of another model"):
         ModelStore(tmp_path / "mine").adopt(tmp_path)
     with pytest.raises(ModelUnavailable):
         ModelStore(tmp_path).fetch()
-    assert (tmp_path / "tokenizer.json").read_text() == "{}"
+    assert (tmp_path / "tokenizer.model").read_text() == "{}"
 
 
 def test_a_read_only_copy_of_the_repository_is_prepared_elsewhere(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ PARTS = ("patches", "image", "text")
 WEIGHTS = "weights.bin"
 TOKEN_TABLE = "tokens.npy"
 TEXT_ENDS = "text-ends.npy"
-TOKENIZER = "tokenizer.json"
+TOKENIZER = "tokenizer.model"
 
 
 def earlier_versions() -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
 import resources
 from core.features import model_files
@@ -71,14 +71,11 @@ class TextTower:
         self._text = open_graph(folder / model_files.graph_file("text", recipe), threads)
         self._table = np.load(folder / model_files.TOKEN_TABLE, mmap_mode="r")
         self._padding, self._end = np.load(folder / model_files.TEXT_ENDS)
-        self._tokenizer = Tokenizer.from_file(str(folder / model_files.TOKENIZER)).compile()
+        self._tokenizer = SentencePieceProcessor(model_proto=(folder / model_files.TOKENIZER).read_bytes())
 
     def tokens(self, text: str) -> np.ndarray:
         plain = text.lower().encode(errors="replace").decode()  # A command line can hold lone surrogates.
-        encoding = self._tokenizer.encode(
-            plain, add_special_tokens=False, encode_special_tokens=True, padding=None
-        )
-        rows = self._table[list(encoding.ids[: _TEXT_LENGTH - 1])]
+        rows = self._table[self._tokenizer.encode(plain)[: _TEXT_LENGTH - 1]]
         padding = [self._padding] * (_TEXT_LENGTH - 1 - len(rows))
         return np.vstack([rows["values"] * rows["scale"][:, None], self._end, *padding])
 

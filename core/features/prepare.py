@@ -30,11 +30,11 @@ def write_token_table(source: Path, target: Path) -> None:
             table["scale"][part] = np.maximum(np.abs(values).max(axis=1), 1e-12) / 127
             table["values"][part] = np.rint(values / table["scale"][part, None])
     np.save(target / model_files.TOKEN_TABLE, table)
-    shutil.copyfile(source / "tokenizer.json", target / model_files.TOKENIZER)
+    shutil.copyfile(source / model_files.TOKENIZER, target / model_files.TOKENIZER)
 
 
 def prepare(source: Path, target: Path, on_step: Callable[[int, int], None]) -> None:
-    """Reads model.safetensors and tokenizer.json in `source`, and fills `target`."""
+    """Reads model.safetensors and tokenizer.model in `source`, and fills `target`."""
     target.mkdir(parents=True, exist_ok=True)
     with (
         safe_open(source / "model.safetensors", "np") as model,
