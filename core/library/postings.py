@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,8 +28,13 @@ def labelled(db: sqlite3.Connection, kind: str, labels: Iterable[str | int]) -> 
     return _read(db, "json_each(?) CROSS JOIN postings ON term = value", terms).ids
 
 
-def label_counts(db: sqlite3.Connection, kind: str) -> dict[str, int]:
+def label_counts(db: sqlite3.Connection, kind: str) -> dict[Any, int]:
     return dict(db.execute("SELECT label, photos FROM labels WHERE kind = ?", (kind,)))
+
+
+def numbers(concatenated: str | None) -> np.ndarray:
+    """What SQL's group_concat made of a column of whole numbers."""
+    return np.fromstring(concatenated or "", np.int64, sep=",")
 
 
 def _read(db: sqlite3.Connection, source: str, parameter: str) -> Postings:
@@ -39,7 +44,7 @@ def _read(db: sqlite3.Connection, source: str, parameter: str) -> Postings:
                 CAST(group_concat(photos, '') AS BLOB) FROM {source}""",
         (parameter,),
     ).fetchone()
-    blocks, lengths = np.divmod(np.fromstring(heads or "", np.int64, sep=","), 1 << 32)
+    blocks, lengths = np.divmod(numbers(heads), 1 << 32)
     high, low, weights = np.frombuffer(packed or b"", np.uint8).reshape(-1, _BYTES).T
     ids = np.repeat(blocks * _BLOCK, lengths // _BYTES)
     ids += (high & 1) << 6 | low & 63

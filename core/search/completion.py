@@ -10,7 +10,8 @@ import numpy as np
 
 from core.encoding.text import fold
 from core.library.catalogue import Catalogue
-from core.library.text_index import DIRECTORIES, folder_names
+from core.library.postings import label_counts
+from core.library.text_index import named_directories
 from core.search.fields import NAMED_SIZES
 from core.search.parser import FIELD, MOST_CHARACTERS, field_filter, field_value, plain_words
 
@@ -117,13 +118,11 @@ class Completion:
             case "size":
                 return dict.fromkeys(NAMED_SIZES, 0)
             case "folder":
-                rows = db.execute(
-                    f"SELECT directories.path, root.path FROM {DIRECTORIES}"
-                    " WHERE EXISTS (SELECT 1 FROM visible WHERE directory = directories.id)"
-                )
-                return Counter(name for row in rows for name in folder_names(*row))
+                filled = label_counts(db, "directory")
+                names = [names for directory, names in named_directories(db) if directory in filled]
+                return Counter(filter(None, "/".join(names).split("/")))
         counts: Counter[str] = Counter()
-        for label, photos in db.execute("SELECT label, photos FROM labels WHERE kind = ?", (kind,)):
+        for label, photos in label_counts(db, kind).items():
             for name in label.rsplit(", ", 1) if kind == "place" else [label]:
                 counts[name] += photos
         return counts

@@ -1,40 +1,52 @@
-"""Conditions on photos. Each gives SQL over the `visible` view, with the user's text as parameters."""
+"""Conditions on photos. They read the snapshot's columns and the photos' labels, and scan no table."""
 
-import functools
+from __future__ import annotations
+
+import json
+import math
 import os
 import re
-import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
-from enum import Enum
+from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from core.encoding.text import fold, literal_words, query_terms
-from core.library.paths import tree
-from core.library.text_index import DIRECTORIES, TEXT_COLUMNS, folder_names, photo_text
-from core.photos.names import Role, role_of
+from core.library import postings
+from core.library.paths import IN_TREE, tree
+from core.library.text_index import named_directories
+from core.photos.names import ROLES, Role
 
+if TYPE_CHECKING:
+    from core.library.snapshot import Snapshot
 
-class Sql(NamedTuple):
-    condition: str
-    parameters: tuple[str | bytes | float, ...]
+_MEGABYTE = 1_000_000
 
 
 class Filter(Protocol):
-    def sql(self) -> Sql: ...
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        """True or False for each of the snapshot's rows."""
+        ...
+
+
+def allowed_rows(snapshot: Snapshot, filters: Iterable[Filter]) -> np.ndarray:
+    """Which of the snapshot's rows pass every filter."""
+    allowed = np.ones(len(snapshot), bool)
+    for one in filters:
+        allowed &= one.passes(snapshot)
+    return allowed
 
 
 @dataclass(frozen=True)
 class Not:
     inner: Filter
 
-    def sql(self) -> Sql:
-        condition, parameters = self.inner.sql()
-        return Sql(f"({condition}) IS NOT TRUE", parameters)
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        return ~self.inner.passes(snapshot)
 
 
 @dataclass(frozen=True)
@@ -44,16 +56,17 @@ class Taken:
     first: date | None
     last: date | None
 
-    def sql(self) -> Sql:
-        return Sql("taken BETWEEN ? AND ?", (str(self.first or date.min), f"{self.last or date.max}T24"))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        start, end = np.datetime64(self.first or date.min), np.datetime64(self.last or date.max) + 1
+        return (snapshot.taken >= start) & (snapshot.taken < end)
 
 
 class Measure(Enum):
-    RATING = "coalesce(rating, 0)"
-    BYTES = "size"
-    PIXELS = "width * height"
-    LONG_SIDE = "max(width, height)"
-    ASPECT = "1.0 * width / height"
+    RATING = auto()
+    BYTES = auto()
+    PIXELS = auto()
+    LONG_SIDE = auto()
+    ASPECT = auto()
 
 
 @dataclass(frozen=True)
@@ -64,8 +77,31 @@ class Between:
     least: float
     most: float
 
-    def sql(self) -> Sql:
-        return Sql(f"{self.measure.value} BETWEEN ? AND ?", (self.least, self.most))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        match self.measure:
+            case Measure.RATING:
+                return _with_label(snapshot, "rating", self._holds)
+            case Measure.BYTES:
+                return self._by_bytes(snapshot)
+            case Measure.PIXELS:
+                return self._holds(np.multiply(snapshot.widths, snapshot.heights, dtype=np.int64))
+            case Measure.LONG_SIDE:
+                return self._holds(np.maximum(snapshot.widths, snapshot.heights))
+            case Measure.ASPECT:
+                return self._holds(snapshot.widths / snapshot.heights)
+
+    def _holds(self, amount: Any) -> Any:
+        return (self.least <= amount) & (amount <= self.most)
+
+    def _by_bytes(self, snapshot: Snapshot) -> np.ndarray:
+        """Labels give the whole megabytes within the range, and the index of sizes gives its two ends."""
+        start, end = max(self.least, 0), min(self.most + 1, 1 << 62)
+        whole = range(math.ceil(start / _MEGABYTE), int(end // _MEGABYTE))
+        passing = _with_label(snapshot, "megabytes", whole.__contains__)
+        for part in ((start, min(end, whole.start * _MEGABYTE)), (max(start, whole.stop * _MEGABYTE), end)):
+            sized = "SELECT group_concat(id) FROM photos WHERE width IS NOT NULL AND size >= ? AND size < ?"
+            passing |= _among(snapshot, postings.numbers(snapshot.db.execute(sized, part).fetchone()[0]))
+        return passing
 
 
 @dataclass(frozen=True)
@@ -75,52 +111,55 @@ class Dimensions:
     long_side: int
     short_side: int
 
-    def sql(self) -> Sql:
-        return Sql("max(width, height) = ? AND min(width, height) = ?", (self.long_side, self.short_side))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        sides = snapshot.widths, snapshot.heights
+        return (np.maximum(*sides) == self.long_side) & (np.minimum(*sides) == self.short_side)
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
 
-    def sql(self) -> Sql:
-        if self.name != "raw":
-            return Sql("format = ?", (self.name,))
-        # A RAW file with a JPEG beside it is that JPEG's companion.
-        partner = (
-            "SELECT 1 FROM json_each(companions) WHERE is_raw_name(CAST(json_extract(value, '$[0]') AS BLOB))"
-        )
-        return Sql(f"format = ? OR (companions != '[]' AND EXISTS ({partner}))", (self.name,))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        passing = _among(snapshot, postings.labelled(snapshot.db, "type", [self.name]))
+        if self.name == "raw":  # A RAW file with a JPEG beside it is that JPEG's companion.
+            endings = [ending for ending, role in ROLES.items() if role is Role.RAW]
+            passing |= _among(snapshot, postings.labelled(snapshot.db, "companion", endings))
+        return passing
 
 
 @dataclass(frozen=True)
 class Camera:
     part: str
 
-    def sql(self) -> Sql:
-        cameras = "SELECT label FROM labels WHERE kind = 'camera' AND names_camera(label, ?)"
-        return Sql(f"camera IN ({cameras})", (_squeezed(self.part),))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        return _with_label(snapshot, "camera", lambda camera: _squeezed(self.part) in _squeezed(camera))
 
 
 @dataclass(frozen=True)
 class Tag:
     name: str
 
-    def sql(self) -> Sql:
-        tags = "SELECT label FROM labels WHERE kind = 'tag' AND fold(label) = ?"
-        tagged = f"keywords != '[]' AND EXISTS (SELECT 1 FROM json_each(keywords) WHERE value IN ({tags}))"
-        return Sql(tagged, (fold(self.name),))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        name = fold(self.name)
+        return _with_label(snapshot, "tag", lambda tag: fold(tag) == name)
 
 
 @dataclass(frozen=True)
 class Under:
-    """In this folder or below it."""
+    """In this folder or below it. If none is spelt just so, case and accents don't matter."""
 
     folder: Path
 
-    def sql(self) -> Sql:
-        ends = tree(self.folder)
-        return Sql("path >= ? AND path < ?", (ends["first"], ends["last"]))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        below = snapshot.db.execute(f"SELECT id FROM directories WHERE {IN_TREE}", tree(self.folder))
+        top = os.path.join(fold(str(self.folder)), "")
+        directories = [directory for (directory,) in below] or [
+            directory
+            for directory, path in snapshot.db.execute("SELECT id, path FROM directories")
+            if (fold(os.fsdecode(path)) + os.sep).startswith(top)
+        ]
+        return _in_directories(snapshot, directories)
 
 
 @dataclass(frozen=True)
@@ -129,9 +168,10 @@ class InFolderNamed:
 
     part: str
 
-    def sql(self) -> Sql:
-        named = f"SELECT directories.id FROM {DIRECTORIES} WHERE names_folder(directories.path, root.path, ?)"
-        return Sql(f"directory IN ({named})", (fold(self.part).replace(os.sep, "/"),))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        part = fold(self.part).replace(os.sep, "/")
+        named = named_directories(snapshot.db)
+        return _in_directories(snapshot, [one for one, names in named if part in fold(f"/{names}/")])
 
 
 @dataclass(frozen=True)
@@ -140,24 +180,50 @@ class Phrase:
 
     text: str
 
-    def sql(self) -> Sql:
-        # The terms narrow it down, so that few photos' text is read.
-        words = _spaced(self.text)
-        terms = sorted(query_terms(words), key=len)[-3:]
-        conditions = ["id IN (SELECT photo FROM terms, json_each(weights) WHERE key = ?)" for _ in terms]
-        conditions.append(f"has_phrase(?, {TEXT_COLUMNS})")
-        return Sql(" AND ".join(conditions), (*terms, words))
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        db, words = snapshot.db, literal_words(self.text)
+        phrase, longest = _spaced(words), max(words, key=len)
+
+        def says(text: str) -> bool:
+            return longest in fold(text) and phrase in _spaced(literal_words(text))
+
+        # What many photos share is read once for all of them.
+        directories = [
+            directory
+            for directory, names in named_directories(db)
+            if longest in fold(names) and any(map(says, names.split("/")))
+        ]
+        passing = _in_directories(snapshot, directories)
+        passing |= _with_label(snapshot, "tag", says) | _with_label(snapshot, "place", says)
+
+        candidates = ~passing
+        for term in sorted(set(query_terms(phrase)), key=len)[-3:]:
+            candidates &= _among(snapshot, postings.of_term(db, term).ids)
+        texts = db.execute(
+            """SELECT photos.path, title, caption
+               FROM json_each(?) AS wanted CROSS JOIN photos ON photos.id = wanted.value""",
+            (json.dumps(snapshot.ids[candidates].tolist()),),
+        )
+        passing[candidates] = [
+            says(caption) or says(title) or says(os.fsdecode(os.path.basename(path)))
+            for path, title, caption in texts
+        ]
+        return passing
 
 
-def allowed_ids(db: sqlite3.Connection, filters: Iterable[Filter]) -> np.ndarray:
-    """The sorted ids of the visible photos that pass every filter."""
-    for name, function in _FUNCTIONS.items():
-        db.create_function(name, -1, function, deterministic=True)
-    parts = [one.sql() for one in filters]
-    where = " AND ".join(f"({part.condition})" for part in parts) or "TRUE"
-    parameters = [parameter for part in parts for parameter in part.parameters]
-    ids = db.execute(f"SELECT group_concat(id) FROM visible WHERE {where}", parameters).fetchone()[0]
-    return np.sort(np.fromstring(ids or "", np.int64, sep=","))
+def _among(snapshot: Snapshot, ids: np.ndarray) -> np.ndarray:
+    by_id = np.zeros(1 + max(ids.max(initial=0), snapshot.ids[-1:].max(initial=0)), bool)
+    by_id[ids] = True
+    return by_id[snapshot.ids]
+
+
+def _with_label(snapshot: Snapshot, kind: str, is_wanted: Callable[[Any], bool]) -> np.ndarray:
+    wanted = filter(is_wanted, postings.label_counts(snapshot.db, kind))
+    return _among(snapshot, postings.labelled(snapshot.db, kind, wanted))
+
+
+def _in_directories(snapshot: Snapshot, directories: list[int]) -> np.ndarray:
+    return _among(snapshot, postings.labelled(snapshot.db, "directory", directories))
 
 
 def _squeezed(text: str) -> str:
@@ -165,26 +231,5 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[\s-]+", "", fold(text))
 
 
-@functools.lru_cache(maxsize=1024)  # Folder names, tags and places come again and again.
-def _spaced(text: str) -> str:
-    return f" {' '.join(literal_words(text))} "
-
-
-def _has_phrase(
-    phrase: str, path: bytes, root: bytes, title: str, caption: str, tags: str, place: str
-) -> bool:
-    text = photo_text(path, root, title, caption, tags, place)
-    return any(phrase in _spaced(piece) for piece in (*text.own, *text.folders))
-
-
-def _names_folder(directory: bytes, root: bytes, part: str) -> bool:
-    return part in fold("/".join(["", *folder_names(directory, root), ""]))
-
-
-_FUNCTIONS: dict[str, Callable[..., str | bool]] = {
-    "fold": fold,
-    "has_phrase": _has_phrase,
-    "is_raw_name": lambda name: role_of(name.decode(errors="replace")) is Role.RAW,
-    "names_camera": lambda camera, part: part in _squeezed(camera),
-    "names_folder": _names_folder,
-}
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "

@@ -20,7 +20,7 @@ from core.search.by_words import add_text, by_subject
 from core.search.described import Described
 from core.search.evidence import Evidence
 from core.search.example_picture import read_example
-from core.search.filters import allowed_ids
+from core.search.filters import allowed_rows
 from core.search.networks import Networks
 from core.search.parser import parse
 from core.search.query import Example, Match, Query
@@ -45,9 +45,7 @@ class Searcher:
         if query.match == Match.SUBJECT and not self._networks.ready and (parsed.words or query.like):
             raise LookalikeError("Matching by subject needs the model, which has not been downloaded yet.")
         with self.index.reading() as snapshot:
-            allowed = np.ones(len(snapshot), bool)
-            if parsed.filters:
-                allowed = np.isin(snapshot.ids, allowed_ids(snapshot.db, parsed.filters))
+            allowed = allowed_rows(snapshot, parsed.filters)
             for word in parsed.without:
                 allowed &= self._by_words(snapshot, word, Match.OVERALL, allowed).scores <= _LEFT_OUT_FROM
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from core.library.catalogue import Catalogue
+from core.library.snapshot import LibraryIndex
 from core.library.text_index import index_text
-from core.search.filters import allowed_ids
+from core.search.filters import allowed_rows
 from core.search.parser import parse
 
 
@@ -16,6 +17,7 @@ class Shelf:
     def __init__(self, folder):
         self.catalogue = Catalogue(folder / "library")
         self.db = self.catalogue.db
+        self._index = LibraryIndex(self.catalogue)
         self.top = folder / "secret-owner"
 
     def add(self, name, keywords=(), companions=(), **columns):
@@ -40,8 +42,9 @@ class Shelf:
 
     def allowed(self, text):
         parsed = parse(text)
-        assert parsed.filters
-        return allowed_ids(self.db, parsed.filters).tolist()
+        assert parsed.filters or not text
+        with self._index.reading() as snapshot:
+            return snapshot.ids[allowed_rows(snapshot, parsed.filters)].tolist()
 
     def _id(self, table, **row):
         known = self.db.execute(f"SELECT id FROM {table} WHERE path = ?", (row["path"],)).fetchone()

@@ -1,7 +1,3 @@
-import json
-import random
-from collections import Counter
-
 import pytest
 
 from core.search.completion import Completion
@@ -61,37 +57,3 @@ def test_completion_follows_the_library(completion, shelf):
     assert [one.label for one in completion.suggest("zeb")] == ["Zebra"]
     shelf.hide(photo)
     assert completion.suggest("zeb") == []
-
-
-def test_label_counts_stay_true_through_any_changes(shelf):
-    chance = random.Random(4)
-    for step in range(300):
-        tags = chance.sample("abcd", chance.randint(0, 3))
-        shelf.add(
-            f"top{step % 3}/{step}.jpg", tags, camera=chance.choice(["", "x"]), width=chance.choice([None, 1])
-        )
-        change = chance.choice(
-            [
-                *("UPDATE photos SET missing_since = 1", "UPDATE photos SET missing_since = NULL"),
-                *(
-                    "UPDATE photos SET width = 1, place = 'p'",
-                    """UPDATE photos SET keywords = '["e", "a"]'""",
-                ),
-                "DELETE FROM photos",
-            ]
-        )
-        shelf.db.execute(f"{change} WHERE id % 40 = ?", (chance.randrange(40),))
-    shelf.db.execute("DELETE FROM folders WHERE id = 1")
-
-    expected = Counter()
-    for form, camera, place, tags in shelf.db.execute("SELECT format, camera, place, keywords FROM visible"):
-        labels = [
-            ("type", form),
-            ("camera", camera),
-            ("place", place),
-            *(("tag", t) for t in json.loads(tags)),
-        ]
-        expected.update(label for label in labels if label[1])
-    assert len(expected) == 8
-    counted = shelf.db.execute("SELECT * FROM labels WHERE kind IN ('type', 'camera', 'place', 'tag')")
-    assert {(kind, label): n for kind, label, n in counted} == expected

@@ -1,17 +1,17 @@
+import itertools
 import random
 import sys
 
 import pytest
 
 from core.encoding.text import literal_words
-from core.search.filters import allowed_ids
 from core.search.parser import folder_filter
 
 
 def test_no_filter_allows_the_visible_photos(shelf):
     first, hidden, _, last = (shelf.add(f"top/{n}.jpg", width=None if n == 2 else 9) for n in range(4))
     shelf.hide(hidden)
-    assert allowed_ids(shelf.db, []).tolist() == [first, last]
+    assert shelf.allowed("") == [first, last]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +54,15 @@ def test_filters_on_facts(shelf, text, expected):
     assert shelf.allowed(text) == [ids[name] for name in expected]
 
 
+def test_file_sizes_are_exact_to_the_byte(shelf):
+    sizes = [0, 1, *(megabytes * 10**6 + more for megabytes in (1, 2, 5) for more in (-1, 0, 1, 500_000))]
+    photos = {shelf.add(f"top/{size}.jpg", size=size): size for size in sizes}
+    shelf.hide(shelf.add("top/gone.jpg", size=1_000_000))
+    for least, most in itertools.combinations_with_replacement(sizes, 2):
+        expected = [photo for photo, size in photos.items() if least <= size <= most]
+        assert shelf.allowed(f"size:{least / 1000}..{most / 1000}kb") == expected
+
+
 def test_folders_by_name_and_by_path(shelf):
     names = ["top/Café 2019/a.jpg", "top/Café 2019/day_1/b.jpg", "top/Café 2019b/c.jpg", "top/dayx1/cafe.jpg"]
     a, b, c, d = map(shelf.add, names)
@@ -61,7 +70,11 @@ def test_folders_by_name_and_by_path(shelf):
     assert (
         shelf.allowed("folder:2019/") == shelf.allowed(folder_filter(shelf.top / "top/Café 2019")) == [a, b]
     )
-    assert shelf.allowed("folder:day_1") == [b]
+    assert (
+        shelf.allowed("folder:day_1")
+        == shelf.allowed(folder_filter(shelf.top / "TOP/café 2019/Day_1"))
+        == [b]
+    )
     assert shelf.allowed("folder:top -folder:cafe") == [d]
     assert shelf.allowed("folder:secret") == shelf.allowed("folder:%") == shelf.allowed("folder:';--") == []
 
@@ -78,12 +91,13 @@ def test_names_that_are_not_utf8(shelf):
 def test_exact_words_are_in_order_whole_and_within_one_field(shelf):
     in_caption = shelf.add("top/a.jpg", caption="The RED, car!")
     in_name, in_folder = shelf.add("top/red_car.jpg"), shelf.add("top/Red Cár/b.jpg")
+    in_tag, in_place = shelf.add("top/e.jpg", ["Old red car"]), shelf.add("top/f.jpg", place="Red Car, Peru")
     others = [
         shelf.add("top/c.jpg", caption="car red; red cars; tired car"),
         shelf.add("top/d.jpg", ["red", "car"]),
         shelf.add("top/red/car.jpg"),
     ]
-    assert shelf.allowed('"red car"') == [in_caption, in_name, in_folder]
+    assert shelf.allowed('"red car"') == [in_caption, in_name, in_folder, in_tag, in_place]
     assert shelf.allowed('"the"') == [in_caption]
     assert shelf.allowed('-"red car"') == others
 

@@ -1,0 +1,48 @@
+import json
+import random
+from collections import Counter, defaultdict
+
+from core.library.postings import of_term
+from core.library.text_index import index_text, terms_of
+
+CHANGES = [
+    "UPDATE photos SET missing_since = 1",
+    "UPDATE photos SET missing_since = NULL",
+    "UPDATE photos SET width = 1, place = 'p'",
+    "UPDATE photos SET rating = 3, size = 2500000, directory = 1",
+    """UPDATE photos SET keywords = '["e", "b"]', companions = '[["x.NEF", 1, 1]]'""",
+    "DELETE FROM photos",
+]
+
+
+def labels_of(directory, size, form, camera, rating, place, tags, companions):
+    labels = [("directory", directory), ("megabytes", size // 10**6), ("type", form), ("rating", rating or 0)]
+    labels += [("camera", camera), ("place", place), *(("tag", tag) for tag in json.loads(tags))]
+    labels += [("companion", "nef") for _ in json.loads(companions)]
+    return [(kind, label) for kind, label in labels if label != ""]
+
+
+def test_postings_and_label_counts_stay_true_through_any_changes(shelf):
+    chance, db = random.Random(4), shelf.db
+    for step in range(400):
+        tags = chance.sample("bcdé", chance.randint(0, 3))
+        columns = {"camera": chance.choice(["", "x"]), "width": chance.choice([None, 1])}
+        shelf.add(f"top{step % 3}/{step}.jpg", tags, **columns)
+        db.execute(f"{chance.choice(CHANGES)} WHERE id % 40 = ?", (chance.randrange(40),))
+        index_text(db, chance.randint(1, step + 1))
+    db.execute("DELETE FROM folders WHERE id = 1")
+
+    expected, counts = defaultdict(dict), Counter()
+    for photo, *columns in db.execute(
+        "SELECT id, directory, size, format, camera, rating, place, keywords, companions FROM visible"
+    ):
+        labels = labels_of(*columns)
+        counts.update(labels)
+        for term, weight in (terms_of(db, photo) | {f"{kind}:{label}": 1 for kind, label in labels}).items():
+            expected[term][photo] = weight
+    assert len({kind for kind, _ in counts}) == 8
+    assert {(kind, label): n for kind, label, n in db.execute("SELECT * FROM labels")} == counts
+    posted = {term: of_term(db, term) for (term,) in db.execute("SELECT term FROM postings")}
+    assert {term: sorted(zip(*found, strict=True)) for term, found in posted.items()} == {
+        term: sorted(photos.items()) for term, photos in expected.items()
+    }
