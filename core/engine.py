@@ -13,6 +13,7 @@ from core.features.model_store import ModelStore, built_in_folder
 from core.library.catalogue import Catalogue
 from core.library.folders import Folders
 from core.library.photos import Photos
+from core.library.samples import Samples
 
 if TYPE_CHECKING:
     from core.indexing.indexer import Indexer
@@ -32,10 +33,12 @@ class Engine:
     """Every call blocks, and may be made from any thread."""
 
     def __init__(self, library: Path | None = None, models: Path | None = None) -> None:
-        self.catalogue = Catalogue(library or _data_folder("LOOKALIKE_LIBRARY", "library"))
+        library = library or _data_folder("LOOKALIKE_LIBRARY", "library")
+        self.catalogue = Catalogue(library)
         self.model = ModelStore(models or built_in_folder() or _data_folder("LOOKALIKE_MODELS", "models"))
         self.folders = Folders(self.catalogue)
         self.photos = Photos(self.catalogue)
+        self.samples = Samples(self.folders, library)
 
     @cached_property
     def indexer(self) -> Indexer:

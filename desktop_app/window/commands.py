@@ -10,8 +10,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from core.search.query import Match, Sort
 from desktop_app.state.selection import Selection
 from desktop_app.state.wording import tr
+from desktop_app.window.about import AboutDialog
 from desktop_app.window.browse.results_page import match_names, sort_names
-from desktop_app.window.help import show_about, show_search_tips
+from desktop_app.window.help import show_search_tips
 from desktop_app.window.library.dialogs import FoldersDialog
 from desktop_app.window.settings import SettingsDialog
 from desktop_app.window.shell.menus import Command, Menu
@@ -146,7 +147,9 @@ def command_table(window: MainWindow) -> list[Menu]:
         Menu(tr("&Help"), [
             Command("tips", tr("&What You Can Type"), partial(show_search_tips, services.messages),
                     [Standard.HelpContents]),
-            Command("about", tr("&About Lookalike"), partial(show_about, services.messages),
+            Command("samples", tr("Try with &Sample Photos"), folders.add_samples, (),
+                    lambda: not parts.overview.has(services.engine.samples.folder)),
+            Command("about", tr("&About Lookalike"), lambda: present(AboutDialog(services)),
                     role=Role.AboutRole),
         ]),
     ]

@@ -1,6 +1,4 @@
-"""What the Help menu shows."""
-
-from importlib.metadata import version
+"""The tips on what can be typed."""
 
 from desktop_app.state.wording import tr
 from desktop_app.window.shell.messages import Messages
@@ -26,12 +24,3 @@ def search_examples() -> dict[str, str]:
 def show_search_tips(messages: Messages) -> None:
     lines = [f"{example}\t{meaning}" for example, meaning in search_examples().items()]
     messages.tell(tr("What you can type"), tr("These all combine, with each other and with pictures."), lines)
-
-
-def show_about(messages: Messages) -> None:
-    text = tr(
-        "Finds photos on your own disks, and sends nothing anywhere. Free software under the MIT licence.\n\n"
-        "It understands photos with Google's SigLIP 2 (Apache 2.0), and its window is made with Qt (LGPL 3). "
-        "Place names are from GeoNames (geonames.org), CC BY 4.0."
-    )
-    messages.tell(f"Lookalike {version('lookalike')}", text)

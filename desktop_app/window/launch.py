@@ -6,18 +6,16 @@ import sys
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, QObject, QSettings, QTranslator
-from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QSettings
 
 from core.engine import Engine
 from core.errors import LookalikeError
 from desktop_app.state.wording import tr
-from desktop_app.window.shell.desktop import path_of
+from desktop_app.window.shell.application import Application
 from desktop_app.window.shell.messages import Notice
 from desktop_app.window.shell.preferences import Preferences
 from desktop_app.window.shell.single_instance import Reception, hand_over
-from desktop_app.window.shell.theme import apply_theme, icon
+from desktop_app.window.shell.theme import apply_theme
 from desktop_app.window.shell.unexpected import UnexpectedErrors
 
 CLOSING_SECONDS = 0.6
@@ -28,7 +26,7 @@ def launch(paths: list[Path], library: Path | None) -> int:
         raise LookalikeError(
             "There is no screen to open the window on. For the command line, see lookalike --help."
         )
-    app = _application()
+    app = Application()
     settings = QSettings()
     try:
         engine = Engine(library)
@@ -38,14 +36,13 @@ def launch(paths: list[Path], library: Path | None) -> int:
         raise
     if hand_over(engine.catalogue.folder, paths):
         return 0
+    reception = Reception(engine.catalogue.folder, app)
+    app.file_opened.connect(lambda path: reception.receive([path]))
 
     from desktop_app.window.main_window import MainWindow  # A second launch is spared this.
 
     with engine, UnexpectedErrors():
         window = MainWindow(engine, settings)
-        reception = Reception(engine.catalogue.folder, window)
-        if sys.platform == "darwin":
-            app.installEventFilter(_FileOpenings(reception))
         reception.arrived.connect(window.parts.arrivals.take_paths)
         reception.arrived.connect(window.come_forward)
         window.parts.folders.library_moved.connect(lambda: reception.listen(engine.catalogue.folder))
@@ -64,34 +61,6 @@ def launch(paths: list[Path], library: Path | None) -> int:
     for lane in lanes.all:
         lane.worker.join(max(deadline - time.monotonic(), 0))
     if any(lane.worker.is_alive() for lane in lanes.all):
-        os._exit(
-            status
-        )  # The library survives this; an interpreter that is torn down under a thread may not.
+        # The library survives this; an interpreter that is torn down under a thread may not.
+        os._exit(status)
     return status
-
-
-def _application() -> QApplication:
-    app = QApplication(sys.argv[:1])
-    app.setOrganizationName("lookalike")
-    app.setApplicationName("Lookalike")
-    app.setDesktopFileName("lookalike")
-    app.setWindowIcon(icon("lookalike"))
-    translator = QTranslator(app)  # For Qt's own buttons and dialogs.
-    if translator.load(
-        QLocale(), "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    ):
-        app.installTranslator(translator)
-    return app
-
-
-class _FileOpenings(QObject):
-    """macOS names the files to open by events, not by arguments."""
-
-    def __init__(self, reception: Reception) -> None:
-        super().__init__(reception)
-        self._reception = reception
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):
-            self._reception.arrived.emit([path_of(event.url())])
-        return False

@@ -137,6 +137,7 @@ class MainWindow(QMainWindow):
             parts.searches.query_changed,
             parts.searches.state_changed,
             parts.gallery.selection_changed,
+            parts.overview.changed,
             parts.teaching.changed,
             parts.indexing.changed,
             parts.model.changed,

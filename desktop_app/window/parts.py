@@ -35,6 +35,7 @@ class Parts(QObject):
         self.overview.changed.connect(self._get_to_work)
         self.overview.photos_changed.connect(self.searches.library_changed)
         self.searches.query_changed.connect(self._make_room)
+        self.folders.samples_leaving.connect(self.searches.show_all)  # One of them may be its example.
         self.model.arrived.connect(self._use_model)
         self.searches.answered.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
 

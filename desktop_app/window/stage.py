@@ -13,6 +13,7 @@ from desktop_app.window.browse.grid_input import GridInput
 from desktop_app.window.browse.results_page import ResultsPage
 from desktop_app.window.browse.viewer import Viewer
 from desktop_app.window.library.duplicates_page import DuplicatesPage
+from desktop_app.window.library.samples import SamplesBar
 from desktop_app.window.parts import Parts
 from desktop_app.window.search.teaching import TeachingBar
 from desktop_app.window.shell.controls import Choice, column
@@ -34,12 +35,14 @@ class Stage(QFrame):
         self.duplicates = DuplicatesPage(services, parts.overview, self.grid.thumbnails)
         self.welcome = Placard()
         self.teaching = TeachingBar(parts.teaching, gallery)
+        self.samples = SamplesBar(services, parts.overview, parts.folders, parts.searches)
         self._pages = QStackedWidget()
         for page in (self.results, self.viewer, self.duplicates, self.welcome):
             self._pages.addWidget(page)
         # Below the photos, so that their coming and going moves none.
         banners = (
             self.teaching,
+            self.samples,
             parts.folders.estimate,
             parts.folders.offline,
             parts.indexing.banner,
@@ -147,6 +150,7 @@ class Stage(QFrame):
         pictures = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
         if pictures != Path.home() and pictures.is_dir():
             choices.append((tr("Add “{name}”", name=name_text(pictures)), lambda: folders.add(pictures)))
+        choices.append((tr("Try with sample photos"), folders.add_samples))
         text = tr(
             "Type what is in it, drop in a picture like it, or draw a box around a thing.\n"
             "To begin, choose a folder of photos, or drop one here."

@@ -95,7 +95,7 @@ class FoldersDialog(_PathList):
         self._enable()
 
     def _enable(self) -> None:
-        is_folder = any(folder.path == self.path for folder in self._overview.folders)
+        is_folder = self.path is not None and self._overview.has(self.path)
         for part in self._for_folders:
             part.setEnabled(is_folder)
         self._include.setEnabled(self.path is not None and not is_folder)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 class FolderCommands(QObject):
     library_moved = Signal()
+    samples_leaving = Signal()
 
     def __init__(self, services: Services, overview: Overview, indexing: Indexing, parent: QObject) -> None:
         super().__init__(parent)
@@ -36,7 +37,14 @@ class FolderCommands(QObject):
     def add(self, path: Path) -> None:
         self._change(lambda: self._folders.add(path), lambda: self._estimate(path))
 
+    def add_samples(self) -> None:
+        self._change(self._services.engine.samples.add)
+
     def remove(self, path: Path) -> None:
+        if path == (samples := self._services.engine.samples).folder:  # Nothing is lost, so nothing is asked.
+            self.samples_leaving.emit()
+            self._change(samples.remove)
+            return
         self._messages.confirm(
             tr("Remove “{name}” from Lookalike?", name=name_text(path)),
             tr(

@@ -1,5 +1,7 @@
 """What the library holds, kept up to date whichever process changes it."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.library.folders import Folder
@@ -26,6 +28,9 @@ class Overview(QObject):
         self._timer = QTimer(self, singleShot=True, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._poll()
+
+    def has(self, path: Path) -> bool:
+        return any(folder.path == path for folder in self.folders)
 
     def reload(self) -> None:
         self._doubtful = True

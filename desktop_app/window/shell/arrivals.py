@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from core.errors import LookalikeError
 from core.photos.names import ROLES, is_photo_name
+from core.search.parser import folder_filter
 from core.search.query import Example
 from desktop_app.state.wording import path_text, tr
 from desktop_app.window.library.folder_commands import FolderCommands
@@ -72,19 +73,26 @@ class Arrivals:
             self._services.messages.say(tr("There is no picture, folder or text to search for."))
 
     def take_paths(self, paths: list[Path], adding: bool = False) -> None:
-        """A folder is added, and a picture is searched for."""
+        """A folder is added, or shown if the library has it. A picture is searched for."""
 
-        def sort_out() -> list[Path]:
+        def sort_out() -> tuple[list[Path], list[Path]]:
             for path in paths:
                 if not os.path.exists(path):
                     raise LookalikeError(tr("{path} doesn't exist.", path=path_text(path)))
-            return [path for path in paths if path.is_dir()]
+            roots = [folder.path for folder in self._services.engine.folders.all()]
+            folders = [path for path in paths if path.is_dir()]
+            return folders, [
+                path for path in map(Path.resolve, folders) if any(map(path.is_relative_to, roots))
+            ]
 
-        def act(folders: list[Path]) -> None:
+        def act(found: tuple[list[Path], list[Path]]) -> None:
+            folders, known = found
             for folder in folders:
                 self._folders.add(folder)
             if pictures := [path for path in paths if path not in folders]:
                 self._search([*pictures], adding)
+            elif len(known) == len(folders) == 1:
+                self._searches.find_text(folder_filter(known[0]))
 
         paths = [path.absolute() for path in paths]
         self._services.lanes.opening.ask(sort_out, act)

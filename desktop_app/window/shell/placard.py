@@ -9,7 +9,7 @@ from desktop_app.state.wording import readable
 from desktop_app.window.shell.controls import STRETCH, Choice, button, column, empty, label, row, styled
 from desktop_app.window.shell.theme import icon
 
-WIDEST_TEXT = 480
+WIDEST_TEXT = 540
 
 
 class Placard(QFrame):

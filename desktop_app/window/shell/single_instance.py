@@ -5,10 +5,11 @@ import json
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 PATIENCE_MS = 2000
+GATHER_MS = 150
 
 
 def _socket_name(library: Path) -> str:
@@ -28,6 +29,8 @@ def hand_over(library: Path, paths: list[Path]) -> bool:
 
 
 class Reception(QObject):
+    """Files that are opened together arrive together, though Windows and macOS name them one by one."""
+
     arrived = Signal(object)  # list[Path]
 
     def __init__(self, library: Path, parent: QObject) -> None:
@@ -35,7 +38,14 @@ class Reception(QObject):
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._server.newConnection.connect(self._admit)
+        self._gathered: list[Path] = []
+        self._gathering = QTimer(self, singleShot=True, interval=GATHER_MS)
+        self._gathering.timeout.connect(self._pass_on)
         self.listen(library)
+
+    def receive(self, paths: list[Path]) -> None:
+        self._gathered += paths
+        self._gathering.start()
 
     def listen(self, library: Path) -> None:
         self._server.close()
@@ -53,4 +63,8 @@ class Reception(QObject):
 
     def _read(self, socket: QLocalSocket) -> None:
         if socket.canReadLine():
-            self.arrived.emit([Path(name) for name in json.loads(bytes(socket.readLine().data()))])
+            self.receive([Path(name) for name in json.loads(bytes(socket.readLine().data()))])
+
+    def _pass_on(self) -> None:
+        paths, self._gathered = self._gathered, []
+        self.arrived.emit(paths)

@@ -38,7 +38,12 @@ class UnexpectedErrors(QObject):
         threading.excepthook = lambda raised: self._catch(raised.exc_type, raised.exc_value, None)
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        if kind and isinstance(error, Exception):  # The window failed to open, and there may be no console.
+            self._catch(kind, error, trace)
+            QApplication.sendPostedEvents(self)
+            if self._notice:
+                self._notice.exec()
         sys.excepthook, threading.excepthook = self._hooks
         logging.getLogger().removeHandler(self._handler)
         self._handler.close()

@@ -1,0 +1,70 @@
+"""The About box: the version, whose work is in Lookalike, and under which licences."""
+
+from html import escape
+from importlib.metadata import version
+
+from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser
+
+import resources
+from core.library.samples import sample_credits
+from desktop_app.state.wording import tr
+from desktop_app.window.browse.photo_commands import open_files
+from desktop_app.window.shell.controls import STRETCH, button, column, icon_label, label, row
+from desktop_app.window.shell.services import Services
+
+LICENCES = resources.FOLDER / "licences.md"
+LICENCE_TEXTS = resources.FOLDER / "licence-texts.txt"  # Only a bundle has it.
+
+
+class AboutDialog(QDialog):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services.messages.front)
+        self.setWindowTitle(tr("About Lookalike"))
+        self.resize(760, 560)
+        self.title = label(f"Lookalike {version('lookalike')}", "title")
+        summary = tr(
+            "Finds photos on your own disks, and sends nothing anywhere. "
+            "Lookalike's own code is under the MIT licence."
+        )
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName(tr("Credits and licences"))
+        self._page(tr("Credits")).setMarkdown(_credits())
+        self._page(tr("Licences")).setMarkdown(LICENCES.read_text(encoding="utf-8"))
+        self._page(tr("Sample photos")).setHtml(_sample_table())
+        texts = button(tr("Open the licences' full texts"), lambda: open_files(services, [LICENCE_TEXTS]))
+        names = column(self.title, label(summary, "muted", wrap=True), spacing=2)
+        top = row(icon_label("lookalike", 56), names, spacing=14, grow=names)
+        below = row(texts, STRETCH, button(tr("Close"), self.reject))
+        self.setLayout(column(top, self.tabs, below, margins=(20, 18, 20, 16), spacing=14))
+        texts.setVisible(LICENCE_TEXTS.exists())
+
+    def _page(self, title: str) -> QTextBrowser:
+        page = QTextBrowser(openExternalLinks=True, tabChangesFocus=True, accessibleName=title)
+        page.document().setDocumentMargin(12)
+        self.tabs.addTab(page, title)
+        return page
+
+
+def _credits() -> str:
+    return tr(
+        "**The model** that understands photos and words is Google's SigLIP 2 (Apache 2.0).\n\n"
+        "**Search by example** follows Douze, Ramisa and Schmid, "
+        "*Combining attributes and Fisher vectors for efficient image retrieval*.\n\n"
+        "**Search for a thing** follows Bhowmik, González, Gouet-Brunet, Pedrini and Bloch, "
+        "*Efficient fusion of multidimensional descriptors for image retrieval*.\n\n"
+        "**Place names** are from [GeoNames](https://www.geonames.org) (CC BY 4.0).\n\n"
+        "**The window** is made with Qt and PySide (LGPL 3)."
+    )
+
+
+def _sample_table() -> str:
+    rows = "".join(
+        f"<tr><td>{credit['file']}</td><td>{_link(credit['subject'], credit['source'])}</td>"
+        f"<td>{escape(credit['author'])}</td><td>{_link(credit['licence'], credit['licence_url'])}</td></tr>"
+        for credit in sample_credits()
+    )
+    return f"<p>{tr('These photos were made smaller.')}</p><table cellpadding=4>{rows}</table>"
+
+
+def _link(text: str, address: str) -> str:
+    return f'<a href="{escape(address)}">{escape(text)}</a>' if address.startswith("https:") else escape(text)

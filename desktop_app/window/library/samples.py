@@ -1,0 +1,37 @@
+"""What to try on the sample photos, for as long as they are in the library."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from core.photos.box import Box
+from core.search.query import Example, Query
+from desktop_app.state.wording import tr
+from desktop_app.window.library.folder_commands import FolderCommands
+from desktop_app.window.library.overview import Overview
+from desktop_app.window.search.searches import Searches
+from desktop_app.window.shell.controls import STRETCH, button, label, row, styled
+from desktop_app.window.shell.services import Services
+
+
+class SamplesBar(QFrame):
+    def __init__(
+        self, services: Services, overview: Overview, folders: FolderCommands, searches: Searches
+    ) -> None:
+        super().__init__()
+        styled(self, "banner")
+        folder = services.engine.samples.folder
+        castle = Example(folder / "sample-02.webp")
+        statue = Example(folder / "sample-04.webp", Box(230, 20, 220, 440))
+        tries = (
+            (tr("“birds”"), "search", Query(tr("birds"))),
+            (tr("Like a castle"), "photo", Query(like=(castle,))),
+            (tr("A statue, boxed"), "box", Query(like=(statue,))),
+        )
+        buttons = [button(text, partial(searches.go, query), icon_name=icon) for text, icon, query in tries]
+        remove = button(tr("Remove samples"), partial(folders.remove, folder), "link")
+        self.setLayout(
+            row(label(tr("Try"), "strong"), *buttons, STRETCH, remove, margins=(16, 8, 12, 8), spacing=6)
+        )
+        self.hide()
+        overview.changed.connect(lambda: self.setVisible(overview.has(folder)))
