@@ -15,6 +15,9 @@ _MAY_BE_KNOWN = (
     "(was_read OR digest IS NULL AND EXISTS"
     " (SELECT 1 FROM photos AS twin WHERE twin.size = photos.size AND twin.width IS NOT NULL))"
 )
+# The partial indexes of unfinished photos, and their conditions.
+_TO_READ = ("photos_to_read", "stale_metadata OR quick_version = ''")
+_TO_DETAIL = ("photos_to_detail", "detail_version = ''")
 
 
 class Backlog:
@@ -33,13 +36,16 @@ class Backlog:
         }[task]
         waits = f"({state}) AND {_READABLE} AND folder NOT IN (SELECT value FROM json_each(:silent))"
         values = {**code_versions(), "silent": json.dumps(list(silent_folders))}
-        db = catalogue.db
+        index, indexed = _TO_DETAIL if task is Task.DETAIL else _TO_READ
+        (is_all_indexed,) = catalogue.db.execute(
+            f"SELECT min({indexed}) FROM tally WHERE photos AND {waits}", values
+        ).fetchone()
         self._ids = array("q")
-        if db.execute(f"SELECT 1 FROM tally WHERE photos AND {waits}", values).fetchall():
-            rows = db.execute(
-                f"SELECT id FROM photos NOT INDEXED WHERE {waits} AND missing_since IS NULL {rest}", values
-            )
-            self._ids.extend(photo for (photo,) in rows)
+        if is_all_indexed is not None:
+            # Only codes of another version take a scan, and then most photos wait.
+            among = f"INDEXED BY {index} WHERE ({indexed}) AND" if is_all_indexed else "NOT INDEXED WHERE"
+            select = f"SELECT id FROM photos {among} {waits} AND missing_since IS NULL {rest}"
+            self._ids.extend(photo for (photo,) in catalogue.db.execute(select, values))
 
     def __len__(self) -> int:
         return len(self._ids)

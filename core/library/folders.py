@@ -1,13 +1,14 @@
 """The folders that the user has put in the library. The walk of one never reaches another."""
 
 import os
+import re
 import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
-from core.library.paths import IN_TREE, loaded, stored, tree
+from core.library.paths import IN_TREE, SEPARATOR, loaded, stored, tree
 from core.library.wiping import wipe, wipe_codes
 from core.photos.skipping import is_skipped_folder
 
@@ -45,6 +46,22 @@ class Folders:
                 Folder(loaded(path), counts.get(id_, 0), bool(offline), exclusions(db, loaded(path)))
                 for id_, path, offline in rows
             ]
+
+    def subfolders(self, path: Path) -> dict[Path, bool]:
+        """Those directly within it that have photos at any depth, by name, and if they have such in turn."""
+        below = tree(path)
+        with self._catalogue.guarded():
+            rows = self._catalogue.db.execute(
+                """SELECT substr(path, length(:first) + 1) FROM directories
+                   CROSS JOIN labels ON kind = 'directory' AND label = +id
+                   WHERE path > :first AND path < :last""",
+                below,
+            ).fetchall()
+        nested: dict[bytes, bool] = {}
+        for (relative,) in rows:
+            name, _, deeper = relative.partition(SEPARATOR)
+            nested[name] = nested.get(name) or bool(deeper)
+        return {path / os.fsdecode(name): nested[name] for name in sorted(nested, key=_in_natural_order)}
 
     def add(self, path: Path) -> None:
         """A folder within one that is there adds nothing; one around others takes their place."""
@@ -129,6 +146,10 @@ class Folders:
                 batch = ids[start : start + _DELETED_AT_ONCE]
                 db.executemany("UPDATE photos SET missing_since = 0 WHERE id = ?", batch)
                 db.executemany("DELETE FROM photos WHERE id = ?", batch)
+
+
+def _in_natural_order(name: bytes) -> str:
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), os.fsdecode(name).casefold())
 
 
 def _root_of(db: sqlite3.Connection, path: Path) -> Path | None:

@@ -2,6 +2,7 @@ import json
 import random
 from collections import Counter, defaultdict
 
+from core.library.folders import Folders
 from core.library.postings import of_term
 from core.library.text_index import index_text, terms_of
 
@@ -46,3 +47,15 @@ def test_postings_and_label_counts_stay_true_through_any_changes(shelf):
     assert {term: sorted(zip(*found, strict=True)) for term, found in posted.items()} == {
         term: sorted(photos.items()) for term, photos in expected.items()
     }
+
+
+def test_subfolders_are_those_with_visible_photos_at_any_depth(shelf):
+    for name in ("a.jpg", "day 10/b.jpg", "Day 9/c.jpg", "Day 9/x/d.jpg", "bare/y/z/e.jpg"):
+        shelf.add(f"top/{name}")
+    shelf.add("top2/other/f.jpg")
+    shelf.hide(shelf.add("top/gone/g.jpg"))
+    shelf.hide(shelf.add("top/day 10/gone/h.jpg"))
+    top, folders = shelf.top / "top", Folders(shelf.catalogue)
+    expected = [(top / "bare", True), (top / "Day 9", True), (top / "day 10", False)]
+    assert list(folders.subfolders(top).items()) == expected
+    assert folders.subfolders(top / "bare/y") == {top / "bare/y/z": False}
