@@ -19,9 +19,19 @@ from core.engine import Engine
 from core.errors import Cancelled, LookalikeError
 from core.features import model_download, model_store
 from core.features.model_download import download
-from core.features.model_files import PREPARED_FILES, PREPARED_VERSION, earlier_versions
+from core.features.model_files import (
+    PREPARED_FILES,
+    PREPARED_VERSION,
+    RECIPES,
+    TOKEN_TABLE,
+    TOKENIZER,
+    WEIGHTS,
+    earlier_versions,
+    graph_file,
+)
 from core.features.model_source import REPOSITORY, REVISION, SOURCE_FILES, SourceFile
 from core.features.model_store import ModelStore, ModelUnavailable
+from core.features.network import TextTower
 from core.progress import Control, Stage
 
 CONTENT = {"words.json": random.Random(1).randbytes(3_000), "weights": random.Random(2).randbytes(600_000)}
@@ -37,6 +47,13 @@ class HubHandler(BaseHTTPRequestHandler):
         if folder == f"/{REPOSITORY}/resolve/{REVISION}":
             self.send_response(302)
             self.send_header("Location", f"/storage/{name}")
+            self.end_headers()
+            return
+        if hub.refusals:
+            status, headers = hub.refusals.pop(0)
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
             self.end_headers()
             return
         if folder != "/storage" or name not in hub.content:
@@ -58,7 +75,7 @@ class HubHandler(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
-        server.content, server.requests = dict(CONTENT), []
+        server.content, server.requests, server.refusals = dict(CONTENT), [], []
         server.knows_ranges, server.tells_length, server.breaks_after = True, True, None
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -200,9 +217,45 @@ def test_without_a_connection_there_is_one_try_and_a_clear_message(hub, tmp_path
             ModelStore(tmp_path).fetch()
 
 
-def test_offline_mode_asks_for_nothing(hub, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "true")
-    with pytest.raises(ModelUnavailable, match="HF_HUB_OFFLINE"):
+@pytest.mark.parametrize(
+    ("status", "headers", "seconds"),
+    [
+        (429, {"RateLimit": '"resolvers";r=0;t=55'}, 55),
+        (503, {"Retry-After": "7"}, 7),
+        (503, {"Retry-After": "86400"}, 300),
+        (500, {}, 0),
+    ],
+)
+def test_a_busy_hub_is_waited_for(hub, tmp_path, monkeypatch, status, headers, seconds):
+    naps = []
+    monkeypatch.setattr(model_download.time, "sleep", naps.append)
+    hub.refusals = [(status, headers)]
+    run(tmp_path)
+    assert content_of(tmp_path) == CONTENT and sum(naps) == pytest.approx(seconds)
+
+
+def test_a_wait_can_be_cancelled(hub, tmp_path, monkeypatch):
+    control, naps = Control(), []
+    monkeypatch.setattr(model_download.time, "sleep", lambda nap: (naps.append(nap), control.cancel()))
+    hub.refusals = [(429, {"Retry-After": "60"})]
+    with pytest.raises(Cancelled):
+        run(tmp_path, control=control)
+    assert sum(naps) < 1
+
+
+def test_a_refusal_in_the_middle_is_not_tried_again(hub, tmp_path):
+    def refuse_once(report):
+        if report.done == len(CONTENT["words.json"]):
+            hub.refusals = [(403, {})]
+
+    with pytest.raises(ModelUnavailable, match="answered 403"):
+        run(tmp_path, refuse_once)
+
+
+@pytest.mark.parametrize("variable", ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_HUB_DOWNLOAD_TIMEOUT"])
+def test_offline_mode_or_a_bad_setting_asks_for_nothing(hub, tmp_path, monkeypatch, variable):
+    monkeypatch.setenv(variable, "true")
+    with pytest.raises(ModelUnavailable, match=variable):
         run(tmp_path)
     assert hub.requests == []
 
@@ -271,7 +324,7 @@ def test_a_second_fetch_waits_for_the_first_and_uses_its_work(tmp_path, other_st
 
 def test_files_of_another_model_are_refused_and_left_alone(tmp_path):
     (tmp_path / "tokenizer.model").write_text("{}")
-    with pytest.raises(LookalikeError, match=r"tokenizer\.json is damaged or of another model"):
+    with pytest.raises(LookalikeError, match=r"tokenizer\.model is damaged or of another model"):
         ModelStore(tmp_path / "mine").adopt(tmp_path)
     with pytest.raises(ModelUnavailable):
         ModelStore(tmp_path).fetch()
@@ -291,3 +344,15 @@ def test_the_real_model_is_ready_and_its_download_is_gone(hub, models):
     store.fetch()  # This hub lacks the model, so any request would fail.
     assert {path.name for path in store.prepared.iterdir() if path.stat().st_size} == set(PREPARED_FILES)
     assert not (models / "lookalike-download").exists()
+
+
+@pytest.mark.parametrize("name", [WEIGHTS, TOKEN_TABLE, TOKENIZER, graph_file("text", RECIPES[0])])
+def test_a_damaged_model_is_named_with_its_remedy(tmp_path, models, name):
+    prepared = ModelStore(models).prepared
+    for file in set(PREPARED_FILES) - {name}:
+        shutil.copyfile(prepared / file, tmp_path / file)
+    with (prepared / name).open("rb") as whole:
+        (tmp_path / name).write_bytes(whole.read(1000))
+    with pytest.raises(LookalikeError, match=r"can't be loaded .* Delete that folder"):
+        TextTower(tmp_path, recipe=RECIPES[0])
+    shutil.rmtree(tmp_path)  # pytest would keep these 400 MB.

@@ -4,7 +4,7 @@ huggingface_hub isn't used, since it starts a file anew in each process.
 """
 
 import os
-import shutil
+import re
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -12,11 +12,12 @@ from pathlib import Path
 
 import httpx2
 
-from core.features.model_source import REPOSITORY, REVISION, ModelUnavailable, SourceFile
+from core.features.model_source import REPOSITORY, REVISION, ModelUnavailable, SourceFile, require_space
 from core.progress import Control, OnProgress, Progress, Stage
 
 CONNECT_SECONDS = 5
 RETRY_SECONDS = (0, 1, 2, 4)  # The waits after tries in a row that brought nothing.
+LONGEST_WAIT_SECONDS = 300  # The Hub counts requests over five minutes.
 REPORT_SECONDS = 0.1
 RATE_REPORTS = 50  # The rate is the mean over this many reports.
 
@@ -31,13 +32,14 @@ def download(
     meter.report()
     # The Hub's usual variables are honoured, for the sake of mirrors and slow proxies.
     endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+    timeout = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or "15"
+    if not timeout.isdecimal():
+        raise ModelUnavailable(f"HF_HUB_DOWNLOAD_TIMEOUT must be a whole number of seconds, not {timeout!r}.")
     try:
         with httpx2.Client(
             base_url=f"{endpoint.rstrip('/')}/{REPOSITORY}/resolve/{REVISION}",
             headers={"Accept-Encoding": "identity"},  # Ranges must count the file's own bytes.
-            timeout=httpx2.Timeout(
-                float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 15), connect=CONNECT_SECONDS
-            ),
+            timeout=httpx2.Timeout(int(timeout), connect=CONNECT_SECONDS),
             follow_redirects=True,
         ) as client:
             for file in files:
@@ -50,14 +52,6 @@ def download(
             f"The model can't be downloaded from {endpoint}: {str(error).rstrip('.')}. "
             "Check the connection; the next try goes on from where this one stopped."
         ) from error
-
-
-def require_space(folder: Path, needed: int) -> None:
-    free = shutil.disk_usage(folder).free
-    if free < needed:
-        raise ModelUnavailable(
-            f"The model needs {needed / 1e9:.1f} GB of free space in {folder}, which has {free / 1e9:.1f} GB."
-        )
 
 
 class _Meter:
@@ -115,18 +109,44 @@ def _receive_patiently(
         try:
             _receive(client, file, folder, meter, control)
             return
-        except httpx2.HTTPError:
+        except httpx2.HTTPError as error:
             if file.bytes_in(folder) > furthest:
                 furthest, waits = file.bytes_in(folder), iter(RETRY_SECONDS)
             wait = next(waits, None)
-            if wait is None or not meter.received:  # Someone who is offline hears of it at once.
+            if isinstance(error, httpx2.HTTPStatusError):
+                if wait is None or not _is_busy(error.response):
+                    raise
+                wait = max(wait, _wait_asked_for(error.response))
+            elif wait is None or not meter.received:  # Someone who is offline hears of it at once.
                 raise
-            time.sleep(wait)
+            _wait(wait, control)
+
+
+def _is_busy(response: httpx2.Response) -> bool:
+    codes = httpx2.codes
+    return response.is_server_error or response.status_code in (
+        codes.REQUEST_TIMEOUT,
+        codes.TOO_MANY_REQUESTS,
+    )
+
+
+def _wait_asked_for(response: httpx2.Response) -> int:
+    """The Hub says it as `RateLimit: "resolvers";r=0;t=55`, and other servers by Retry-After."""
+    limit = re.search(r"\br=0;\s*t=(\d+)", response.headers.get("RateLimit", ""))
+    seconds = limit[1] if limit else response.headers.get("Retry-After", "")
+    return min(int(seconds), LONGEST_WAIT_SECONDS) if seconds.isdecimal() else 0
+
+
+def _wait(seconds: int, control: Control) -> None:
+    for _ in range(seconds * 10):
+        control.checkpoint()
+        time.sleep(0.1)
 
 
 def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control) -> None:
-    if os.environ.get("HF_HUB_OFFLINE", "").upper() in {"1", "ON", "YES", "TRUE"}:
-        raise ModelUnavailable("The model can't be downloaded while HF_HUB_OFFLINE is set.")
+    for variable in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"):
+        if os.environ.get(variable, "").upper() in {"1", "ON", "YES", "TRUE"}:
+            raise ModelUnavailable(f"The model can't be downloaded while {variable} is set.")
     start = file.bytes_in(folder)
     with client.stream("GET", file.name, headers={"Range": f"bytes={start}-"} if start else {}) as response:
         response.raise_for_status()

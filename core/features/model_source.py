@@ -1,6 +1,7 @@
 """The published files that the network is built from, pinned by revision and checksum."""
 
 import hashlib
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,14 @@ REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 
 class ModelUnavailable(LookalikeError):
     """The model can't be had for now. Whatever needs no model still works."""
+
+
+def require_space(folder: Path, needed: int) -> None:
+    free = shutil.disk_usage(folder).free
+    if free < needed:
+        raise ModelUnavailable(
+            f"The model needs {needed / 1e9:.1f} GB of free space in {folder}, which has {free / 1e9:.1f} GB."
+        )
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import platformdirs
 import resources
 from core.errors import LookalikeError
 from core.features.model_files import PREPARED_FILES, PREPARED_VERSION, WEIGHTS, earlier_versions
-from core.features.model_source import REPOSITORY, SOURCE_FILES, ModelUnavailable
+from core.features.model_source import REPOSITORY, SOURCE_FILES, ModelUnavailable, require_space
 from core.progress import Control, OnProgress, Progress, Stage
 
 __all__ = ["ModelStore", "ModelUnavailable", "built_in_folder"]
@@ -93,8 +93,6 @@ class ModelStore:
     @contextmanager
     def _publishing(self) -> Iterator[Path]:
         """Gives an empty folder, which becomes the prepared one whole or not at all."""
-        from core.features.model_download import require_space
-
         _remove(self._unfinished)
         require_space(self._output, PREPARED_BYTES)
         self._unfinished.mkdir()

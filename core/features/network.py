@@ -9,6 +9,7 @@ from sentencepiece import SentencePieceProcessor
 
 import resources
 from core.features import model_files
+from core.features.model_damage import loading_model
 from core.features.processor_check import passing_recipe
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
@@ -27,7 +28,8 @@ def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options.add_session_config_entry(
         "session.force_spinning_stop", "1"
     )  # Idle threads leave the cores alone.
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    with loading_model(path.parent):
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def cut_patches(image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
@@ -69,9 +71,12 @@ class TextTower:
     def __init__(self, folder: Path, threads: int = 0, recipe: str | None = None) -> None:
         recipe = recipe or passing_recipe(folder, "text", lambda r: TextTower(folder, threads, r).reference())
         self._text = open_graph(folder / model_files.graph_file("text", recipe), threads)
-        self._table = np.load(folder / model_files.TOKEN_TABLE, mmap_mode="r")
-        self._padding, self._end = np.load(folder / model_files.TEXT_ENDS)
-        self._tokenizer = SentencePieceProcessor(model_proto=(folder / model_files.TOKENIZER).read_bytes())
+        with loading_model(folder):
+            self._table = np.load(folder / model_files.TOKEN_TABLE, mmap_mode="r")
+            self._padding, self._end = np.load(folder / model_files.TEXT_ENDS)
+            self._tokenizer = SentencePieceProcessor(
+                model_proto=(folder / model_files.TOKENIZER).read_bytes()
+            )
 
     def tokens(self, text: str) -> np.ndarray:
         plain = text.lower().encode(errors="replace").decode()  # A command line can hold lone surrogates.

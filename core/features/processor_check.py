@@ -13,7 +13,7 @@ import platformdirs
 from numpy._core._multiarray_umath import __cpu_features__
 
 import resources
-from core.errors import LookalikeError
+from core.features.model_damage import damaged_model
 from core.features.model_files import RECIPES
 
 LEAST_COSINE = 0.98  # Right recipes reach 0.99; saturated arithmetic falls far short.
@@ -46,6 +46,4 @@ def passing_recipe(folder: Path, tower: str, embed_reference: Callable[[str], np
                 cache.mkdir(parents=True, exist_ok=True)
                 mark.touch()
             return recipe
-    raise LookalikeError(
-        f"The model in {folder} gives wrong results. Delete that folder to download it again."
-    )
+    raise damaged_model(folder, "gives wrong results")
