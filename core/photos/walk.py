@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.photos.errors import cause
-from core.photos.names import ROLES, is_photo_name, role_of
+from core.photos.names import ROLES, role_of
 from core.photos.pairing import pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
-
-__all__ = ["Companion", "Found", "Listing", "file_state", "is_photo_name", "walk"]
 
 Companion = tuple[str, int, int, int]  # Name, size, mtime_ns, ctime_ns.
 
@@ -48,7 +46,7 @@ class Found(NamedTuple):
     path: str
     size: int
     mtime_ns: int
-    ctime_ns: int  # Unlike mtime, no program can set it back.
+    ctime_ns: int  # Unlike mtime, no program can set it back. On Windows it is only the time of creation.
     companions: tuple[Companion, ...] = ()
     online_only: bool = False
 
