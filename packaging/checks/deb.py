@@ -1,0 +1,132 @@
+"""Uses the .deb as a user would, in a bare Debian tree with no Python and no network."""
+
+import ctypes
+import json
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import typer
+from PIL import Image
+
+from bare_tree import BareTree, isolate_this_script
+from sample_photos import photo_of
+from screen import HEIGHT, WIDTH, Screen
+
+USER = "user"
+HOME = Path("/home") / USER
+ALBUM, LIBRARY = HOME / "Pictures", HOME / ".local/share/lookalike/library"
+ENTRY = "/usr/share/applications/lookalike.desktop"
+SUBJECTS = (
+    "Kingfisher",
+    "Neuschwanstein Castle",
+    "Kitten",
+    "Coffee",
+    "Meerkats",
+    "Butterfly",
+    "Horse",
+    "Fig",
+)
+PHOTOS = {subject: ALBUM / f"IMG_{number}.jpg" for number, subject in enumerate(SUBJECTS, 1001)}
+COLLAGE, CROP = ALBUM / "collage.jpg", HOME / "crop.png"
+FIRST_RESULT, MIDDLE = (WIDTH // 4, HEIGHT // 4), (WIDTH // 2, HEIGHT // 2)
+CLONE_NEWNET = 0x40000000
+
+
+def check(package: Path, work: Path) -> None:
+    """WORK keeps the bare tree, the downloads and the screenshots. Run it as root."""
+    isolate_this_script()
+    tree = BareTree(work)
+    install_offline(tree, package)
+    give_user_photos(tree)
+    screen = Screen(work / "screenshots")
+    tree.environment["DISPLAY"] = screen.display
+    index_and_search(tree, screen)
+    remove(tree)
+    print("The .deb works.")
+
+
+def install_offline(tree: BareTree, package: Path) -> None:
+    shutil.copyfile(package, tree.path("/tmp/lookalike.deb"))
+    tree.install("--download-only", "/tmp/lookalike.deb", "libglib2.0-bin")
+    assert ctypes.CDLL(None).unshare(CLONE_NEWNET) == 0
+    assert "eth0" not in dict(socket.if_nameindex()).values()
+    tree.install("/tmp/lookalike.deb")
+    assert not list(tree.path("/usr/bin").glob("python*"))
+    each_library = "find /opt/lookalike -type f -name '*.so*' -exec ldd {} +"
+    links = tree.run("sh", "-c", f"LD_LIBRARY_PATH=/opt/lookalike/_internal {each_library}")
+    assert not (missing := {line for line in links.splitlines() if "not found" in line}), missing
+    tree.install("libglib2.0-bin")  # For gio, which starts a desktop entry as GNOME does.
+
+
+def give_user_photos(tree: BareTree) -> None:
+    tree.run("useradd", "--create-home", USER)
+    tree.path(ALBUM).mkdir()
+    for subject, path in PHOTOS.items():
+        photo_of(subject).save(tree.path(path), quality=90)
+    photo_of("Neuschwanstein Castle").crop((200, 40, 700, 440)).save(tree.path(CROP))
+    collage = Image.new("RGB", (1500, 1000))
+    for place, subject in enumerate(("Coffee", "Meerkats", "Horse", "Butterfly")):
+        collage.paste(photo_of(subject).resize((750, 500)), (place % 2 * 750, place // 2 * 500))
+    collage.save(tree.path(COLLAGE), quality=90)
+
+
+def index_and_search(tree: BareTree, screen: Screen) -> None:
+    def launch(*paths: Path) -> None:
+        subprocess.run(tree.command("gio", "launch", ENTRY, *paths, user=USER), check=True)
+
+    def is_indexed() -> bool:
+        status = json.loads(tree.run("lookalike", "status", "--json", user=USER))
+        return (status["photos"], status["pending"]) == (len(PHOTOS) + 1, 0)
+
+    def expect_first(name: str, photo: Path) -> None:
+        def is_first() -> bool:
+            screen.click(FIRST_RESULT)
+            screen.press("Home", "ctrl+shift+c")
+            return screen.clipboard() == str(photo)
+
+        screen.wait_for(name, is_first, seconds=60)
+
+    def search(words: str) -> None:
+        screen.press("ctrl+f", "Escape", "Escape", "ctrl+f")
+        screen.type(words + "\n")
+
+    launch()
+    screen.wait_for("1-started", screen.window)
+    screen.bring_forward()
+    launch(ALBUM)  # This is what "Open with" does.
+    screen.wait_for("2-indexed", is_indexed)
+
+    search("a young cat")
+    expect_first("3-typed", PHOTOS["Kitten"])
+
+    screen.drop(CROP, MIDDLE)
+    expect_first("4-dropped", PHOTOS["Neuschwanstein Castle"])
+
+    search(f'"{COLLAGE.stem}"')
+    expect_first("5-to-be-boxed", COLLAGE)
+    screen.press("Return")
+    screen.drag((MIDDLE[0] + 30, MIDDLE[1] + 30), (MIDDLE[0] + 400, MIDDLE[1] + 300))
+    expect_first("6-boxed", PHOTOS["Butterfly"])
+
+    screen.press("ctrl+q")
+    programs = Path("/proc").glob
+    screen.wait_for(
+        "7-quit", lambda: not any("lookalike" in p.resolve().name for p in programs("[0-9]*/exe"))
+    )
+
+
+def remove(tree: BareTree) -> None:
+    def home() -> dict[Path, bytes]:
+        return {path: path.read_bytes() for path in tree.path(HOME).rglob("*") if path.is_file()}
+
+    before = home()
+    assert tree.path(LIBRARY / "catalogue.sqlite") in before
+    tree.run("apt-get", "-qq", "purge", "--yes", "lookalike")
+    assert home() == before
+    assert not [path for top in ("/opt", "/usr") for path in tree.path(top).rglob("lookalike*")]
+
+
+if __name__ == "__main__":
+    typer.run(check)

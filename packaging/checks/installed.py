@@ -1,0 +1,94 @@
+"""Does the main job with an installed Lookalike, in a folder away from the checkout.
+
+python packaging/checks/installed.py PROGRAM [WINDOW_PROGRAM]
+
+It reaches each library that is imported late or by name, since those are what a package can lack.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import pillow_heif
+import pillow_jxl  # noqa: F401  Lets Pillow write JPEG XL.
+from PIL import ExifTags, Image
+
+from sample_photos import photo_of
+from tests.photos.samples import dng
+
+FORMATS = ("avif", "bmp", "gif", "heic", "jxl", "png", "tiff", "webp")
+LISBON = {1: "N", 2: (38.0, 43.0, 0.0), 3: "W", 4: (9.0, 8.0, 0.0)}
+PATIENCE_SECONDS = 180
+
+
+class Installed:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program, self.folder = program, folder
+
+    def __call__(self, *arguments: str | Path) -> Any:
+        command = [self.program, "--library", "library", *arguments, "--json"]
+        done = subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE, check=True)
+        return json.loads(done.stdout)
+
+    def best_for(self, *query: str | Path) -> Path:
+        return Path(self("search", *query)["results"][0]["path"])
+
+
+def try_searches(lookalike: Installed) -> None:
+    album = lookalike.folder / "album"
+    album.mkdir()
+    castle, bird = album / "1.jpg", album / "2.jpg"
+    exif = Image.Exif()
+    exif[ExifTags.IFD.GPSInfo] = LISBON
+    photo_of("Neuschwanstein Castle").save(castle, exif=exif)
+    photo_of("Neuschwanstein Castle").crop((200, 40, 700, 440)).save(lookalike.folder / "crop.png")
+    photo_of("Kingfisher").save(bird)
+
+    status = lookalike("index", album)
+    assert (status["photos"], status["pending"], status["problems"]) == (2, 0, []), status
+    assert lookalike.best_for("a blue bird") == bird
+    assert lookalike.best_for("a castle on a hill") == castle
+    assert lookalike.best_for("lisbon") == castle
+    assert lookalike.best_for("--like", "crop.png") == castle
+    assert lookalike.best_for("--like", "crop.png", "--box", "60,20,260,260") == castle
+    lookalike("concepts", "teach", "Quixote", bird, "--wrong", castle)
+    assert lookalike.best_for("Quixote") == bird
+    shown = lookalike("show", bird)
+    assert (shown["width"], shown["height"]) == photo_of("Kingfisher").size
+    assert shown["attributes"] and shown["thumbnail"]
+
+
+def try_window_and_formats(lookalike: Installed, window_program: Path) -> None:
+    """The window is given a folder, so that its own workers do the indexing."""
+    album = lookalike.folder / "formats"
+    album.mkdir()
+    pillow_heif.register_heif_opener()
+    for extension in FORMATS:
+        photo_of("Coffee").save(album / f"{extension}.{extension}")
+    (album / "raw.dng").write_bytes(dng())
+    expected = lookalike("status")["photos"] + len(FORMATS) + 1
+
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    with subprocess.Popen([window_program, "--library", "library", album], cwd=lookalike.folder) as window:
+        try:
+            while (status := lookalike("status"))["photos"] < expected or status["pending"]:
+                assert window.poll() is None, f"The window ended with status {window.returncode}."
+                assert time.monotonic() < deadline and not status["problems"], status
+                time.sleep(1)
+        finally:
+            window.terminate()
+    assert window.returncode == 0 or sys.platform == "win32"  # There, terminate() kills.
+    assert [len(group) for group in lookalike("duplicates")["groups"]] == [len(FORMATS)]
+
+
+if __name__ == "__main__":
+    programs = [Path(argument).absolute() for argument in sys.argv[1:]]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        installed = Installed(programs[0], Path(scratch).resolve())
+        try_searches(installed)
+        try_window_and_formats(installed, programs[-1])
+    print(f"{programs[0]} works.")
