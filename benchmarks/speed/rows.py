@@ -53,13 +53,20 @@ def add_rows(catalogue: Catalogue, root: Path, count: int, seed: int) -> np.ndar
         folder = db.execute("INSERT INTO folders (path, offline) VALUES (?, 1)", (stored(root),)).lastrowid
     (usual_cache,) = db.execute("PRAGMA cache_size").fetchone()
     db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-    rows = islice(_Life(root, seed).photos(), count)
+    rows = islice(made_up_photos(root, seed), count)
     ids: list[int] = []
     while len(ids) < count:
         with catalogue.transaction() as db:
             ids += [_insert(db, folder=folder, **row) for row in islice(rows, _WRITTEN_AT_ONCE)]
     db.execute(f"PRAGMA cache_size = {usual_cache}")
     return np.array(ids, np.int64)
+
+
+def made_up_photos(root: Path, seed: int) -> Iterator[dict[str, Any]]:
+    """Rows of the photos table, without end."""
+    life = _Life(root, seed)
+    while True:
+        yield from life.occasion()
 
 
 def _insert(db: sqlite3.Connection, **row: Any) -> int:
@@ -88,15 +95,11 @@ class _Life:
         self._zipf = list(accumulate(1 / rank for rank in range(1, 10_000)))
         self._directories: set[Path] = set()
 
-    def photos(self) -> Iterator[dict[str, Any]]:
-        while True:
-            yield from self._occasion()
-
     def _common(self, among: Any, count: int = 1) -> list[Any]:
         """The first are the likeliest."""
         return self._chance.choices(among, cum_weights=self._zipf[: len(among)], k=count)
 
-    def _occasion(self) -> Iterator[dict[str, Any]]:
+    def occasion(self) -> Iterator[dict[str, Any]]:
         chance = self._chance
         taken = _FIRST_DAY + timedelta(days=int(_DAYS * chance.random() ** 0.6), hours=9)
         [camera], [(latitude, longitude)] = self._common(_CAMERAS), self._common(self._spots)

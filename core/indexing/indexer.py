@@ -53,8 +53,10 @@ class Indexer:
                 self._hung,
             )
             with catalogue.guarded(), closing(run):
+                before = catalogue.revision()
                 run.complete(quick)
-            catalogue.shrink()
+            if catalogue.revision() != before:
+                catalogue.shrink()
 
         with writer_lock(self._catalogue, "indexing"):
             with suppress(CatalogueDamaged):

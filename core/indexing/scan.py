@@ -180,10 +180,11 @@ class Scan:
                 self._absences.absent(os.path.dirname(path), row.id, row.outage, bool(row.was_read))
 
     def _conclude(self, db: sqlite3.Connection) -> None:
+        below_unreached = tuple(os.path.join(path, "") for path in self._out_of_reach)
         gone = [
             directory
             for path, (directory, _, _) in self._unseen.items()
-            if self._out_of_reach.isdisjoint(map(str, (path, *Path(path).parents)))
+            if path not in self._out_of_reach and not path.startswith(below_unreached)
         ]
         for path in self._out_of_reach:
             mark_offline(db, self.folder, Path(path))

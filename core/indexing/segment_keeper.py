@@ -1,10 +1,14 @@
 """Keeps the index files abreast of the catalogue, on a thread of its own."""
 
 import threading
+from contextlib import suppress
 
 from core.library.catalogue import Catalogue
+from core.library.photos import code_versions
+from core.photos.walk import file_state
 from core.progress import Control
 
+_STAMP = "index.stamp"
 _TICK_SECONDS = 0.05
 _EVERY_SECONDS = 3.0
 _ENOUGH_CODES = 256  # In a large library, even an update with nothing to write takes a while.
@@ -61,12 +65,29 @@ class SegmentKeeper:
                     self._ready.set()
                 self._ending.wait(_EVERY_SECONDS)
             if self._final:
-                self._update(final=True)
+                self._settle()
         except Exception as error:
             self._error = error
         finally:
             self._ready.set()
             self._catalogue.close()
+
+    def _settle(self) -> None:
+        """The last update, unless the catalogue and the files are as the one before left them."""
+        catalogue = self._catalogue
+        contents = catalogue.revision(), catalogue.library_id, code_versions()
+        stamp = catalogue.folder / _STAMP
+        with suppress(OSError):
+            if stamp.read_bytes() == self._stamp_of(contents):
+                return
+        self._update(final=True)
+        with suppress(OSError):  # Without it, the next run merely looks again.
+            stamp.touch(0o600)
+            stamp.write_bytes(self._stamp_of(contents))
+
+    def _stamp_of(self, contents: object) -> bytes:
+        files = sorted((self._catalogue.folder / "index").iterdir())
+        return ascii([contents, *((file.name, file_state(file.stat())) for file in files)]).encode()
 
     def _codes_written(self) -> float:
         sql = "SELECT total(seq) FROM sqlite_sequence WHERE name IN ('quick_codes', 'detail_codes')"

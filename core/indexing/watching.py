@@ -11,11 +11,10 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-import psutil
-
 from core.indexing.children import Child
 from core.indexing.scan import Layout
 from core.library.catalogue import Catalogue
+from core.library.mounts import is_on_network, mounts_within
 from core.photos.names import role_of
 from core.photos.skipping import is_skipped_folder
 from core.progress import Control
@@ -25,7 +24,6 @@ _ODD_NAME_HASTE = 30  # A local disk is cheap to rescan, and the odd name may no
 _PROBE_SECONDS = 1.0
 _QUIET_MS = 400
 _LONGEST_DELAY_MS = 3000
-_NETWORK_SYSTEMS = ("nfs", "cifs", "smb", "afpfs", "webdav", "davfs", "fuse.", "macfuse", "9p", "afs", "ceph")
 
 
 def watch(catalogue: Catalogue, on_change: Callable[[], None], control: Control) -> None:
@@ -110,20 +108,4 @@ def _disks_at(root: Path) -> tuple[object, ...] | None:
         status = os.stat(root)
     except OSError:
         return None
-    mounts = [
-        p.mountpoint for p in psutil.disk_partitions(all=True) if Path(p.mountpoint).is_relative_to(root)
-    ]
-    return status.st_dev, status.st_ino, *mounts
-
-
-def is_on_network(root: Path) -> bool:
-    """Whether the folder, or a mount within it, can be changed without this machine hearing of it."""
-    if root.drive.startswith("\\\\"):
-        return True
-    partitions = sorted(psutil.disk_partitions(all=True), key=lambda partition: len(partition.mountpoint))
-    around = [partition for partition in partitions if root.is_relative_to(partition.mountpoint)]
-    within = [partition for partition in partitions if Path(partition.mountpoint).is_relative_to(root)]
-    return any(
-        partition.fstype.startswith(_NETWORK_SYSTEMS) or "remote" in partition.opts.split(",")
-        for partition in around[-1:] + within
-    )
+    return status.st_dev, status.st_ino, *(mount.mountpoint for mount in mounts_within(root))

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from core.errors import LookalikeError
 from core.library import backup
@@ -16,10 +17,11 @@ CATALOGUE = "catalogue.sqlite"
 SET_ASIDE = "damaged-catalogue.sqlite"
 MOVED_TO = "moved-to"
 
-_SCHEMA = ("schema.sql", "tally.sql", "postings.sql", "labels.sql")
+_SCHEMA = ("schema.sql", "tally.sql", "term_lists.sql", "labels.sql")
 _DAMAGE_SEEN = "damage-seen"
 _CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked whole; a larger one as it is read.
 _WAIT_SECONDS = 30
+_OLDEST_SQLITE = (3, 38)
 
 
 class CatalogueDamaged(LookalikeError):
@@ -28,6 +30,11 @@ class CatalogueDamaged(LookalikeError):
 
 class Catalogue:
     def __init__(self, folder: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise LookalikeError(
+                f"Lookalike needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or newer, "
+                f"and this Python has {sqlite3.sqlite_version}."
+            )
         self.folder = self._origin = Path(os.path.abspath(folder.expanduser()))
         self._threads = threading.local()
         self._generation = 0
@@ -55,18 +62,20 @@ class Catalogue:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """A short write. One that is opened within another is part of it."""
-        if self.db.in_transaction:
+        """A short write. One that is opened within another is part of it; SQLite refuses one in a read."""
+        if getattr(self._threads, "is_writing", False):
             yield self.db
             return
-        with self.guarded():
-            db = self._begin()
-            with db:
+        with self.guarded(), self._begin() as db:
+            self._threads.is_writing = True
+            try:
                 yield db
-                try:
-                    backup.back_up_if_due(db, self.folder)
-                except OSError as error:
-                    raise self._unusable(error) from error
+            finally:
+                self._threads.is_writing = False
+            try:
+                backup.back_up_if_due(db, self.folder)
+            except OSError as error:
+                raise self._unusable(error) from error
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -196,7 +205,8 @@ def _is_sound(db: sqlite3.Connection) -> bool:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=_WAIT_SECONDS)
+    name = quote(os.fsencode(path), safe="")  # As a file:// address, a UNC path would be refused.
+    db = sqlite3.connect(f"file:{name}?mode=rw", uri=True, isolation_level=None, timeout=_WAIT_SECONDS)
     try:
         db.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"

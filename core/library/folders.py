@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
-from core.library.paths import IN_TREE, SEPARATOR, loaded, stored, tree
+from core.library.paths import IN_TREE, SEPARATOR, loaded, on_disk, stored, tree
 from core.library.wiping import wipe, wipe_codes
 from core.photos.skipping import is_skipped_folder
 
@@ -63,18 +63,19 @@ class Folders:
             nested[name] = nested.get(name) or bool(deeper)
         return {path / os.fsdecode(name): nested[name] for name in sorted(nested, key=_in_natural_order)}
 
-    def add(self, path: Path) -> None:
-        """A folder within one that is there adds nothing; one around others takes their place."""
-        path = self._spelling(path)
-        if path in roots(self._catalogue.db):  # It may be offline.
-            return
-        self._check_can_hold_photos(path)
+    def add(self, *paths: Path) -> None:
+        """All or none. A folder within one that is there adds nothing; one around others replaces them."""
+        known = roots(self._catalogue.db)  # These may be offline.
+        new = [path for path in map(self._spelling, paths) if path not in known]
+        for path in new:
+            self._check_can_hold_photos(path)
         with self._catalogue.transaction() as db:
-            if _root_of(db, path):
-                _include(db, path)
-            else:
-                db.execute("INSERT INTO folders (path) VALUES (?)", (stored(path),))
-                _merge_nested(db)
+            for path in new:
+                if _root_of(db, path):
+                    _include(db, path)
+                else:
+                    db.execute("INSERT INTO folders (path) VALUES (?)", (stored(path),))
+                    _merge_nested(db)
 
     def remove(self, path: Path) -> None:
         """Forgets the folder, and wipes its thumbnails and codes from the disk."""
@@ -106,7 +107,7 @@ class Folders:
 
     def relocate(self, old: Path, new: Path) -> None:
         """Points a folder that has moved to its new place. Its photos keep their work."""
-        old, new = self._root(old), Path(os.path.realpath(new.expanduser()))
+        old, new = self._root(old), on_disk(new)
         self._check_can_hold_photos(new)
         with self._catalogue.transaction() as db:
             if new != old:
@@ -121,7 +122,7 @@ class Folders:
             " UNION SELECT 1 FROM excluded WHERE path = :path",
             {"path": stored(plain)},
         )
-        return plain if known.fetchall() else Path(os.path.realpath(plain))
+        return plain if known.fetchall() else on_disk(plain)
 
     def _root(self, path: Path) -> Path:
         path = self._spelling(path)
@@ -137,14 +138,13 @@ class Folders:
             raise LookalikeError(f"{path} can't be added: it is where Lookalike keeps its library.")
 
     def _delete_photos(self, folder: int, top: Path) -> None:
-        db = self._catalogue.db
-        ids = db.execute(
-            f"SELECT id FROM photos WHERE {_IN_PART}", {**tree(top), "folder": folder}
-        ).fetchall()
+        part = {**tree(top), "folder": folder}
+        with self._catalogue.transaction() as db:  # If this breaks off, a scan finds the photos again.
+            db.execute(f"UPDATE directories SET fingerprint = NULL WHERE {_IN_PART}", part)
+        ids = db.execute(f"SELECT id FROM photos WHERE {_IN_PART}", part).fetchall()
         for start in range(0, len(ids), _DELETED_AT_ONCE):
             with self._catalogue.transaction() as db:
                 batch = ids[start : start + _DELETED_AT_ONCE]
-                db.executemany("UPDATE photos SET missing_since = 0 WHERE id = ?", batch)
                 db.executemany("DELETE FROM photos WHERE id = ?", batch)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from core.errors import LookalikeError
 from core.library.backup import BACKUP
 from core.library.catalogue import CATALOGUE, MOVED_TO, SET_ASIDE, Catalogue, claim_folder
+from core.library.mounts import is_on_network
 from core.library.writer_lock import writer_lock
 
 _INDEX = "index"
@@ -38,6 +39,8 @@ def _refusal(destination: Path, cause: object) -> LookalikeError:
 def _check(source: Path, destination: Path) -> None:
     if destination.is_relative_to(source.resolve()):
         raise _refusal(destination, "that is where it is now")
+    if is_on_network(destination):
+        raise _refusal(destination, "that is on the network, and the catalogue needs a local disk")
     names = {path.name for path in destination.glob("*") if not path.name.startswith(".")}
     if names and MOVED_TO not in names:  # It may go back to where it once was.
         raise _refusal(destination, "that folder is not empty")

@@ -1,6 +1,8 @@
 """Paths as the catalogue stores them: bytes, so that a range of them is a tree."""
 
 import os
+import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 SEPARATOR = os.fsencode(os.sep)
@@ -20,3 +22,19 @@ def loaded(path: bytes) -> Path:
 def tree(top: Path | str) -> dict[str, bytes]:
     stem = stored(top).rstrip(SEPARATOR)
     return {"top": stored(top), "first": stem + SEPARATOR, "last": stem + bytes([SEPARATOR[0] + 1])}
+
+
+def on_disk(path: Path) -> Path:
+    """Without links, and spelt as the disk spells it: a Mac's or a FAT disk answers to any case."""
+    real = Path(os.path.realpath(path.expanduser()))
+    spelt = Path(real.anchor)
+    for name in real.parts[1:]:
+        with suppress(OSError):
+            if os.path.exists(spelt / name) and name not in (names := os.listdir(spelt)):
+                name = next((other for other in names if _caseless(other) == _caseless(name)), name)
+        spelt /= name
+    return spelt
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()

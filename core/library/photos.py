@@ -11,7 +11,7 @@ from typing import Any
 
 from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
-from core.library.paths import loaded, stored
+from core.library.paths import loaded, on_disk, stored
 
 
 @dataclass(frozen=True)
@@ -85,15 +85,21 @@ class Photos:
 
     def find(self, path: Path) -> Photo | None:
         """The photo that this file is, or is the RAW partner or a sidecar of."""
-        return self._at(Path(os.path.abspath(path))) or self._at(Path(os.path.realpath(path)))
+        return self._at(Path(os.path.abspath(path))) or self._at(on_disk(path))
 
     def paths(self, ids: Iterable[int]) -> list[Path]:
         """In the order given. Photos that have been deleted from the catalogue since are left out."""
+        ids = list(map(int, ids))
+        found = self.paths_by_id(ids)
+        return [Path(found[photo_id]) for photo_id in ids if photo_id in found]
+
+    def paths_by_id(self, ids: Iterable[int]) -> dict[int, str]:
+        """For very many: they are read in the table's order, and a string is much cheaper than a Path."""
         rows = self._read(
-            "SELECT photos.path FROM json_each(?) AS wanted CROSS JOIN photos ON photos.id = wanted.value",
-            [json.dumps([int(photo_id) for photo_id in ids])],
+            "SELECT value, photos.path FROM json_each(?) CROSS JOIN photos ON photos.id = value",
+            [json.dumps(sorted(ids))],
         )
-        return [loaded(path) for (path,) in rows]
+        return {photo_id: os.fsdecode(path) for photo_id, path in rows}
 
     def thumbnail(self, photo_id: int) -> bytes | None:
         rows = self._read("SELECT jpeg FROM thumbnails WHERE photo = ?", [int(photo_id)])

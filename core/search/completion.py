@@ -10,7 +10,7 @@ import numpy as np
 
 from core.encoding.text import fold
 from core.library.catalogue import Catalogue
-from core.library.postings import label_counts
+from core.library.term_lists import label_counts
 from core.library.text_index import named_directories
 from core.search.fields import NAMED_SIZES
 from core.search.parser import FIELD, MOST_CHARACTERS, field_filter, field_value, plain_words

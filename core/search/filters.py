@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from core.encoding.text import fold, literal_words, query_terms
-from core.library import postings
+from core.library import term_lists
 from core.library.paths import IN_TREE, tree
 from core.library.text_index import named_directories
 from core.photos.names import ROLES, Role
@@ -100,7 +100,7 @@ class Between:
         passing = _with_label(snapshot, "megabytes", whole.__contains__)
         for part in ((start, min(end, whole.start * _MEGABYTE)), (max(start, whole.stop * _MEGABYTE), end)):
             sized = "SELECT group_concat(id) FROM photos WHERE width IS NOT NULL AND size >= ? AND size < ?"
-            passing |= _among(snapshot, postings.numbers(snapshot.db.execute(sized, part).fetchone()[0]))
+            passing |= _among(snapshot, term_lists.numbers(snapshot.db.execute(sized, part).fetchone()[0]))
         return passing
 
 
@@ -121,10 +121,10 @@ class Format:
     name: str
 
     def passes(self, snapshot: Snapshot) -> np.ndarray:
-        passing = _among(snapshot, postings.labelled(snapshot.db, "type", [self.name]))
+        passing = _among(snapshot, term_lists.labelled(snapshot.db, "type", [self.name]))
         if self.name == "raw":  # A RAW file with a JPEG beside it is that JPEG's companion.
             endings = [ending for ending, role in ROLES.items() if role is Role.RAW]
-            passing |= _among(snapshot, postings.labelled(snapshot.db, "companion", endings))
+            passing |= _among(snapshot, term_lists.labelled(snapshot.db, "companion", endings))
         return passing
 
 
@@ -198,7 +198,7 @@ class Phrase:
 
         candidates = ~passing
         for term in sorted(set(query_terms(phrase)), key=len)[-3:]:
-            candidates &= _among(snapshot, postings.of_term(db, term).ids)
+            candidates &= _among(snapshot, term_lists.of_term(db, term).ids)
         texts = db.execute(
             """SELECT photos.path, title, caption
                FROM json_each(?) AS wanted CROSS JOIN photos ON photos.id = wanted.value""",
@@ -218,12 +218,12 @@ def _among(snapshot: Snapshot, ids: np.ndarray) -> np.ndarray:
 
 
 def _with_label(snapshot: Snapshot, kind: str, is_wanted: Callable[[Any], bool]) -> np.ndarray:
-    wanted = filter(is_wanted, postings.label_counts(snapshot.db, kind))
-    return _among(snapshot, postings.labelled(snapshot.db, kind, wanted))
+    wanted = filter(is_wanted, term_lists.label_counts(snapshot.db, kind))
+    return _among(snapshot, term_lists.labelled(snapshot.db, kind, wanted))
 
 
 def _in_directories(snapshot: Snapshot, directories: list[int]) -> np.ndarray:
-    return _among(snapshot, postings.labelled(snapshot.db, "directory", directories))
+    return _among(snapshot, term_lists.labelled(snapshot.db, "directory", directories))
 
 
 def _squeezed(text: str) -> str:

@@ -22,6 +22,11 @@ class SavedSearches:
         rows = self._catalogue.db.execute("SELECT name, query FROM saved_searches").fetchall()
         return {name: _load(stored) for name, stored in sorted(rows, key=lambda row: fold(row[0]))}
 
+    def get(self, name: str) -> Query:
+        if (query := self.all().get(name)) is None:
+            raise LookalikeError(f"There is no saved search named “{name}”.")
+        return query
+
     def save(self, name: str, query: Query) -> None:
         """Replaces a search of the same name."""
         name = " ".join(name.split())
@@ -33,8 +38,8 @@ class SavedSearches:
 
     def delete(self, name: str) -> None:
         with self._catalogue.transaction() as db:
-            if not db.execute("DELETE FROM saved_searches WHERE name = ?", (name,)).rowcount:
-                raise LookalikeError(f"There is no saved search named “{name}”.")
+            self.get(name)
+            db.execute("DELETE FROM saved_searches WHERE name = ?", (name,))
 
 
 def _dump(query: Query) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.encoding.text import query_terms
-from core.library.postings import Postings, label_counts, of_term
+from core.library.term_lists import Postings, label_counts, of_term
 from core.library.text_index import UNIT_WEIGHT, terms_of
 
 # A query is not scaled up beyond this norm, so words that nearly every photo has score nearly nothing.

@@ -46,7 +46,7 @@ def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[s
             for key in sorted(fields.keys() - _KEYS.keys() - ignored):
                 say(f"Line {number}: “{key}” is not part of a query, and is ignored.")
                 ignored.add(key)
-            reply = answer(engine, _request(fields, options, box))
+            reply = answer(engine, _request(fields, options, box)).as_json()
         except Exception as error:  # Whatever is wrong with one line, the others get their answers.
             reply = {"results": [], "ms": 0, "error": explained(error)}
             say(f"Line {number}: {reply['error']}")

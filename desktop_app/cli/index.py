@@ -25,9 +25,7 @@ def index(
     from desktop_app.cli.progress import showing_progress
 
     engine = open_engine(context)
-    with engine.catalogue.transaction():  # With one wrong folder, none is added.
-        for folder in folders or ():
-            engine.folders.add(folder)
+    engine.folders.add(*folders or ())
     if retry:
         engine.photos.retry_problems()
 

@@ -1,5 +1,6 @@
 """Results go to standard output, and everything else to standard error."""
 
+import errno
 import json
 import os
 import re
@@ -23,7 +24,8 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    if sys.stderr:  # A program that was started without a console has none.
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def explained(error: Exception) -> str:
@@ -69,6 +71,6 @@ def _write(chunks: Iterable[bytes]) -> None:
     except OSError as error:
         # Python flushes once more on its way out, and would complain of the same thing.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe.
             raise typer.Exit(CLOSED_PIPE) from None
         raise

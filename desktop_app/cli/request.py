@@ -2,7 +2,7 @@
 
 import dataclasses
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from desktop_app.cli.output import say
 
 if TYPE_CHECKING:
     from core.engine import Engine
+    from core.search.results import Results
 
 
 @dataclass(frozen=True)
@@ -41,35 +42,44 @@ def boxed(query: Query, numbers: Sequence[Any]) -> Query:
     return dataclasses.replace(query, like=(Example(query.like[0].source, box), *query.like[1:]))
 
 
-def answer(engine: "Engine", request: Request) -> dict[str, Any]:
-    """What --json prints."""
-    from core.search.results import Reason
+@dataclass(frozen=True)
+class Answer:
+    results: "Results"
+    ids: list[int]  # The first of the results: those that were asked for.
+    paths: dict[int, str]  # It lacks a photo that another process has just removed.
+    seconds: float
 
+    def ranked_paths(self) -> Iterator[str]:
+        return filter(None, map(self.paths.get, self.ids))
+
+    def as_json(self) -> dict[str, Any]:
+        from core.search.results import Reason
+
+        results = self.results
+        whys = {one: one.name.lower().replace("_", " ") for one in Reason if one is not Reason.NONE}
+        columns = (results.scores, results.reasons, results.widths, results.heights)
+        rows = zip(self.ids, *(column[: len(self.ids)].tolist() for column in columns), strict=True)
+        found = [
+            {
+                "path": self.paths[photo],
+                "score": round(score, 6),
+                "why": whys.get(reason),
+                "width": width,
+                "height": height,
+            }
+            | ({"box": [int(side) for side in results.boxes[photo]]} if photo in results.boxes else {})
+            for photo, score, reason, width, height in rows
+            if photo in self.paths
+        ]
+        notice = {"notice": results.notice} if results.notice else {}
+        return {"results": found, "sure": int(results.sure), "ms": round(1000 * self.seconds, 1), **notice}
+
+
+def answer(engine: "Engine", request: Request) -> Answer:
     started = time.perf_counter()
     results = engine.searcher.search(request.query)
     ids = results.ids[: None if request.everything else results.sure][: request.limit].tolist()
-    paths = [[path] for path in engine.photos.paths(ids)]
-    if len(paths) < len(ids):  # Another process has just removed some.
-        paths = [engine.photos.paths([photo]) for photo in ids]
-
-    whys = {reason: reason.name.lower().replace("_", " ") for reason in Reason if reason is not Reason.NONE}
-    columns = (results.scores, results.reasons, results.widths, results.heights)
-    rows = zip(ids, paths, *(column[: len(ids)].tolist() for column in columns), strict=True)
-    found = [
-        {
-            "path": str(path[0]),
-            "score": round(score, 6),
-            "why": whys.get(reason),
-            "width": width,
-            "height": height,
-        }
-        | ({"box": [int(side) for side in results.boxes[photo]]} if photo in results.boxes else {})
-        for photo, path, score, reason, width, height in rows
-        if path
-    ]
-    milliseconds = round(1000 * (time.perf_counter() - started), 1)
-    notice = {"notice": results.notice} if results.notice else {}
-    return {"results": found, "sure": int(results.sure), "ms": milliseconds, **notice}
+    return Answer(results, ids, engine.photos.paths_by_id(ids), time.perf_counter() - started)
 
 
 def say_notice(engine: "Engine", notice: str) -> None:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import LookalikeError
 from core.search.query import Example, Match, Query, Sort
 from desktop_app.cli.batch import answer_batch
 from desktop_app.cli.invocation import AsJson, Null, open_engine, valid_name
@@ -53,7 +52,7 @@ def search(
         context.fail("--save keeps one search, so it can't go with --batch.")
     engine = open_engine(context)
     query = extended(
-        Query() if saved is None else _saved_query(engine, saved),
+        Query() if saved is None else engine.saved.get(saved),
         " ".join(words or ()),
         [Example(path) for path in like or ()],
         [Example(path) for path in unlike or ()],
@@ -69,21 +68,14 @@ def search(
     reply = answer(engine, Request(query, limit, everything))
     if save is not None:
         engine.saved.save(save, query)
-    if "notice" in reply:
-        say_notice(engine, reply["notice"])
-    if not reply["results"] and limit != 0:
+    if reply.results.notice:
+        say_notice(engine, reply.results.notice)
+    if not reply.paths and limit != 0:
         say(_why_nothing(engine, everything))
     if as_json:
-        write_json(reply)
+        write_json(reply.as_json())
     else:
-        write_paths((result["path"] for result in reply["results"]), null)
-
-
-def _saved_query(engine: "Engine", name: str) -> Query:
-    query = engine.saved.all().get(name)
-    if query is None:
-        raise LookalikeError(f"There is no saved search named “{name}”. `lookalike saved` lists them.")
-    return query
+        write_paths(reply.ranked_paths(), null)
 
 
 def _why_nothing(engine: "Engine", everything: bool) -> str:

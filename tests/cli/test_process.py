@@ -63,3 +63,11 @@ def test_without_a_command_it_goes_to_open_the_window(lookalike, monkeypatch, ar
     outcome = lookalike(*arguments)
     assert outcome.status == 1
     assert "no screen to open the window on" in outcome.err
+
+
+def test_indexing_with_nothing_to_do_loads_no_heavy_library(with_photos, lookalike, start):
+    lookalike("index")
+    process = start("index", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in process.communicate()[1].splitlines()}
+    assert process.returncode == 0
+    assert imported & {"core.indexing.run", "numpy", "PIL", "faiss"} == {"core.indexing.run"}

@@ -2,12 +2,16 @@
 
 import os
 import shutil
+import sys
 import threading
+from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from core.errors import LookalikeError
-from core.indexing import lookout, scanner
+from core.indexing import disks, lookout, scanner
 from tests.library.pictures import names, picture, problems, work
 
 
@@ -102,6 +106,38 @@ def test_an_empty_disk_that_the_system_cannot_name_may_be_another(library, album
     delete_photos(album)
     library.indexer.run()
     assert len(names(library, "offline")) == 5
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows names every volume")
+@pytest.mark.parametrize(
+    ("system", "before", "after", "offline"),
+    [
+        ("vfat", "A1B2-C3D4", "A1B2-C3D4", 0),
+        ("vfat", "A1B2-C3D4", "E5F6-0718", 5),
+        ("vfat", "0000-0000", "0000-0000", 5),
+        ("nfs4", "nas:photos", "nas:photos", 0),
+        ("nfs4", "nas:photos", "nas:other", 5),
+    ],
+)
+def test_an_emptied_disk_is_known_by_its_volume_or_its_server(
+    library, home, album, monkeypatch, system, before, after, offline
+):
+    def scan_with(name):
+        device = name if system == "nfs4" else str(home / "sdb1")
+        mount = SimpleNamespace(mountpoint=str(album), fstype=system, device=device)
+        monkeypatch.setattr(psutil, "disk_partitions", lambda all: [mount])
+        (home / "ids" / name).symlink_to(home / "sdb1")
+        library.indexer.run()
+        (home / "ids" / name).unlink()
+
+    (home / "ids").mkdir()
+    monkeypatch.setattr(disks, "VOLUME_IDS", home / "ids")
+    monkeypatch.setattr(os, "statvfs", lambda path: SimpleNamespace(f_fsid=0))
+    monkeypatch.setattr(Path, "home", lambda: Path(os.devnull))  # It lies on another file system.
+    scan_with(before)
+    delete_photos(album)
+    scan_with(after)
+    assert len(names(library)) == len(names(library, "offline")) == offline
 
 
 @pytest.mark.parametrize(

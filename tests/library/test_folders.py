@@ -1,15 +1,20 @@
 import os
 import random
 import shutil
+import sqlite3
 import stat
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from core.engine import Engine
 from core.errors import LookalikeError
 from core.library.moving import move_library
 from core.library.text_index import index_text
+from core.search.query import Query
 from tests.library.pictures import names, picture, rows, work
 
 
@@ -185,3 +190,29 @@ def test_a_move_that_fails_leaves_the_library_where_it_was(library, home, album,
     assert list((home / "small").iterdir()) == []
     with Engine(home / "library", home / "no-model") as reopened:
         assert (reopened.catalogue.folder, len(names(reopened))) == (home / "library", 5)
+
+
+def test_a_case_blind_disk_gives_a_folder_and_a_photo_one_spelling(library, home, album, monkeypatch):
+    exists = os.path.exists
+    monkeypatch.setattr(
+        os.path, "exists", lambda path: exists(path) or exists(Path(path).parent / Path(path).name.lower())
+    )
+    library.folders.add(home / "ALBUM")
+    library.folders.exclude(home / "Album/Trip")
+    assert [(folder.path, folder.excluded) for folder in library.folders.all()] == [
+        (album, (album / "trip",))
+    ]
+    assert library.photos.find(home / "ALBUM/A.JPG").path == album / "a.jpg"
+
+
+def test_the_library_is_not_moved_to_a_network_share(library, home, monkeypatch):
+    share = SimpleNamespace(mountpoint=str(home / "nas"), fstype="cifs", opts="rw")
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: [share])
+    with pytest.raises(LookalikeError, match="needs a local disk"):
+        move_library(library.catalogue, home / "nas/library")
+    assert not (home / "nas").exists()
+
+
+def test_a_write_within_a_read_is_refused_and_not_lost(library):
+    with library.searcher.index.reading(), pytest.raises(sqlite3.OperationalError):
+        library.saved.save("dogs", Query("dog"))

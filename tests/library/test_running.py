@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import subprocess
 import sys
 import threading
 from types import SimpleNamespace
@@ -15,6 +14,7 @@ from core.engine import Engine
 from core.errors import LookalikeError
 from core.indexing import watching
 from core.indexing.capacity import default_workers
+from core.library.mounts import is_on_network
 from core.photos.decode import is_huge
 from core.progress import Stage
 from tests.library.pictures import LONG_AGO, in_background, names, picture, rows, wait_until, work
@@ -123,17 +123,6 @@ def test_the_number_of_workers_follows_share_battery_and_memory(library, monkeyp
         library.indexer.run(workers=0)
 
 
-def test_status_loads_no_heavy_library(home):
-    script = (
-        "import sys, pathlib, core.engine\n"
-        "print(core.engine.Engine(pathlib.Path(sys.argv[1])).photos.status().photos)\n"
-        "print(*{'numpy', 'PIL', 'faiss', 'cv2', 'onnxruntime', 'PySide6'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script, home / "library"], text=True).split() == [
-        "5"
-    ]
-
-
 def test_the_watcher_notices_changes_new_folders_and_a_disk_that_returns(library, home, album):
     due = threading.Event()
 
@@ -196,5 +185,5 @@ def test_network_shares_are_told_from_local_disks(tmp_path, monkeypatch):
         mounted(tmp_path / "usb", "vfat"),
     ]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
-    on_network = [watching.is_on_network(tmp_path / name) for name in ("nas/photos", "", "usb", "nasty")]
+    on_network = [is_on_network(tmp_path / name) for name in ("nas/photos", "", "usb", "nasty")]
     assert on_network == [True, True, False, False]

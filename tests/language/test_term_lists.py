@@ -3,7 +3,7 @@ import random
 from collections import Counter, defaultdict
 
 from core.library.folders import Folders
-from core.library.postings import of_term
+from core.library.term_lists import of_term
 from core.library.text_index import index_text, terms_of
 
 CHANGES = [

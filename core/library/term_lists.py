@@ -1,4 +1,4 @@
-"""Reads which visible photos have a term or a label. postings.sql gives the layout."""
+"""Reads which visible photos have a term or a label. term_lists.sql gives the layout."""
 
 import json
 import sqlite3
