@@ -80,6 +80,11 @@ class Engine:
 
         return FileActions(self.catalogue)
 
+    def move_library(self, destination: Path) -> None:
+        from core.library.moving import move_library
+
+        move_library(self.catalogue, destination)
+
     def close(self) -> None:
         self.catalogue.close()
 

@@ -21,15 +21,21 @@ class Cell(NamedTuple):
     height: int
 
 
+class Measure(NamedTuple):
+    width: int = 1000
+    dated_width: int = 1000  # Less, since the scrollbar then has the years.
+    row_height: int = 160
+
+
 class Layout:
     """Holds a few numbers for each row; cells are worked out when they are asked for."""
 
-    def __init__(self, sheet: Sheet, width: int, row_height: int, less_certain: bool) -> None:
-        self.sheet = sheet
-        self.count = len(sheet.results.ids) if less_certain else sheet.results.sure
-        sections = sheet.section_starts[sheet.section_starts < self.count]
-        self._width = width
-        self._bounds = _break_rows(sheet, sections, self.count, width / row_height)
+    def __init__(self, sheet: Sheet, measure: Measure) -> None:
+        self.sheet, self.measure = sheet, measure
+        self.less_certain = False  # Whether those show. They are laid out either way.
+        self.width = width = measure.dated_width if sheet.dated else measure.width
+        sections, row_height = sheet.section_starts, measure.row_height
+        self._bounds = _break_rows(sheet, sections, len(sheet.results.ids), width / row_height)
         first_rows = np.searchsorted(self._bounds, sections)
 
         self._shapes = np.diff(sheet.edges[self._bounds])
@@ -44,18 +50,25 @@ class Layout:
         self._bottoms = np.cumsum(above + self._heights + GAP)
         self._tops = self._bottoms - self._heights - GAP
         self.section_tops = self._tops[first_rows] - above[first_rows]
-        self.height = int(self._bottoms[-1]) if self.count else 0
-        self.divider_top: int | None = None
-        if sheet.has_less_certain and less_certain:
-            self.divider_top = int(self.section_tops[-1])
-        elif sheet.has_less_certain:
-            self.divider_top = self.height
-            self.height += DIVIDER
+
+    @property
+    def count(self) -> int:
+        return len(self.sheet.results.ids) if self.less_certain else self.sheet.results.sure
+
+    @property
+    def divider_top(self) -> int | None:
+        return int(self.section_tops[-1]) if self.sheet.has_less_certain else None
+
+    @property
+    def height(self) -> int:
+        if self.divider_top is not None and not self.less_certain:
+            return self.divider_top + DIVIDER
+        return int(self._bottoms[-1]) if self.count else 0
 
     def cells(self, top: int, bottom: int) -> Iterator[Cell]:
         """Those that reach into this band."""
         first = np.searchsorted(self._bottoms, top, "right")
-        for row in range(first, np.searchsorted(self._tops, bottom)):
+        for row in range(first, min(int(np.searchsorted(self._tops, bottom)), self._row_of(self.count))):
             yield from self._row(row)
 
     def cell(self, place: int) -> Cell:
@@ -71,7 +84,7 @@ class Layout:
     def neighbour(self, place: int, rows: int) -> int:
         """The photo that lies this many rows below, or above if negative."""
         cell = self.cell(place)
-        row = min(max(self._row_of(place) + rows, 0), len(self._tops) - 1)
+        row = min(max(self._row_of(place) + rows, 0), self._row_of(self.count - 1))
         middle = 2 * cell.x + cell.width
         return min(self._row(row), key=lambda other: abs(2 * other.x + other.width - middle)).place
 
@@ -84,11 +97,10 @@ class Layout:
     def _row(self, row: int) -> list[Cell]:
         start, stop = self._bounds[row : row + 2].tolist()
         top, height = int(self._tops[row]), int(self._heights[row])
-        room = self._width - GAP * (stop - start - 1)
+        room = self.width - GAP * (stop - start - 1)
         scale = room / self._shapes[row] if self._full[row] else height
-        edges = [
-            round((edge - self.sheet.edges[start]) * scale) for edge in self.sheet.edges[start : stop + 1]
-        ]
+        shapes = self.sheet.edges[start : stop + 1].tolist()
+        edges = [round((edge - shapes[0]) * scale) for edge in shapes]
         return [
             Cell(start + column, edges[column] + GAP * column, top, edges[column + 1] - edges[column], height)
             for column in range(stop - start)

@@ -19,8 +19,8 @@ class Selection:
         return bool(self._chosen[place])
 
     @property
-    def ids(self) -> list[int]:
-        return self._ids[self._chosen].tolist()
+    def ids(self) -> np.ndarray:
+        return self._ids[self._chosen]
 
     def only(self, place: int) -> None:
         self._chosen[:] = False

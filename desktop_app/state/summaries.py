@@ -5,13 +5,15 @@ from core.progress import Progress, Stage
 from core.search.query import Query
 from core.search.results import Reason, Results
 from desktop_app.state.draft import without_filters
-from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, tr
+from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, readable, tr
 
 
-def count_text(results: Results) -> str:
-    if not results.ranked:
-        return photos_text(results.sure)
-    return plural("{n} match", "{n} matches", results.sure) if results.sure else tr("No sure matches")
+def count_text(results: Results, completed: str = "") -> str:
+    if completed:
+        return plural(
+            "{n} match for “{text}”", "{n} matches for “{text}”", results.sure, text=readable(completed)
+        )
+    return plural("{n} match", "{n} matches", results.sure) if results.ranked else photos_text(results.sure)
 
 
 def unsearched_text(status: Status, searching: bool) -> str:

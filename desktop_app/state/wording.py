@@ -43,6 +43,10 @@ def name_text(path: Path) -> str:
     return path_text(path.name or path)
 
 
+def source_text(source: Path | bytes) -> str:
+    return tr("Pasted picture") if isinstance(source, bytes) else name_text(source)
+
+
 def photos_text(count: int) -> str:
     return plural("{n} photo", "{n} photos", count)
 

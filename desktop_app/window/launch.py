@@ -14,11 +14,13 @@ from desktop_app.state.wording import tr
 from desktop_app.window.shell.application import Application
 from desktop_app.window.shell.messages import Notice
 from desktop_app.window.shell.preferences import Preferences
-from desktop_app.window.shell.single_instance import Reception, hand_over
+from desktop_app.window.shell.single_instance import Reception
 from desktop_app.window.shell.theme import apply_theme
 from desktop_app.window.shell.unexpected import UnexpectedErrors
 
 CLOSING_SECONDS = 0.6
+# Many Qt calls give up the GIL, and beside a busy lane each then waits this long. The default is 5 ms.
+SWITCH_SECONDS = 0.0002
 
 
 def launch(paths: list[Path], library: Path | None) -> int:
@@ -26,6 +28,7 @@ def launch(paths: list[Path], library: Path | None) -> int:
         raise LookalikeError(
             "There is no screen to open the window on. For the command line, see lookalike --help."
         )
+    sys.setswitchinterval(SWITCH_SECONDS)
     app = Application()
     settings = QSettings()
     try:
@@ -34,9 +37,9 @@ def launch(paths: list[Path], library: Path | None) -> int:
         apply_theme(Preferences(settings).appearance)
         Notice(None, tr("Lookalike can't open its library"), str(error), [], agree="").exec()
         raise
-    if hand_over(engine.catalogue.folder, paths):
+    reception = Reception(app)
+    if not reception.open(engine.catalogue.folder, paths):
         return 0
-    reception = Reception(engine.catalogue.folder, app)
     app.file_opened.connect(lambda path: reception.receive([path]))
 
     from desktop_app.window.main_window import MainWindow  # A second launch is spared this.
@@ -45,21 +48,18 @@ def launch(paths: list[Path], library: Path | None) -> int:
         window = MainWindow(engine, settings)
         reception.arrived.connect(window.parts.arrivals.take_paths)
         reception.arrived.connect(window.come_forward)
-        window.parts.folders.library_moved.connect(lambda: reception.listen(engine.catalogue.folder))
+        window.parts.folders.library_moved.connect(lambda: reception.open(engine.catalogue.folder, []))
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: app.closeAllWindows())
         window.show()
         window.parts.arrivals.take_paths(paths)
         status = app.exec()
         reception.close()
-        window.parts.close()
 
     deadline = time.monotonic() + CLOSING_SECONDS
     lanes = window.services.lanes
-    if lanes.files.busy:
-        lanes.files.worker.join()  # A file is never left half copied.
     for lane in lanes.all:
-        lane.worker.join(max(deadline - time.monotonic(), 0))
+        lane.join(max(deadline - time.monotonic(), 0))
     if any(lane.worker.is_alive() for lane in lanes.all):
         # The library survives this; an interpreter that is torn down under a thread may not.
         os._exit(status)

@@ -1,6 +1,6 @@
 """Puts the parts in their places, and remembers where they were."""
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QMainWindow, QSlider, QSplitter
 
@@ -28,6 +28,7 @@ from desktop_app.window.status_bar import StatusBar
 
 FIRST_SIZE = QSize(1280, 800)
 SIZE_STEP = 30
+FIRST_PHOTOS_MS = 700  # The longest that other work waits for them.
 
 
 class MainWindow(QMainWindow):
@@ -47,6 +48,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(parts, self.show_problems)
         self.size_slider = QSlider(Qt.Orientation.Horizontal)
         self.menus = Menus(self, command_table(self))
+        self._starting = QTimer(self, singleShot=True, interval=FIRST_PHOTOS_MS)
         self._arrange()
         self._connect()
         parts.searches.show_all()
@@ -131,6 +133,9 @@ class MainWindow(QMainWindow):
         grid_input.zoomed.connect(self._resize_photos)
         for source in (grid_input, stage.viewer):
             source.menu_wanted.connect(lambda at: self.menus.pop_up(PHOTO_MENU, at))
+        self._starting.timeout.connect(parts.begin, Qt.ConnectionType.SingleShotConnection)
+        stage.grid.filled.connect(lambda: self._starting.start(0), Qt.ConnectionType.SingleShotConnection)
+        parts.searches.state_changed.connect(self._starting.start, Qt.ConnectionType.SingleShotConnection)
         stage.changed.connect(self._show_panes)
         for signal in (
             stage.changed,

@@ -1,6 +1,6 @@
 """The window's controllers, and how they hear of each other."""
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.spotlight import Spotlight
@@ -24,7 +24,7 @@ class Parts(QObject):
         self.model = ModelSetup(services, self)
         self.folders = FolderCommands(services, self.overview, self.indexing, self)
         self.searches = Searches(services, self)
-        self.gallery = Gallery(self.searches, self)
+        self.gallery = Gallery(services, self.searches, self)
         self.spotlight = Spotlight(services, self.gallery, self.searches, self)
         self.saving = Saving(services, self.searches, self)
         self.teaching = Teaching(services, self.searches, self.gallery, self)
@@ -32,12 +32,16 @@ class Parts(QObject):
         self._at_work = False
         for lane in services.lanes.all:
             lane.refused.connect(services.messages.refuse)
-        self.overview.changed.connect(self._get_to_work)
         self.overview.photos_changed.connect(self.searches.library_changed)
         self.searches.query_changed.connect(self._make_room)
         self.folders.samples_leaving.connect(self.searches.show_all)  # One of them may be its example.
         self.model.arrived.connect(self._use_model)
-        self.searches.answered.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
+
+    def begin(self) -> None:
+        """Starts all else. It waits for the first photos to show, since it would hold them up."""
+        self._warm_up()
+        self.overview.changed.connect(self._get_to_work)
+        self._get_to_work()
 
     def close(self) -> None:
         self.indexing.close()
@@ -59,7 +63,6 @@ class Parts(QObject):
             self.folders.estimate.hide()
 
     def _warm_up(self) -> None:
-        """After the first photos are up, and while the user is still thinking of what to type."""
         self.teaching.load()
         self.services.lanes.hints.ask(lambda: self.services.engine.searcher.warm_up())
 

@@ -15,7 +15,7 @@ from desktop_app.window.browse.viewer import Viewer
 from desktop_app.window.library.duplicates_page import DuplicatesPage
 from desktop_app.window.library.samples import SamplesBar
 from desktop_app.window.parts import Parts
-from desktop_app.window.search.teaching import TeachingBar
+from desktop_app.window.search.teaching_bar import TeachingBar
 from desktop_app.window.shell.controls import Choice, column
 from desktop_app.window.shell.placard import Placard
 

@@ -55,7 +55,7 @@ class User:
         lanes = self.window.services.lanes
         short = [lane for lane in lanes.all if lane not in (lanes.watching, lanes.indexing, lanes.model)]
         QApplication.processEvents()
-        self.wait(lambda: not any(lane.busy for lane in short))
+        self.wait(lambda: not (self.parts.searches.running or any(lane.busy for lane in short)))
         QApplication.processEvents()
 
     def wait_until_read(self, photos):

@@ -70,7 +70,7 @@ def test_photos_come_by_date_and_new_ones_move_nothing_that_is_in_view(
     monkeypatch.setattr(grid, "CALM_SECONDS", 1e6)
     QTest.mouseClick(user.grid.viewport(), LEFT, PLAIN, place_on_screen.center())
     refreshes = []
-    user.parts.searches.refreshed.connect(lambda sheet, _: refreshes.append(len(sheet.results.ids)))
+    user.parts.searches.refreshed.connect(lambda layout, _: refreshes.append(layout.count))
     add_picture(folder / "newest.jpg", datetime.now().year + 1)
     user.wait(lambda: 15 in refreshes)
     assert len(user.shown) == 14, "it waits while the pointer is at work"

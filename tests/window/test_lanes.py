@@ -37,6 +37,17 @@ def test_the_newest_request_wins(qtbot, lane):
     assert answered == [("newest", threading.main_thread())]
 
 
+def test_closing_drops_what_was_asked_but_not_what_was_committed(lane):
+    go_on, worked = threading.Event(), []
+    lane.ask(go_on.wait)
+    lane.ask(lambda: worked.append("asked"))
+    lane.commit(lambda: worked.append("committed"))
+    lane.close()
+    go_on.set()
+    lane.join(patience=0)
+    assert worked == ["committed"]
+
+
 def test_a_refusal_is_shown_and_a_bug_is_raised(qtbot, lane):
     def fail(error):
         raise error

@@ -2,13 +2,17 @@
 
 import shutil
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import combinations, islice
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import QPoint
 
 from core.library.writer_lock import writer_lock
 from core.progress import Stage
+from core.search.duplicates import Group
 from desktop_app.window.library.dialogs import FoldersDialog, ProblemsDialog
 from desktop_app.window.settings import SettingsDialog
 
@@ -142,6 +146,50 @@ def test_subfolders_are_excluded_and_folders_removed(indexed, album, open_window
     assert indexed.photos.status().photos == 0 and album["coins"].exists()
 
 
+def test_the_sidebar_unfolds_to_subfolders(indexed, album, open_window):
+    root = album["cat"].parent
+    (root / "pets" / "cats").mkdir(parents=True)
+    cat = album["cat"].rename(root / "pets" / "cats" / "cat.jpg")
+    coins = album["coins"].rename(root / "pets" / "coins.jpg")
+    user = open_window(indexed)
+    sidebar = user.window.sidebar
+    user.wait(lambda: {cat, coins} <= set(user.shown) and any(entry.fold for entry in sidebar.entries))
+    user.click(sidebar.viewport(), QPoint(14, user.entry("album").y()))
+    assert not user.query.text
+    user.go_to("pets")
+    assert set(user.shown) == {cat, coins}
+    sidebar.setFocus()
+    user.press("Right", "Down", "Return")
+    assert user.shown == [cat] and [entry.text for entry in sidebar.entries if entry.lit()] == ["cats"]
+    user.press("Up", "Left")
+    assert "cats" not in [entry.text for entry in sidebar.entries]
+    user.drop([root / "pets"])
+    assert set(user.shown) == {cat, coins}
+
+    user.right_click(sidebar.viewport(), user.entry("pets"))
+    user.choose("Exclude")
+    user.answer("Leave out")
+    user.wait(lambda: "pets" not in [entry.text for entry in sidebar.entries])
+    assert indexed.photos.status().photos == 10 and cat.exists()
+
+
+def test_only_the_duplicate_groups_in_view_have_cards(user):
+    photos = [user.engine.photos.get(photo_id) for photo_id in user.gallery.ids]
+    copies = iter(replace(photos[number % 12], id=1000 + number) for number in range(10_000))
+    groups = [Group(tuple(islice(copies, 5 if place % 7 else 2)), frozenset()) for place in range(2000)]
+    user.stage.duplicates.show_groups(groups)
+    user.go_to("Duplicates")
+    cards = user.stage.duplicates.list.cards
+    user.press("End")
+    user.wait(lambda: 1999 in cards and len(cards[1999].ticks) == 5)
+    user.push("Tick all but the best")
+    assert [tick.isChecked() for tick in cards[1999].ticks] == [False, True, True, True, True]
+    assert len(cards) < 10 and not cards[1999].ticks[0].visibleRegion().isEmpty()
+    assert not any(
+        a.geometry().intersects(b.geometry()) for a, b in combinations(cards.values(), 2) if a.y() >= 0
+    )
+
+
 def test_problem_files_are_listed_and_tried_again(indexed, album, open_window):
     broken = album["cat"].with_name("broken.jpg")
     broken.write_text("not a picture")
@@ -194,10 +242,12 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     assert user.query.text == "type:png" and user.results.isVisible()
     user.go_to("Duplicates")
     page = user.stage.duplicates
-    cats, motorcycles = sorted(page.cards, key=lambda card: smaller in [p.path for p in card.group.photos])
+    cards = page.list.cards.values()
+    user.wait(lambda: len(cards) == 2)
+    cats, motorcycles = sorted(cards, key=lambda card: smaller in [p.path for p in card.group.photos])
     assert [tick.isChecked() for tick in (*cats.ticks, *motorcycles.ticks)] == [False, True, False, False]
     assert motorcycles.group.photos[0].path == album["motorcycle"]
-    user.wait(lambda: user.grid.thumbnails.get(page.cards[0].group.photos[1].id))
+    user.wait(lambda: user.grid.thumbnails.get(cats.group.photos[1].id))
 
     user.click(cats.ticks[0])
     assert not cats.ticks[0].isChecked() and "always stays" in user.toast
@@ -226,4 +276,4 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     assert [path.name for path in trash.iterdir()] == [going.name] and kept.exists()
     assert page.placard.isVisible() and page.placard.title.text() == "No duplicates"
     user.push("Show those I kept")
-    user.wait(lambda: [len(card.group.photos) for card in page.cards] == [2])
+    user.wait(lambda: [len(card.group.photos) for card in cards] == [2])

@@ -1,5 +1,6 @@
 """Themes, memory, accessibility, second launches and unexpected errors."""
 
+import json
 import os
 import signal
 import subprocess
@@ -68,13 +69,56 @@ def test_an_unexpected_error_is_told_once_and_logged(user, opened):
 
 def test_a_second_launch_hands_over_its_arguments(qtbot, offline_engine, photo_of):
     library, owner = offline_engine.catalogue.folder, QTimer()
-    reception = Reception(library, owner)
+    reception = Reception(owner)
+    assert reception.open(library, [])
     command = [sys.executable, "-m", "desktop_app", "--library", library, photo_of["cat"].name]
     with qtbot.waitSignal(reception.arrived, timeout=60_000) as arrival:
         second = subprocess.Popen(command, cwd=photo_of["cat"].parent)
     assert second.wait() == 0 and arrival.args == [[photo_of["cat"]]]
     reception.close()
     assert not hand_over(library, [])
+
+
+OPENED_BY_EVENTS = """
+import json, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+from desktop_app.cli import main
+from desktop_app.window.shell.application import Application
+
+def open_files():
+    [window] = [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]
+    def report():
+        print(json.dumps([str(one.source) for one in window.parts.searches.query.like]), file=sys.__stdout__)
+        window.close()
+    window.parts.searches.query_changed.connect(report)
+    for name in sys.argv[2:]:
+        QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(name))
+
+sys.stdin = sys.stdout = sys.stderr = None
+Application.exec = lambda app: QTimer.singleShot(0, open_files) or QApplication.exec()
+sys.exit(main(["--library", sys.argv[1]]))
+"""
+
+
+def test_with_no_console_files_opened_one_by_one_make_one_search(offline_engine, photo_of):
+    pictures = [str(photo_of[subject]) for subject in ("cat", "rocket")]
+    command = [sys.executable, "-uc", OPENED_BY_EVENTS, offline_engine.catalogue.folder, *pictures]
+    assert json.loads(subprocess.check_output(command, timeout=60)) == pictures
+
+
+def test_an_error_that_keeps_the_window_from_opening_is_shown(qtbot):
+    told = []
+
+    def read_and_close():
+        told.append(QApplication.activeModalWidget().text.text())
+        QApplication.activeModalWidget().close()
+
+    QTimer.singleShot(0, read_and_close)
+    with pytest.raises(ZeroDivisionError), UnexpectedErrors():
+        raise ZeroDivisionError
+    assert "ZeroDivisionError" in told[0]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="closes the window by a signal")

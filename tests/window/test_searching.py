@@ -48,10 +48,33 @@ def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(us
     assert user.results.count.text() == "12 photos"
 
 
+def test_a_half_typed_word_shows_what_it_may_become(user, photo_of):
+    user.type("astr")
+    assert user.shown == [photo_of["astronaut"]] and user.results.count.text().startswith(
+        "1 match for “astro"
+    )
+    user.parts.searches.refresh()
+    user.settle()
+    assert user.shown == [photo_of["astronaut"]] and user.window.field.edit.text() == "astr"
+    user.press("Return")
+    assert user.results.placard.isVisible() and user.results.placard.title.text() == "No sure matches"
+    user.press("Ctrl+F")
+    user.type("penguin")
+    assert user.results.placard.title.text() == "No sure matches yet"
+
+
+def test_a_picture_is_taken_from_among_formats_that_cannot_be_read(user, photo_of):
+    data = QMimeData()
+    data.setData("image/svg+xml", b"<svg/>")
+    data.setImageData(QImage(photo_of["cat"]))
+    user.drop(data)
+    assert user.shown[0] == photo_of["cat"]
+
+
 def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, photo_of):
     stuck, answers = threading.Event(), []
     user.wait(lambda: darkest(user) < 100)
-    user.parts.searches.answered.connect(lambda sheet, _: answers.append(sheet.query.text))
+    user.parts.searches.answered.connect(lambda layout, _: answers.append(layout.sheet.query.text))
     user.window.services.lanes.search.ask(stuck.wait)
     try:
         QTest.keyClicks(user.window.field.edit, "a rocket")

@@ -18,7 +18,7 @@ from core.search.query import Example, Query
 from core.search.results import Results
 from desktop_app.state.draft import Draft
 from desktop_app.state.history import History
-from desktop_app.state.layout import GAP, Layout
+from desktop_app.state.layout import GAP, Layout, Measure
 from desktop_app.state.selection import Selection
 from desktop_app.state.sheet import Sheet
 from desktop_app.state.summaries import advice_text, progress_text, unstudied_text
@@ -50,7 +50,8 @@ def test_every_photo_gets_one_cell_and_none_overlap(
     count, share, days, width, row_height, ranked, less_certain
 ):
     sheet = sheet_of(count, round(count * share) if ranked else count, days, count, ranked)
-    layout = Layout(sheet, width, row_height, less_certain)
+    layout = Layout(sheet, Measure(width, width, row_height))
+    layout.less_certain = less_certain
     cells = list(layout.cells(0, layout.height))
     assert [cell.place for cell in cells] == list(range(count if less_certain else sheet.results.sure))
     floor = 0
@@ -69,7 +70,7 @@ def test_every_photo_gets_one_cell_and_none_overlap(
 
 
 def test_a_million_photos_fill_their_rows_evenly():
-    layout = Layout(sheet_of(1_000_000, 1_000_000, days=20), 1000, 160, less_certain=False)
+    layout = Layout(sheet_of(1_000_000, 1_000_000, days=20), Measure(1000, 1000, 160))
     cells = list(layout.cells(layout.height // 2, layout.height // 2 + 60_000))
     rows = [list(row) for _, row in groupby(cells, lambda cell: cell.y)]
     assert {row[-1].x + row[-1].width for row in rows} == {1000}
@@ -83,8 +84,8 @@ def test_the_selection_follows_its_photos_to_new_results():
     selection.extend_to(4)
     selection.extend_to(3)
     carried = selection.carried_to(np.array([13, 9, 11, 10]))
-    assert selection.ids == [11, 12, 13]
-    assert (carried.ids, carried.current) == ([13, 11], 0)
+    assert selection.ids.tolist() == [11, 12, 13]
+    assert (carried.ids.tolist(), carried.current) == ([13, 11], 0)
 
 
 def test_typing_a_phrase_is_one_step_of_history():
@@ -130,7 +131,6 @@ def test_progress_reads_as_a_sentence():
     assert progress_text(progress, paused=True) == "Paused · Reading photos · 4,120 of 18,300"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="names on Windows are never bytes")
 @pytest.mark.parametrize(
     ("query", "advice"),
     [
@@ -151,6 +151,7 @@ def test_a_search_by_picture_says_how_many_photos_lack_their_details():
     assert not unstudied_text(status, Query("cat"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="names on Windows are never bytes")
 def test_odd_names_become_one_readable_line():
     assert path_text(Path(os.fsdecode(b"cafe\xcc\x81\n\xe9.jpg"))) == "caf\u00e9 \ufffd.jpg"
 

@@ -5,26 +5,30 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from desktop_app.state.layout import Layout, Measure
 from desktop_app.state.selection import Selection
 from desktop_app.state.sheet import Sheet
 from desktop_app.window.search.searches import Searches
+from desktop_app.window.shell.services import Services
 
 RETRY_MS = 400
+MOST_LAID_OUT_AT_ONCE = 20_000  # More photos than this would hold up the main thread.
 
 
 class Gallery(QObject):
     replaced = Signal(bool)  # By the answer to another query; whether it was come back to.
     updated = Signal()  # The same query, with other photos.
+    rearranged = Signal()  # The same photos, in other rows.
     selection_changed = Signal()
 
-    def __init__(self, searches: Searches, parent: QObject) -> None:
+    def __init__(self, services: Services, searches: Searches, parent: QObject) -> None:
         super().__init__(parent)
-        self.sheet: Sheet | None = None
-        self.less_certain = False
+        self._services, self._searches = services, searches
+        self.layout: Layout | None = None
         self.selection = Selection(self.ids)
         self.marks: dict[int, bool] = {}  # Right or wrong, while a concept is taught.
         self.holds: list[Callable[[], bool]] = []  # While one is true, photos must not move unasked.
-        self._held: Sheet | None = None
+        self._held: Layout | None = None
         self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
         self._retry.timeout.connect(self._release)
         searches.answered.connect(self._replace)
@@ -32,11 +36,20 @@ class Gallery(QObject):
         searches.failed.connect(lambda: self.select(Selection.clear))  # The photos are out of sight.
 
     @property
+    def sheet(self) -> Sheet | None:
+        return self.layout.sheet if self.layout else None
+
+    @property
+    def less_certain(self) -> bool:
+        return bool(self.layout and self.layout.less_certain)
+
+    @property
     def ids(self) -> np.ndarray:
-        if self.sheet is None:
-            return np.zeros(0, np.int64)
-        results = self.sheet.results
-        return results.ids if self.less_certain else results.ids[: results.sure]
+        return self.layout.sheet.results.ids[: self.layout.count] if self.layout else np.zeros(0, np.int64)
+
+    def set_measure(self, measure: Measure) -> None:
+        self._searches.measure = measure
+        self._fit()
 
     def select(self, change: Callable[[Selection], object]) -> None:
         change(self.selection)
@@ -50,21 +63,37 @@ class Gallery(QObject):
             self.choose(place)
 
     def toggle_less_certain(self) -> None:
-        self.less_certain = not self.less_certain
+        assert self.layout
+        self.layout.less_certain = not self.less_certain
         self._carry_over(select_next=False)
 
     def set_marks(self, marks: dict[int, bool]) -> None:
         self.marks = marks
         self.updated.emit()
 
-    def _replace(self, sheet: Sheet, returning: bool) -> None:
-        self.sheet, self._held, self.less_certain = sheet, None, False
+    def _replace(self, layout: Layout, returning: bool) -> None:
+        self.layout, self._held = layout, None
         self.selection = Selection(self.ids)
         self.replaced.emit(returning)
         self.selection_changed.emit()
+        self._fit()
 
-    def _offer(self, sheet: Sheet, urgent: bool) -> None:
-        self._held = sheet
+    def _fit(self) -> None:
+        sheet, measure, lane = self.sheet, self._searches.measure, self._services.lanes.layout
+        lane.withdraw(self)
+        if sheet is None or self.layout is None or self.layout.measure == measure:
+            return
+        if len(sheet.results.ids) > MOST_LAID_OUT_AT_ONCE:
+            lane.ask(lambda: Layout(sheet, measure), self._rearrange, topic=self)
+        else:
+            self._rearrange(Layout(sheet, measure))
+
+    def _rearrange(self, layout: Layout) -> None:
+        layout.less_certain, self.layout = self.less_certain, layout
+        self.rearranged.emit()
+
+    def _offer(self, layout: Layout, urgent: bool) -> None:
+        self._held = layout
         self._release(urgent)
 
     def _release(self, urgent: bool = False) -> None:
@@ -73,8 +102,10 @@ class Gallery(QObject):
         if not urgent and len(self.ids) and any(hold() for hold in self.holds):
             self._retry.start()
             return
-        self.sheet, self._held = self._held, None
+        self._held.less_certain = self.less_certain
+        self.layout, self._held = self._held, None
         self._carry_over(select_next=urgent)
+        self._fit()
 
     def _carry_over(self, select_next: bool) -> None:
         was = self.selection.current

@@ -3,13 +3,13 @@
 import time
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from core.search.query import Query
 from desktop_app.state.history import MOST_STEPS
-from desktop_app.state.layout import DIVIDER, HEADING, Cell, Layout
+from desktop_app.state.layout import DIVIDER, HEADING, Cell, Layout, Measure
 from desktop_app.state.selection import place_of
 from desktop_app.state.wording import tr
 from desktop_app.window.browse.date_scrollbar import DateScrollBar
@@ -32,6 +32,8 @@ class _Anchor(NamedTuple):
 
 
 class Grid(QAbstractScrollArea):
+    filled = Signal()  # It was painted with no thumbnail missing.
+
     def __init__(self, services: Services, gallery: Gallery) -> None:
         super().__init__()
         self._gallery, self._preferences = gallery, services.preferences
@@ -40,7 +42,6 @@ class Grid(QAbstractScrollArea):
         self._row_height = min(max(self._preferences.row_height, SMALLEST_ROW), LARGEST_ROW)
         self._left_at: dict[Query, list[_Anchor]] = {}
         self._pointed_at = -CALM_SECONDS
-        self._laid_width = 0
         self.bar = DateScrollBar(self)
         self.bar.setSingleStep(40)
         self.setVerticalScrollBar(self.bar)
@@ -55,7 +56,8 @@ class Grid(QAbstractScrollArea):
         self.thumbnails.arrived.connect(self.viewport().update)
         gallery.selection_changed.connect(self.viewport().update)
         gallery.replaced.connect(self._show_other)
-        gallery.updated.connect(lambda: self._lay_out(self._anchors()))
+        for signal in (gallery.updated, gallery.rearranged):
+            signal.connect(lambda: self._arrange(self._anchors()))
         gallery.holds.append(self._is_pointed_at)
 
     @property
@@ -64,7 +66,7 @@ class Grid(QAbstractScrollArea):
 
     def set_row_height(self, height: int) -> None:
         self._preferences.row_height = self._row_height = height
-        self._lay_out(self._anchors())
+        self._measure()
 
     def rect_of(self, place: int) -> QRect:
         assert self.arrangement
@@ -92,37 +94,44 @@ class Grid(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._room() != self._laid_width:
-            self._lay_out(self._anchors())
-        else:
-            self._fit_bar()
+        self._fit_bar()
+        self._measure()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self._place_divider()
-        self.viewport().update()
+        self._show_view()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), self.palette().base())
-            if self.arrangement is None:
+            if (layout := self.arrangement) is None:
                 return
-            top, height, density = self.bar.value(), self.viewport().height(), self.devicePixelRatio()
-            artist = GridPainter(self._gallery, self.thumbnails, self.arrangement)
+            self._want_thumbnails(layout)
             painter.translate(self._origin())
-            artist.paint(painter, QRect(0, top, self._room(), height), self.palette(), self.hasFocus())
-            if self.arrangement.divider_top is not None:
-                line = QRect(0, self.arrangement.divider_top + DIVIDER // 2 - 2, self._room(), 1)
-                painter.fillRect(line, self.palette().mid())
-            nearby = artist.sizes(top + height, top + 2 * height, density) | artist.sizes(
-                top - height, top, density
-            )
-            self.thumbnails.want(artist.sizes(top, top + height, density), nearby)
+            artist = GridPainter(self._gallery, self.thumbnails, layout)
+            artist.paint(painter, event.rect().translated(-self._origin()), self.palette(), self.hasFocus())
+        if not self.thumbnails.missing:
+            self.filled.emit()
+
+    def _show_view(self) -> None:
+        self._place_divider()
+        self.viewport().update()
+
+    def _want_thumbnails(self, layout: Layout) -> None:
+        top, height, density = self.bar.value(), self.viewport().height(), self.devicePixelRatio()
+        sizes = GridPainter(self._gallery, self.thumbnails, layout).sizes
+        self.thumbnails.want(
+            sizes(top, top + height, density),
+            lambda: sizes(top + height, top + 2 * height, density) | sizes(top - height, top, density),
+        )
 
     def _origin(self) -> QPoint:
         return QPoint(MARGIN, -self.bar.value())
 
-    def _room(self) -> int:
-        return max(self.width() - self.bar.minimumWidth() - MARGIN, SMALLEST_ROW)
+    def _measure(self) -> None:
+        width, dated_width = (
+            max(self.width() - self.bar.width_for(dated) - MARGIN, SMALLEST_ROW) for dated in (False, True)
+        )
+        self._gallery.set_measure(Measure(width, dated_width, self._row_height))
 
     def _is_pointed_at(self) -> bool:
         choosing = QApplication.activePopupWidget() is not None and self.hasFocus()
@@ -144,15 +153,13 @@ class Grid(QAbstractScrollArea):
             if len(self._left_at) > MOST_STEPS:
                 del self._left_at[next(iter(self._left_at))]
         self.bar.setValue(0)
-        self._lay_out(self._left_at.pop(self._gallery.sheet.query, []) if returning else [])
+        self._arrange(self._left_at.pop(self._gallery.sheet.query, []) if returning else [])
 
-    def _lay_out(self, anchors: list[_Anchor]) -> None:
-        sheet = self._gallery.sheet
-        if sheet is None:
+    def _arrange(self, anchors: list[_Anchor]) -> None:
+        self.arrangement = self._gallery.layout
+        if self.arrangement is None:
             return
-        self.bar.setFixedWidth(self.bar.width_for(sheet.dated))
-        self._laid_width = self._room()
-        self.arrangement = Layout(sheet, self._laid_width, self._row_height, self._gallery.less_certain)
+        self.bar.setFixedWidth(self.bar.width_for(self.arrangement.sheet.dated))
         self.bar.follow(self.arrangement)
         self._fit_bar()
         for anchor in anchors:
@@ -163,8 +170,7 @@ class Grid(QAbstractScrollArea):
             tr("Hide less certain") if self._gallery.less_certain else tr("Show less certain")
         )
         self.divider.adjustSize()
-        self._place_divider()
-        self.viewport().update()
+        self._show_view()
 
     def _fit_bar(self) -> None:
         height = self.arrangement.height + MARGIN if self.arrangement else 0
@@ -177,6 +183,7 @@ class Grid(QAbstractScrollArea):
         self.divider.setVisible(shown)
         if top is not None and shown:
             corner = QPoint(
-                (self._room() - self.divider.width()) // 2, top + (DIVIDER - self.divider.height()) // 2 - 2
+                (self.viewport().width() - MARGIN - self.divider.width()) // 2,
+                top + (DIVIDER - self.divider.height()) // 2 - 2,
             )
             self.divider.move(corner + self._origin())

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLocale, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen
 
 from core.search.results import Reason
-from desktop_app.state.layout import HEADING, Cell, Layout
+from desktop_app.state.layout import DIVIDER, HEADING, Cell, Layout
 from desktop_app.state.sheet import NARROWEST, WIDEST
 from desktop_app.state.wording import dotted, pixels_text, tr
 from desktop_app.window.browse.drawing import draw_outline, draw_tag
@@ -52,6 +52,8 @@ class GridPainter:
         painter.setFont(_resized(font, 1.05, QFont.Weight.DemiBold))
         painter.setPen(palette.text().color())
         self._paint_headings(painter, band)
+        if (top := self._layout.divider_top) is not None:
+            painter.fillRect(QRect(0, top + DIVIDER // 2 - 2, self._layout.width, 1), palette.mid())
         painter.setFont(_resized(font, 0.9, QFont.Weight.Normal))
         for cell in self._layout.cells(band.top(), band.bottom() + 1):
             self._paint_photo(painter, cell, palette)
@@ -61,19 +63,21 @@ class GridPainter:
         layout = self._layout
         for section in range(layout.section_at(band.top()), layout.section_at(band.bottom()) + 1):
             if month := layout.sheet.month(section):
-                rect = QRect(0, int(layout.section_tops[section]), band.width(), HEADING - 8)
+                rect = QRect(0, int(layout.section_tops[section]), layout.width, HEADING - 8)
                 painter.drawText(rect, Align.AlignBottom, month_text(month))
 
     def _paint_photo(self, painter: QPainter, cell: Cell, palette: QPalette) -> None:
         results, photo_id = self._results, int(self._results.ids[cell.place])
         width, height = int(results.widths[cell.place]), int(results.heights[cell.place])
         whole, rect = QRect(*cell[1:]), self.picture_rect(cell)
-        painter.fillRect(whole, palette.alternateBase())
-        if thumbnail := self._thumbnails.get(photo_id):
+        thumbnail = self._thumbnails.get(photo_id)
+        if thumbnail is None or thumbnail.pixmap.isNull() or rect != whole:
+            painter.fillRect(whole, palette.alternateBase())
+        if thumbnail:
             painter.drawPixmap(rect, thumbnail.pixmap)
         box = results.boxes.get(photo_id)
         edge, other_edge = Align.AlignBottom, Align.AlignTop
-        if box and box.width * box.height < 0.9 * width * height:
+        if box:
             if 2 * box.y + box.height > height:  # The tag keeps clear of the match.
                 edge, other_edge = other_edge, edge
             across, down = rect.width() / width, rect.height() / height

@@ -1,10 +1,12 @@
 """What can be done with the selected photos."""
 
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDrag, QGuiApplication
 
 from core.errors import LookalikeError
@@ -17,8 +19,7 @@ from desktop_app.window.search.searches import MOST_EXAMPLES, Searches
 from desktop_app.window.shell import desktop
 from desktop_app.window.shell.services import Services
 
-if TYPE_CHECKING:
-    from core.library.file_actions import Copied
+T = TypeVar("T")
 
 MOST_OPENED = 20
 MOST_CARRIED = 20_000  # On the clipboard or in a drag; other apps choke on more.
@@ -64,24 +65,27 @@ class PhotoCommands:
         self._with_examples(lambda examples: self._searches.add_examples(examples, unlike=True))
 
     def open(self) -> None:
-        self._with_paths(MOST_OPENED, lambda paths: open_files(self._services, paths))
+        self._with_paths(MOST_OPENED, list, lambda paths: open_files(self._services, paths))
 
     def show_in_folder(self) -> None:
-        self._with_paths(MOST_CARRIED, lambda paths: show_in_folder(self._services, paths[0]))
+        services, first = self._services, self._gallery.selection.ids[0]
+        services.lanes.lookups.ask(
+            lambda: services.engine.photos.get(first).path, partial(show_in_folder, services)
+        )
 
     def copy(self) -> None:
-        def put(paths: list[Path]) -> None:
-            QGuiApplication.clipboard().setMimeData(desktop.files_as_mime(paths))
-            self._services.messages.say(plural("Copied {n} photo", "Copied {n} photos", len(paths)))
+        def put(urls: list[QUrl]) -> None:
+            QGuiApplication.clipboard().setMimeData(desktop.files_as_mime(urls))
+            self._services.messages.say(plural("Copied {n} photo", "Copied {n} photos", len(urls)))
 
-        self._with_paths(MOST_CARRIED, put)
+        self._with_paths(MOST_CARRIED, desktop.urls_of, put)
 
     def copy_paths(self) -> None:
-        def put(paths: list[Path]) -> None:
-            QGuiApplication.clipboard().setMimeData(desktop.paths_as_text(paths))
-            self._services.messages.say(plural("Copied {n} path", "Copied {n} paths", len(paths)))
+        def put(lines: list[bytes]) -> None:
+            QGuiApplication.clipboard().setMimeData(desktop.lines_as_text(lines))
+            self._services.messages.say(plural("Copied {n} path", "Copied {n} paths", len(lines)))
 
-        self._with_paths(MOST_CARRIED, put)
+        self._with_paths(MOST_CARRIED, lambda paths: list(map(os.fsencode, paths)), put)
 
     def copy_to_folder(self) -> None:
         services, ids = self._services, self._gallery.selection.ids
@@ -89,21 +93,21 @@ class PhotoCommands:
         def copy(folder: Path) -> None:
             self._copied_to = folder
             services.messages.say(plural("Copying {n} photo…", "Copying {n} photos…", len(ids)))
-            services.lanes.files.ask(
-                lambda: services.engine.files.copy_to(ids, folder), lambda done: report(folder, done)
-            )
+            services.lanes.files.commit(partial(work, folder), lambda done: report(folder, *done))
 
-        def report(folder: Path, done: "Copied") -> None:
+        def work(folder: Path) -> tuple[int, list[str]]:
+            done = services.engine.files.copy_to(ids, folder)
+            return len(done.copies), failure_lines(done.failures)
+
+        def report(folder: Path, copies: int, failures: list[str]) -> None:
             text = plural(
                 "Copied {n} file to “{folder}”",
                 "Copied {n} files to “{folder}”",
-                len(done.copies),
+                copies,
                 folder=name_text(folder),
             )
-            if done.failures:
-                services.messages.tell(
-                    tr("Not everything could be copied"), text, failure_lines(done.failures)
-                )
+            if failures:
+                services.messages.tell(tr("Not everything could be copied"), text, failures)
             else:
                 services.messages.say(text)
 
@@ -113,11 +117,11 @@ class PhotoCommands:
         move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)
 
     def drag(self) -> None:
-        def carry(paths: list[Path]) -> None:
+        def carry(urls: list[QUrl]) -> None:
             if not QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
                 return
             drag = QDrag(self._grid)
-            drag.setMimeData(desktop.files_as_mime(paths))
+            drag.setMimeData(desktop.files_as_mime(urls))
             current = self._gallery.selection.current
             if current is not None and (
                 thumbnail := self._grid.thumbnails.get(int(self._gallery.ids[current]))
@@ -127,12 +131,15 @@ class PhotoCommands:
                 )
             drag.exec(Qt.DropAction.CopyAction)  # The only action offered, so no app may move the files.
 
-        self._with_paths(MOST_CARRIED, carry)
+        self._with_paths(MOST_CARRIED, desktop.urls_of, carry)
 
     def _with_examples(self, then: Callable[[list[Example]], object]) -> None:
-        self._with_paths(MOST_EXAMPLES, lambda paths: then([Example(path) for path in paths]))
+        self._with_paths(MOST_EXAMPLES, lambda paths: list(map(Example, paths)), then)
 
-    def _with_paths(self, most: int, then: Callable[[list[Path]], object]) -> None:
+    def _with_paths(
+        self, most: int, prepare: Callable[[list[Path]], list[T]], then: Callable[[list[T]], object]
+    ) -> None:
+        """`prepare` runs off the main thread."""
         services, selection = self._services, self._gallery.selection
         if len(selection) > most:
             services.messages.say(
@@ -141,5 +148,5 @@ class PhotoCommands:
         else:
             ids = selection.ids
             services.lanes.lookups.ask(
-                lambda: services.engine.photos.paths(ids), lambda paths: paths and then(paths)
+                lambda: prepare(services.engine.photos.paths(ids)), lambda made: made and then(made)
             )

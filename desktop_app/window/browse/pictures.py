@@ -1,5 +1,6 @@
 """Files and thumbnails become QImages. All of this runs on lanes, which also load the decoders."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,8 +26,18 @@ def on_disk(photo: Photo) -> bool:
     return not (photo.offline or photo.online_only)
 
 
+def photo_of(engine: Engine, example: Example) -> Photo | None:
+    return engine.photos.find(example.source) if isinstance(example.source, Path) else None
+
+
 def thumbnail_image(engine: Engine, photo_id: int) -> QImage:
-    return QImage.fromData(engine.photos.thumbnail(photo_id) or b"")
+    """Null if there is none, or it is damaged."""
+    from PIL.JpegImagePlugin import JpegImageFile  # Three times as quick as Qt's decoder.
+
+    try:
+        return _from_pillow(JpegImageFile(BytesIO(engine.photos.thumbnail(photo_id) or b"")))
+    except (OSError, SyntaxError):
+        return QImage()
 
 
 def whole_image(source: Path | bytes, least_side: int) -> Loaded:
@@ -44,7 +55,7 @@ def region_image(source: Path | bytes, box: Box, least_side: int) -> QImage:
 
 def example_image(engine: Engine, example: Example, side: int) -> QImage:
     """A square from the middle of the example, or of its box."""
-    photo = engine.photos.find(example.source) if isinstance(example.source, Path) else None
+    photo = photo_of(engine, example)
     if photo:
         image = thumbnail_image(engine, photo.id)
         if example.box:
@@ -67,6 +78,6 @@ def resized(image: QImage, size: QSize) -> QImage:
 
 
 def _from_pillow(image: "Image") -> QImage:
-    pixels = image.tobytes()
-    borrowed = QImage(pixels, image.width, image.height, 3 * image.width, QImage.Format.Format_RGB888)
+    pixels = (image if image.mode == "RGB" else image.convert("RGB")).tobytes("raw", "RGBX")
+    borrowed = QImage(pixels, image.width, image.height, QImage.Format.Format_RGBX8888)
     return borrowed.convertToFormat(QImage.Format.Format_RGB32)

@@ -22,7 +22,7 @@ class ResultsPage(QFrame):
         gallery, searches, overview = parts.gallery, parts.searches, parts.overview
         self._grid, self._gallery, self._searches, self._overview = grid, gallery, searches, overview
         self._folders, self._indexing = parts.folders, parts.indexing
-        self.count, self.note = label(kind="heading"), ShortLabel(kind="muted")
+        self.count, self.note = ShortLabel(kind="heading"), ShortLabel(kind="muted")
         self.match, self.sort = QComboBox(), QComboBox()
         for match, name in match_names().items():
             self.match.addItem(tr("Match: {by}", by=name), match.value)
@@ -58,7 +58,7 @@ class ResultsPage(QFrame):
         sheet, error, status = self._gallery.sheet, self._searches.error, self._overview.status
         failed = error is not None
         explained = failed or (sheet is not None and not len(self._gallery.ids))
-        count = count_text(sheet.results) if sheet and not explained else ""
+        count = count_text(sheet.results, self._searches.completed) if sheet and not explained else ""
         self.count.setText(tr("Searching…") if self._searches.slow else count)
         self.count.setVisible(bool(self.count.text()))
         self._veil.setVisible(self._searches.slow)
@@ -98,7 +98,8 @@ class ResultsPage(QFrame):
             wider: list[Choice] = [(tr("Search without the filters"), self._drop_filters)] if filtered else []
             if sheet.has_less_certain:
                 nearest: Choice = (tr("Show less certain"), self._gallery.toggle_less_certain)
-                return "search", tr("No sure matches"), advice, [nearest, *wider]
+                title = tr("No sure matches yet") if self._searches.typing else tr("No sure matches")
+                return "search", title, advice, [nearest, *wider]
             return "search", tr("No photos found"), advice, [*wider, clear]
         if self._indexing.paused:
             resume: Choice = (tr("Resume"), self._indexing.toggle_pause)

@@ -10,9 +10,9 @@ from core.library.photos import Photo
 from core.photos.box import Box
 from core.search.query import Example
 from core.search.results import Reason
-from desktop_app.state.wording import name_text, tr
+from desktop_app.state.wording import source_text
 from desktop_app.window.browse.gallery import Gallery
-from desktop_app.window.browse.pictures import thumbnail_image
+from desktop_app.window.browse.pictures import photo_of, thumbnail_image
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.services import Services
 
@@ -28,7 +28,7 @@ class Subject:
 
     @property
     def name(self) -> str:
-        return tr("Pasted picture") if isinstance(self.source, bytes) else name_text(self.source)
+        return source_text(self.source)
 
 
 class Spotlight(QObject):
@@ -73,7 +73,7 @@ class Spotlight(QObject):
                 return Subject(current.path, current, thumbnail, results.boxes.get(current.id), reason)
             if example is None:
                 return None
-            photo = engine.photos.find(example.source) if isinstance(example.source, Path) else None
+            photo = photo_of(engine, example)
             preview = thumbnail_image(engine, photo.id) if photo else None
             return Subject(example.source, photo, preview, example.box, example=example)
 

@@ -1,6 +1,7 @@
 """Thumbnails at just the size that they are painted at, loaded off the main thread."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -39,7 +40,11 @@ class Thumbnails(QObject):
             self._cache.move_to_end(photo_id)
         return self._cache.get(photo_id)
 
-    def want(self, visible: dict[int, QSize], nearby: dict[int, QSize]) -> None:
+    @property
+    def missing(self) -> bool:
+        return not self._visible.keys() <= self._cache.keys()
+
+    def want(self, visible: dict[int, QSize], nearby: Callable[[], dict[int, QSize]] = dict) -> None:
         """Sizes are in device pixels. What was wanted before, and has scrolled away, is no longer loaded."""
         if visible == self._visible:
             return
@@ -47,7 +52,7 @@ class Thumbnails(QObject):
         lanes = self._services.lanes
         lanes.thumbnails.drop_waiting()
         lanes.sharpening.drop_waiting()
-        for photo_id, size in (visible | nearby).items():
+        for photo_id, size in (visible | nearby()).items():
             known = self._cache.get(photo_id)
             if known is None or known.size != size or photo_id in self._outdated:
                 # A photo that has just gone needs no message: it is about to leave the grid.

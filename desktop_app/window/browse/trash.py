@@ -17,13 +17,16 @@ def failure_lines(failures: Iterable[Failure]) -> list[str]:
 
 
 def move_to_trash(
-    services: Services, ids: list[int], keep_ids: list[int], then: Callable[[], object]
+    services: Services, ids: Iterable[int], keep_ids: list[int], then: Callable[[], object]
 ) -> None:
     """`keep_ids` are the copies that must prove sound before anything goes."""
     engine, messages = services.engine, services.messages
 
-    def ask(plan: TrashPlan) -> None:
-        refusals = failure_lines(plan.refusals)
+    def prepare() -> tuple[TrashPlan, list[str], list[str]]:
+        plan = engine.files.plan_trash(ids)
+        return plan, [path_text(path) for path in plan.files], failure_lines(plan.refusals)
+
+    def ask(plan: TrashPlan, lines: list[str], refusals: list[str]) -> None:
         if not plan.photos:
             messages.tell(
                 tr("Nothing can be moved to the trash"),
@@ -33,7 +36,7 @@ def move_to_trash(
             return
         title = plural("Move {n} photo to the trash?", "Move {n} photos to the trash?", len(plan.photos))
         text = [tr("What is in the trash can be restored.")]
-        if others := len(plan.files) - len(plan.photos):
+        if others := len(lines) - len(plan.photos):
             text.append(
                 plural(
                     "{n} more file goes too: a RAW partner, a sidecar or a video.",
@@ -41,7 +44,6 @@ def move_to_trash(
                     others,
                 )
             )
-        lines = [path_text(path) for path in plan.files]
         if refusals:
             text.append(
                 plural("{n} photo can't go, and stays.", "{n} photos can't go, and stay.", len(refusals))
@@ -50,16 +52,14 @@ def move_to_trash(
         messages.confirm(title, " ".join(text), tr("Move to trash"), lambda: carry_out(plan), lines)
 
     def carry_out(plan: TrashPlan) -> None:
-        services.lanes.files.ask(
-            lambda: engine.files.trash(plan, keep_ids), lambda failures: report(plan, failures)
+        services.lanes.files.commit(
+            lambda: failure_lines(engine.files.trash(plan, keep_ids)), lambda failures: report(plan, failures)
         )
 
-    def report(plan: TrashPlan, failures: list[Failure]) -> None:
+    def report(plan: TrashPlan, failures: list[str]) -> None:
         if failures:
             messages.tell(
-                tr("Not everything was moved to the trash"),
-                tr("These stand in the way:"),
-                failure_lines(failures),
+                tr("Not everything was moved to the trash"), tr("These stand in the way:"), failures
             )
         else:
             messages.say(
@@ -69,4 +69,4 @@ def move_to_trash(
 
     if services.lanes.files.busy:
         messages.say(tr("Waiting for another job to finish first…"))
-    services.lanes.files.ask(lambda: engine.files.plan_trash(ids), ask)
+    services.lanes.files.ask(prepare, lambda prepared: ask(*prepared))

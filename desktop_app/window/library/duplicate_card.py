@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from core.library.photos import Photo
@@ -34,9 +34,11 @@ PAIR_WIDTH = 2 * TILE.width() + 16 + 2 * 14  # Of a card with two tiles.
 MOST_SHOWN = 50  # Of one group.
 
 
-class CopyPicture(QWidget):
-    painted = Signal()
+def card_height(metrics: QFontMetrics) -> int:
+    return TILE.height() + 6 * metrics.height() + 72
 
+
+class CopyPicture(QWidget):
     def __init__(self, photo: Photo, thumbnails: Thumbnails) -> None:
         super().__init__()
         self.photo, self._thumbnails = photo, thumbnails
@@ -62,11 +64,11 @@ class CopyPicture(QWidget):
                 painter.setOpacity(1)
                 if thumbnail.offline:
                     draw_tag(painter, self.rect(), Qt.AlignmentFlag.AlignTop, tr("Offline"))
-        self.painted.emit()
 
 
 class DuplicateCard(QFrame):
     ticked = Signal()
+    grown = Signal()
 
     def __init__(
         self,
@@ -79,7 +81,8 @@ class DuplicateCard(QFrame):
         super().__init__()
         styled(self, "card")
         self._services, self.group, self._choices = services, group, choices
-        self.pictures = [CopyPicture(photo, thumbnails) for photo in group.photos[:MOST_SHOWN]]
+        self._thumbnails = thumbnails
+        self.pictures: list[CopyPicture] = []
         self.ticks: list[QCheckBox] = []
         count = len(group.photos)
         title = label(plural("{n} copy", "{n} copies", count), "strong")
@@ -88,14 +91,13 @@ class DuplicateCard(QFrame):
         )
         self.keep = button(tr("Keep both") if count == 2 else tr("Keep all"), keep_all)
         self.keep.setToolTip(tr("These won't be listed as duplicates again"))
-        tiles = frame(row(*map(self._tile, self.pictures), STRETCH, spacing=16), "panel")
-        strip = scrolling(tiles)
+        self._tiles = row(STRETCH, spacing=16)
+        strip = scrolling(frame(self._tiles, "panel"))
         strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        strip.setFixedHeight(tiles.sizeHint().height() + 12)  # Room for its scrollbar.
         self.setLayout(
             column(row(title, self.note, self.keep, grow=self.note), strip, margins=(14, 10, 14, 2))
         )
-        self.show_ticks()
+        self._add_pair()
 
     def show_ticks(self) -> None:
         """A group that is kept whole stays in its place, or the next would slide under a double click."""
@@ -108,6 +110,17 @@ class DuplicateCard(QFrame):
             tick.setChecked(picture.going)
             tick.setEnabled(not kept)
             picture.update()
+
+    def _add_pair(self) -> None:
+        """A large group is not made all at once, which would hold up the window."""
+        for photo in self.group.photos[len(self.pictures) :][:2]:
+            picture = CopyPicture(photo, self._thumbnails)
+            self._tiles.insertWidget(len(self.pictures), self._tile(picture), 0, Qt.AlignmentFlag.AlignTop)
+            self.pictures.append(picture)
+        self.show_ticks()
+        self.grown.emit()
+        if len(self.pictures) < min(len(self.group.photos), MOST_SHOWN):
+            QTimer.singleShot(10, self, self._add_pair)
 
     def _tile(self, picture: CopyPicture) -> QWidget:
         photo, best, services = picture.photo, self.group.photos[0], self._services

@@ -3,9 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QStackedWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from desktop_app.state.duplicate_choices import DuplicateChoices
 from desktop_app.state.wording import bytes_text, dotted, plural, tr
@@ -13,18 +11,16 @@ from desktop_app.window.browse.grid import MARGIN
 from desktop_app.window.browse.results_page import HEADER_HEIGHT
 from desktop_app.window.browse.thumbnails import Thumbnails
 from desktop_app.window.browse.trash import move_to_trash
-from desktop_app.window.library.duplicate_card import PAIR_WIDTH, DuplicateCard
+from desktop_app.window.library.card_list import CardList
+from desktop_app.window.library.duplicate_card import DuplicateCard
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.shell.controls import (
-    STRETCH,
     ShortLabel,
     button,
     column,
-    empty,
     frame,
     label,
     row,
-    scrolling,
     styled,
 )
 from desktop_app.window.shell.placard import Placard
@@ -32,9 +28,6 @@ from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
     from core.search.duplicates import Group
-
-GAP = 12
-CARDS_AT_ONCE = 4  # More are made as the end comes into view.
 
 
 class DuplicatesPage(QFrame):
@@ -44,7 +37,6 @@ class DuplicatesPage(QFrame):
         self._services, self._overview, self._thumbnails = services, overview, thumbnails
         self._choices = DuplicateChoices()
         self._outdated = True
-        self.cards: list[DuplicateCard] = []
         self.count, self._note = label(kind="heading"), ShortLabel(kind="muted")
         self.trash = button("", self._trash, "primary")
         self.tick_all = button("", self._tick_all)
@@ -62,37 +54,28 @@ class DuplicatesPage(QFrame):
             )
         )
         header.setFixedHeight(HEADER_HEIGHT)
-        self._list = QGridLayout()
-        self._list.setSpacing(GAP)
-        self._scrolled = scrolling(
-            frame(column(self._list, STRETCH, margins=(MARGIN, 0, MARGIN, MARGIN)), "page")
-        )
-        styled(self._scrolled, "page")
+        self.list = CardList(self._card, thumbnails)
         self.placard = Placard()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.placard)
-        self._pages.addWidget(self._scrolled)
+        self._pages.addWidget(self.list)
         self.setLayout(column(header, self._pages, spacing=0))
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._fill_view)
-        self._scrolled.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._scrolled.setAccessibleName(tr("Duplicates"))
-        self.setFocusProxy(self._scrolled)
+        self.setFocusProxy(self.list)
         overview.photos_changed.connect(self._note_change)
 
     def look_if_outdated(self) -> None:
         if self._outdated:
             self._look()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_cards()
+    def show_groups(self, groups: "list[Group]") -> None:
+        self._outdated = False
+        self._show(groups)
 
     def _note_change(self) -> None:
         self._outdated = True
 
     def _look(self) -> None:
-        self._outdated = False
-        self._show([])
+        self.show_groups([])
         self.placard.display(
             "copies", tr("Looking for copies…"), tr("In a large library this takes a minute.")
         )
@@ -104,7 +87,7 @@ class DuplicatesPage(QFrame):
 
     def _look_at_kept(self) -> None:
         engine = self._services.engine
-        self._services.lanes.jobs.ask(lambda: engine.duplicates.show_kept_again(), lambda _: self._look())
+        self._services.lanes.jobs.commit(lambda: engine.duplicates.show_kept_again(), lambda _: self._look())
 
     def _fail(self, error: Exception) -> None:
         self.placard.display(
@@ -114,56 +97,24 @@ class DuplicatesPage(QFrame):
     def _show(self, groups: "list[Group]") -> None:
         self._hold_keys()
         self._choices.start_over(groups)
-        self.cards = []
-        empty(self._list)
-        self._add_cards()
+        self.list.show_groups(groups)
         self._show_totals()
 
-    def _add_cards(self) -> None:
-        for group in self._choices.groups[len(self.cards) : len(self.cards) + CARDS_AT_ONCE]:
-            card = DuplicateCard(
-                self._services,
-                group,
-                self._choices,
-                self._thumbnails,
-                partial(self._keep_all, group),
-            )
-            card.ticked.connect(self._show_totals)
-            for picture in card.pictures:
-                picture.painted.connect(self._soon.start)
-            self.cards.append(card)
-        self._place_cards()
-
-    def _place_cards(self) -> None:
-        """As many pairs side by side as fit; a larger group takes the room of several."""
-        columns = max((self.width() - 2 * MARGIN) // (PAIR_WIDTH + GAP), 1)
-        line = place = 0
-        for card in self.cards:
-            span = min((len(card.pictures) + 1) // 2, columns)
-            if place + span > columns:
-                line, place = line + 1, 0
-            self._list.removeWidget(card)
-            self._list.addWidget(card, line, place, 1, span)
-            place += span
-        for place in range(max(columns, self._list.columnCount())):
-            self._list.setColumnStretch(place, int(place < columns))
+    def _card(self, group: "Group") -> DuplicateCard:
+        keep_all = partial(self._keep_all, group)
+        card = DuplicateCard(self._services, group, self._choices, self._thumbnails, keep_all)
+        card.ticked.connect(self._show_totals)
+        return card
 
     def _hold_keys(self) -> None:
         """Qt would hand them from a button that goes to whatever is next in the window, such as Back."""
         if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
-            self._scrolled.setFocus()
-
-    def _fill_view(self) -> None:
-        in_view = [card for card in self.cards if not card.visibleRegion().isEmpty()]
-        density = self.devicePixelRatio()
-        self._thumbnails.want({p.photo.id: p.fitted * density for card in in_view for p in card.pictures}, {})
-        if self.cards and self.cards[-1] in in_view:
-            self._add_cards()
+            self.list.setFocus()
 
     def _show_totals(self) -> None:
         choices, status = self._choices, self._overview.status
-        listed, groups, ticked = bool(choices.groups), len(choices.undecided), len(choices.ticked)
-        for card in self.cards:
+        listed, groups, ticked = bool(choices.groups), choices.undecided, len(choices.ticked)
+        for card in self.list.cards.values():
             card.show_ticks()
         self.count.setText(plural("{n} group of copies", "{n} groups of copies", groups) if listed else "")
         note = tr("{size} ticked", size=bytes_text(choices.ticked_bytes)) if ticked else ""
@@ -175,7 +126,7 @@ class DuplicatesPage(QFrame):
         self.trash.setText(some if ticked else tr("Move ticked to trash…"))
         self.trash.setEnabled(bool(ticked))
         self.trash.setVisible(bool(groups))
-        self._pages.setCurrentWidget(self._scrolled if listed else self.placard)
+        self._pages.setCurrentWidget(self.list if listed else self.placard)
         text = tr("No photo is a copy of another, apart from those you chose to keep.")
         if status and status.pending:
             text = tr("Some photos are still being read, so copies may yet turn up.")
@@ -183,7 +134,7 @@ class DuplicatesPage(QFrame):
 
     def _keep_all(self, group: "Group") -> None:
         engine, ids = self._services.engine, [photo.id for photo in group.photos]
-        self._services.lanes.jobs.ask(lambda: engine.duplicates.keep_all(ids))
+        self._services.lanes.jobs.commit(lambda: engine.duplicates.keep_all(ids))
         self._hold_keys()
         self._choices.keep_whole(group)
         self._show_kept.show()

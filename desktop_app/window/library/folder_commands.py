@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from core.library.moving import move_library
 from core.progress import Control
 from desktop_app.state.wording import bytes_text, duration_text, name_text, path_text, plural, tr
 from desktop_app.window.library.indexing import Indexing
@@ -26,7 +25,7 @@ class FolderCommands(QObject):
         super().__init__(parent)
         self._services, self._overview, self._indexing = services, overview, indexing
         self._folders, self._messages = services.engine.folders, services.messages
-        self.estimate, self.offline = Banner(closable=True), Banner(closable=True)
+        self.estimate, self.offline = Banner(), Banner()
         self._estimating = Control()
         self._offline_paths: list[Path] = []
         overview.changed.connect(self._update_banners)
@@ -47,10 +46,7 @@ class FolderCommands(QObject):
             return
         self._messages.confirm(
             tr("Remove “{name}” from Lookalike?", name=name_text(path)),
-            tr(
-                "The photos stay where they are, in {path}. Lookalike forgets all it knows of them.",
-                path=path_text(path),
-            ),
+            _forgetting_text(path),
             tr("Remove"),
             lambda: self._change(
                 lambda: self._folders.remove(path), saying=tr("Removing “{name}”…", name=name_text(path))
@@ -58,12 +54,15 @@ class FolderCommands(QObject):
         )
 
     def exclude_within(self, root: Path) -> None:
-        def exclude(path: Path) -> None:
-            self._change(
-                lambda: self._folders.exclude(path), saying=tr("Leaving out “{name}”…", name=name_text(path))
-            )
+        self._messages.ask_folder(tr("Choose a subfolder to leave out"), self._exclude, start=root)
 
-        self._messages.ask_folder(tr("Choose a subfolder to leave out"), exclude, start=root)
+    def exclude(self, path: Path) -> None:
+        self._messages.confirm(
+            tr("Leave out “{name}”?", name=name_text(path)),
+            _forgetting_text(path),
+            tr("Leave out"),
+            lambda: self._exclude(path),
+        )
 
     def include(self, path: Path) -> None:
         self._change(lambda: self._folders.include(path))
@@ -82,26 +81,29 @@ class FolderCommands(QObject):
         self._change(self._services.engine.photos.retry_problems)
 
     def move_library(self) -> None:
-        catalogue = self._services.engine.catalogue
+        engine = self._services.engine
 
         def move(place: Path) -> None:
             # A place such as a disk's top has other things in it, so the library gets a folder of its own.
             self._messages.say(tr("Moving the library…"))
             self._indexing.between_runs(
-                lambda: move_library(
-                    catalogue, place / "Lookalike library" if any(place.iterdir()) else place
-                ),
+                lambda: engine.move_library(place / "Lookalike library" if any(place.iterdir()) else place),
                 report,
             )
 
         def report(_: object) -> None:
-            self._messages.say(tr("The library is now in {path}", path=path_text(catalogue.folder)))
+            self._messages.say(tr("The library is now in {path}", path=path_text(engine.catalogue.folder)))
             self.library_moved.emit()
 
         self._messages.ask_folder(tr("Choose where to keep the library"), move)
 
     def close(self) -> None:
         self._estimating.cancel()
+
+    def _exclude(self, path: Path) -> None:
+        self._change(
+            lambda: self._folders.exclude(path), saying=tr("Leaving out “{name}”…", name=name_text(path))
+        )
 
     def _change(
         self, work: Callable[[], object], then: Callable[[], object] | None = None, saying: str = ""
@@ -114,7 +116,7 @@ class FolderCommands(QObject):
 
         if saying:
             self._messages.say(saying)
-        self._services.lanes.jobs.ask(work, done)
+        self._services.lanes.jobs.commit(work, done)
 
     def _estimate(self, path: Path) -> None:
         engine, share = self._services.engine, self._services.preferences.processor_percent / 100
@@ -149,3 +151,10 @@ class FolderCommands(QObject):
                 caution=True,
             )
         self._offline_paths = offline
+
+
+def _forgetting_text(path: Path) -> str:
+    return tr(
+        "The photos stay where they are, in {path}. Lookalike forgets all it knows of them.",
+        path=path_text(path),
+    )

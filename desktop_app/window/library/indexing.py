@@ -22,7 +22,7 @@ class Indexing(QObject):
     def __init__(self, services: Services, overview: Overview, parent: QObject) -> None:
         super().__init__(parent)
         self._services, self._overview = services, overview
-        self.banner = Banner(closable=True)
+        self.banner = Banner()
         self.progress: Progress | None = None
         self.paused = False
         self._run: Control | None = None
@@ -66,7 +66,7 @@ class Indexing(QObject):
         """For work that needs the library to itself."""
         if self._run:
             self._run.cancel()
-        self._services.lanes.indexing.ask(work, done)
+        self._services.lanes.indexing.commit(work, done)
         self.request()
 
     def close(self) -> None:
@@ -92,7 +92,13 @@ class Indexing(QObject):
         self._overview.set_working(True)
         if self._watch is None:
             self._watch = watch = Control()
-            lanes.watching.ask(lambda: engine.indexer.watch(lambda: lanes.watching.post(self.request), watch))
+            on_change = partial(lanes.watching.post, self.request)
+            lanes.watching.ask(lambda: engine.indexer.watch(on_change, watch), failed=self._lose_watch)
+
+    def _lose_watch(self, error: Exception) -> None:
+        """The next run starts it anew, or says what is wrong with the library."""
+        self._watch = None
+        self._retry.start()
 
     def _show(self, progress: Progress) -> None:
         self.progress = progress

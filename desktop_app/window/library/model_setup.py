@@ -21,7 +21,7 @@ class ModelSetup(QObject):
     def __init__(self, services: Services, parent: QObject) -> None:
         super().__init__(parent)
         self._services = services
-        self.banner = Banner(closable=True)
+        self.banner = Banner()
         self.ready = services.engine.model.ready
         self._control: Control | None = None
 

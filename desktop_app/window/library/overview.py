@@ -49,8 +49,7 @@ class Overview(QObject):
         self._doubtful = False
 
         def read() -> tuple[int, Status, list[Folder]] | None:
-            with engine.catalogue.guarded():
-                revision = engine.catalogue.revision()
+            revision = engine.catalogue.revision()
             return None if revision == known else (revision, engine.photos.status(), engine.folders.all())
 
         lane.ask(read, self._take, self._fail)

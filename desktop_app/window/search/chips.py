@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from core.search.query import Example
-from desktop_app.state.wording import name_text, readable, tr
+from desktop_app.state.wording import readable, source_text, tr
 from desktop_app.window.browse.pictures import example_image
 from desktop_app.window.shell.controls import icon_button, literal, row, styled, tooltip
 from desktop_app.window.shell.services import Services
@@ -49,7 +49,7 @@ class ExampleChip(_Chip):
     ) -> None:
         text = tr("Not like this") if unlike else tr("This thing") if example.box else tr("Like this")
         super().__init__(text, remove)
-        name = tr("Pasted picture") if isinstance(example.source, bytes) else name_text(example.source)
+        name = source_text(example.source)
         self.body.setToolTip(tooltip(tr("{name}\nClick to draw a box on it", name=name)))
         if unlike or not brief:
             self.body.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

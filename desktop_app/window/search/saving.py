@@ -49,7 +49,7 @@ class Saving(QObject):
             work()
             return self._services.engine.saved.all()
 
-        self._services.lanes.jobs.ask(change_and_list, self._take)
+        self._services.lanes.jobs.commit(change_and_list, self._take)
 
     def _take(self, saved: dict[str, Query]) -> None:
         self.saved = saved

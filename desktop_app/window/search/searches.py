@@ -1,7 +1,7 @@
 """The current query, and the searches that answer it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -9,19 +9,22 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.search.parser import QueryError
 from core.search.query import Example, Match, Query, Sort
 from desktop_app.state.history import History
+from desktop_app.state.layout import Layout, Measure
 from desktop_app.state.sheet import Sheet
 from desktop_app.state.wording import tr
 from desktop_app.window.shell.services import Services
 
 MOST_EXAMPLES = 12
-REST = 4  # After a refresh, the next waits this many times as long as it took.
+REST = 9  # After a search, a refresh waits this many times as long as that took.
+LONGEST_REST_SECONDS = 20
 SLOW_MS = 300  # A search that takes longer says that it is running.
+TYPING_MS = 200  # Typing that has found nothing yet is given this long to go on.
 
 
 class Searches(QObject):
     query_changed = Signal(bool)  # Whether by typing.
-    answered = Signal(object, bool)  # The Sheet, and whether it was come back to.
-    refreshed = Signal(object, bool)  # The Sheet, and whether the user is waiting for it.
+    answered = Signal(object, bool)  # The Layout, and whether it was come back to.
+    refreshed = Signal(object, bool)  # The Layout, and whether the user is waiting for it.
     failed = Signal()
     state_changed = Signal()
 
@@ -29,13 +32,19 @@ class Searches(QObject):
         super().__init__(parent)
         self._services = services
         self.history = History()
+        self.measure = Measure()  # Of the grid, so that answers come laid out.
         self.error: Exception | None = None
+        self.typing = False
+        self.completed = ""  # What a half-typed text was taken to mean.
         self.running = self.slow = False
         self._ranked = self._outdated = False
         self._slow_timer = QTimer(self, singleShot=True, interval=SLOW_MS)
         self._slow_timer.timeout.connect(self._note_slowness)
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._catch_up)
+        self._unfound: Layout | None = None
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._pause.timeout.connect(self._complete)
 
     @property
     def query(self) -> Query:
@@ -87,10 +96,10 @@ class Searches(QObject):
         self.go(replace(self.query, like=swapped(self.query.like), unlike=swapped(self.query.unlike)))
 
     def set_sort(self, sort: Sort) -> None:
-        self.go(replace(self.query, sort=sort))
+        self.go(replace(self._meant(), sort=sort))
 
     def set_match(self, match: Match) -> None:
-        self.go(replace(self.query, match=match))
+        self.go(replace(self._meant(), match=match))
 
     def library_changed(self) -> None:
         self._outdated = True
@@ -101,21 +110,24 @@ class Searches(QObject):
         self._outdated = self.running
         if self.running:
             return
-        query, began = self.query, time.monotonic()
+        query, began = self._meant(), time.monotonic()
 
-        def show(sheet: Sheet) -> None:
-            self._rest.start(round(1000 * REST * (time.monotonic() - began)))
+        def show(layout: Layout) -> None:
+            self._rest_from(began)
             if self.error:
                 self._settle(None)
-                self.answered.emit(sheet, False)
+                self.answered.emit(layout, False)
             else:
-                self.refreshed.emit(sheet, urgent)
+                self.refreshed.emit(layout, urgent)
 
         self._services.lanes.refresh.ask(lambda: self._search(query), show, self._settle, topic=self)
 
+    def _meant(self) -> Query:
+        return replace(self.query, text=self.completed or self.query.text)
+
     def _refined(self) -> Query:
         """The order chosen for browsing doesn't carry over to a search, which starts with the best."""
-        return self.query if self._ranked else replace(self.query, sort=Sort.BEST)
+        return self._meant() if self._ranked else replace(self._meant(), sort=Sort.BEST)
 
     def _without(self, examples: Sequence[Example]) -> Query:
         return replace(
@@ -124,27 +136,59 @@ class Searches(QObject):
             unlike=tuple(example for example in self.query.unlike if example not in examples),
         )
 
-    def _search(self, query: Query) -> Sheet:
-        return Sheet(query, self._services.engine.searcher.search(query))
+    def _search(self, query: Query) -> Layout:
+        sheet = Sheet(query, self._services.engine.searcher.search(query))
+        return Layout(sheet, self.measure)
 
     def _run(self, typing: bool, returning: bool) -> None:
-        query = self.query
+        query, began = self.query, time.monotonic()
 
-        def show(sheet: Sheet) -> None:
-            self._ranked = sheet.results.ranked
-            self.running, self.error = False, None
-            self.answered.emit(sheet, returning)
-            self._settle(None)
+        def take(layout: Layout) -> None:
+            self._rest_from(began)
+            if typing and not layout.count:
+                self._unfound = layout
+                self._pause.start()
+            else:
+                self._answer(layout, returning)
 
-        self.running, self._outdated = True, False
+        self.running, self._outdated, self.typing, self.completed = True, False, typing, ""
+        self._pause.stop()
         if not self._slow_timer.isActive():
             self._slow_timer.start()
         lanes = self._services.lanes
         for lane in (lanes.search, lanes.picture_search, lanes.refresh):
             lane.withdraw(self)
-        lane = lanes.picture_search if query.like or query.unlike else lanes.search
-        lane.ask(lambda: self._search(query), show, self._settle, topic=self)
+        self._ask(lambda: self._search(query), take)
         self.query_changed.emit(typing)
+
+    def _ask(self, search: Callable[[], Layout], take: Callable[[Layout], None]) -> None:
+        lanes = self._services.lanes
+        lane = lanes.picture_search if self.query.like or self.query.unlike else lanes.search
+        lane.ask(search, take, self._settle, topic=self)
+
+    def _complete(self) -> None:
+        """The last word may be half typed, so its first suggestion is searched for in its place."""
+        query, unfound = self.query, self._unfound
+        assert unfound
+
+        def search() -> Layout:
+            for suggestion in self._services.engine.completion.suggest(query.text, 1):
+                if (layout := self._search(replace(query, text=suggestion.text))).count:
+                    return layout
+            return unfound
+
+        self._ask(search, self._answer)
+
+    def _answer(self, layout: Layout, returning: bool = False) -> None:
+        text = layout.sheet.query.text
+        self.completed = text if text != self.query.text else ""
+        self._ranked = layout.sheet.results.ranked
+        self.running, self.error = False, None
+        self.answered.emit(layout, returning)
+        self._settle(None)
+
+    def _rest_from(self, began: float) -> None:
+        self._rest.start(round(1000 * min(REST * (time.monotonic() - began), LONGEST_REST_SECONDS)))
 
     def _settle(self, error: Exception | None) -> None:
         # Text that can't be parsed may be half typed. The field points it out, and the last results stay.

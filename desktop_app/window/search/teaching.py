@@ -4,13 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFrame
 
 from core.search.parser import plain_words
-from desktop_app.state.wording import dotted, tr
+from desktop_app.state.wording import tr
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.search.searches import Searches
-from desktop_app.window.shell.controls import ShortLabel, button, column, label, row, styled
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
@@ -29,7 +27,7 @@ class Teaching(QObject):
         self.name = ""  # Of the one being taught.
 
     def load(self) -> None:
-        self._change(lambda: None)
+        self._change()
 
     def begin(self) -> None:
         question = tr("What is it called? It may be a pet, your car, a kind of place…")
@@ -51,15 +49,15 @@ class Teaching(QObject):
                 tr("Mark up to {most} photos at a time. A few are enough.", most=MOST_MARKED)
             )
             return
-        name, ids = self.name, self._gallery.selection.ids
+        name, ids = self.name, self._gallery.selection.ids.tolist()
         right_ids, wrong_ids = (ids, []) if right else ([], ids)
-        self._change(lambda: self._services.engine.taught.mark(name, right_ids, wrong_ids), refresh=True)
+        self._change(lambda: self._services.engine.taught.mark(name, right_ids, wrong_ids))
 
     def forget(self, name: str) -> None:
         def forget() -> None:
             if name == self.name:
                 self.finish()
-            self._change(lambda: self._services.engine.taught.forget(name), refresh=True)
+            self._change(lambda: self._services.engine.taught.forget(name))
 
         text = tr("The marks that you made for it are lost. No photos are deleted.")
         self._services.messages.confirm(tr("Forget “{name}”?", name=name), text, tr("Forget"), forget)
@@ -70,11 +68,12 @@ class Teaching(QObject):
         self.changed.emit()
         self.load()
 
-    def _change(self, work: Callable[[], object], refresh: bool = False) -> None:
+    def _change(self, work: Callable[[], object] | None = None) -> None:
         engine, name = self._services.engine, self.name
 
         def change_and_list() -> "tuple[list[Concept], dict[int, bool]]":
-            work()
+            if work:
+                work()
             return engine.taught.all(), engine.taught.marks(name) if name else {}
 
         def show(news: "tuple[list[Concept], dict[int, bool]]") -> None:
@@ -82,41 +81,8 @@ class Teaching(QObject):
             if name and name == self.name:
                 self._gallery.set_marks(marks)
             self.changed.emit()
-            if refresh:
+            if work:
                 self._searches.refresh()
 
-        self._services.lanes.hints.ask(change_and_list, show)
-
-
-class TeachingBar(QFrame):
-    def __init__(self, teaching: Teaching, gallery: Gallery) -> None:
-        super().__init__()
-        styled(self, "banner")
-        self._teaching, self._gallery = teaching, gallery
-        self.title, self.text = ShortLabel(kind="strong"), label(wrap=True)
-        self.right = button(tr("Right"), lambda: teaching.mark(True), icon_name="right")
-        self.right.setToolTip(tr("The selected photos show it (Y)"))
-        self.wrong = button(tr("Wrong"), lambda: teaching.mark(False), icon_name="wrong")
-        self.wrong.setToolTip(tr("The selected photos don't show it (N)"))
-        self.matches = button(tr("Show matches"), teaching.show_matches)
-        words = column(self.title, self.text, spacing=2)
-        parts = (words, self.right, self.wrong, self.matches, button(tr("Done"), teaching.finish))
-        self.setLayout(row(*parts, margins=(16, 8, 12, 8), spacing=6, grow=words))
-        self.hide()
-        teaching.changed.connect(self._show_state)
-        gallery.selection_changed.connect(self._show_state)
-
-    def _show_state(self) -> None:
-        marks = self._gallery.marks
-        right = sum(marks.values())
-        self.setVisible(bool(self._teaching.name))
-        counts = tr("{right} right, {wrong} wrong", right=right, wrong=len(marks) - right)
-        self.title.setText(dotted(tr("Teaching “{name}”", name=self._teaching.name), counts))
-        self.text.setText(
-            tr("Mark more to improve it. Keys: Y for right, N for wrong.")
-            if right
-            else tr("Find photos of it, select them and click Right.")
-        )
-        self.right.setEnabled(bool(len(self._gallery.selection)))
-        self.wrong.setEnabled(self.right.isEnabled())
-        self.matches.setEnabled(bool(right))
+        lane = self._services.lanes.hints
+        (lane.commit if work else lane.ask)(change_and_list, show)

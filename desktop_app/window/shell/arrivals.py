@@ -18,7 +18,7 @@ from desktop_app.window.shell.services import Services
 
 # Browsers offer a dragged picture's file under one of these, beside its link.
 _PICTURE_FORMATS = (
-    "image/",
+    *(f"image/{kind}" for kind in ("png", "jpeg", "webp", "avif", "hei", "jxl", "gif", "tiff", "bmp")),
     "application/octet-stream",
     'application/x-qt-windows-mime;value="FileContents"',
 )
@@ -81,9 +81,8 @@ class Arrivals:
                     raise LookalikeError(tr("{path} doesn't exist.", path=path_text(path)))
             roots = [folder.path for folder in self._services.engine.folders.all()]
             folders = [path for path in paths if path.is_dir()]
-            return folders, [
-                path for path in map(Path.resolve, folders) if any(map(path.is_relative_to, roots))
-            ]
+            real = map(Path.resolve, folders)
+            return folders, [path for path in real if any(map(path.is_relative_to, roots))]
 
         def act(found: tuple[list[Path], list[Path]]) -> None:
             folders, known = found

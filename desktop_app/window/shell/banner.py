@@ -20,17 +20,16 @@ from desktop_app.window.shell.controls import (
 
 
 class Banner(QFrame):
-    def __init__(self, closable: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.title, self.text = label(kind="strong", wrap=True), label(wrap=True)
         self._progress = ProgressLine(tr("Progress"))
         self._buttons = row()
         self._choices: Sequence[Choice] = ()
         words = column(self.title, self.text, spacing=2)
-        layout = row(words, self._progress, self._buttons, margins=(16, 8, 12, 8), spacing=12, grow=words)
-        if closable:
-            layout.addWidget(icon_button("close", tr("Dismiss"), self.hide, side=14))
-        self.setLayout(layout)
+        dismiss = icon_button("close", tr("Dismiss"), self.hide, side=14)
+        parts = (words, self._progress, self._buttons, dismiss)
+        self.setLayout(row(*parts, margins=(16, 8, 12, 8), spacing=12, grow=words))
         self.hide()
 
     def announce(

@@ -10,30 +10,30 @@ from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QDesktopServices
 
 
-def url_of(path: Path) -> QUrl:
-    return QUrl.fromEncoded(path.absolute().as_uri().encode())
-
-
 def path_of(url: QUrl) -> Path:
     if sys.platform == "win32":
         return Path(url.toLocalFile())
     return Path(os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded))))
 
 
-def files_as_mime(paths: list[Path]) -> QMimeData:
+def urls_of(paths: list[Path]) -> list[QUrl]:
+    return [QUrl.fromEncoded(path.absolute().as_uri().encode()) for path in paths]
+
+
+def files_as_mime(urls: list[QUrl]) -> QMimeData:
     data = QMimeData()
-    data.setUrls([url_of(path) for path in paths])
+    data.setUrls(urls)
     return data
 
 
-def paths_as_text(paths: list[Path]) -> QMimeData:
+def lines_as_text(lines: list[bytes]) -> QMimeData:
     data = QMimeData()
-    data.setData("text/plain", b"\n".join(map(os.fsencode, paths)))
+    data.setData("text/plain", b"\n".join(lines))
     return data
 
 
 def open_file(path: Path) -> bool:
-    return QDesktopServices.openUrl(url_of(path))
+    return QDesktopServices.openUrl(*urls_of([path]))
 
 
 def reveal(path: Path) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -18,6 +18,8 @@ from desktop_app.window.shell.controls import Choice, styled, tooltip
 from desktop_app.window.shell.theme import icon
 
 Index = QModelIndex | QPersistentModelIndex
+ARROW = 22  # The room for it, at the left.
+INDENT = 12
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,13 @@ class Entry:
     icon: str = ""
     chosen: Callable[[], object] | None = None  # None makes it a heading.
     aside: str = ""
-    lit: bool = False
+    lit: Callable[[], bool] = bool
     quiet: bool = False
     tip: str = ""
     menu: Sequence[Choice] = ()
+    depth: int = 0
+    fold: Callable[[], object] | None = None  # Shows or hides the entries within it.
+    unfolded: bool = False
 
 
 class EntryList(QListWidget):
@@ -42,23 +47,36 @@ class EntryList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
-        self.clicked.connect(lambda index: self._choose(index.row()))
 
     def show_entries(self, entries: list[Entry]) -> None:
         """Rows are reused, so that the scroll position and a click under way survive."""
         while self.count() > len(entries):
             self.takeItem(self.count() - 1)
-        self.entries = entries
+        before, self.entries = self.entries, entries
         for place, entry in enumerate(entries):
+            if place < len(before) and before[place] is entry:
+                continue
             item = self.item(place) or QListWidgetItem(self)
             item.setText(f"{entry.text}, {entry.aside}" if entry.aside else entry.text)  # For screen readers.
             item.setToolTip(tooltip(entry.tip))
             item.setFlags(Qt.ItemFlag.ItemIsEnabled if entry.chosen else Qt.ItemFlag.NoItemFlags)
         self.viewport().update()
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        if event.button() == Qt.MouseButton.LeftButton and index.isValid() and index == self.currentIndex():
+            entry = self.entries[index.row()]
+            if act := entry.fold if entry.fold and point.x() < ARROW + INDENT * entry.depth else entry.chosen:
+                act()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentRow() >= 0:
-            self._choose(self.currentRow())
+        entry = self.entries[self.currentRow()] if self.currentRow() >= 0 else Entry("")
+        if entry.chosen and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            entry.chosen()
+        elif entry.fold and event.key() == (Qt.Key.Key_Left if entry.unfolded else Qt.Key.Key_Right):
+            entry.fold()
         else:
             super().keyPressEvent(event)
 
@@ -74,10 +92,6 @@ class EntryList(QListWidget):
                 self.viewport().mapToGlobal(self.visualRect(index).center()) if by_keys else event.globalPos()
             )
 
-    def _choose(self, place: int) -> None:
-        if chosen := self.entries[place].chosen:
-            chosen()
-
 
 class _EntryPainter(QStyledItemDelegate):
     def __init__(self, owner: EntryList) -> None:
@@ -89,7 +103,7 @@ class _EntryPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, palette = self._owner.entries[index.row()], self._owner.palette()
-        rect, muted = option.rect.adjusted(8, 1, -8, -1), palette.placeholderText().color()
+        rect, muted = option.rect.adjusted(6, 1, -8, -1), palette.placeholderText().color()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if entry.chosen is None:
@@ -107,14 +121,18 @@ class _EntryPainter(QStyledItemDelegate):
             painter.setPen(palette.highlight().color() if focused else Qt.PenStyle.NoPen)
             painter.setBrush(
                 palette.midlight()
-                if entry.lit
+                if entry.lit()
                 else palette.alternateBase()
                 if hovered
                 else Qt.BrushStyle.NoBrush
             )
             painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            icon(entry.icon).paint(painter, QRect(rect.left() + 8, rect.center().y() - 8, 18, 18))
-            words, middle = rect.adjusted(34, 0, -8, 0), Qt.AlignmentFlag.AlignVCenter
+            rect.setLeft(ARROW + INDENT * entry.depth)
+            if entry.fold:
+                arrow = QRect(rect.left() - 14, rect.center().y() - 5, 12, 12)
+                icon("down" if entry.unfolded else "unfold").paint(painter, arrow)
+            icon(entry.icon).paint(painter, QRect(rect.left(), rect.center().y() - 8, 18, 18))
+            words, middle = rect.adjusted(25, 0, -8, 0), Qt.AlignmentFlag.AlignVCenter
             painter.setPen(muted)
             painter.drawText(words, middle | Qt.AlignmentFlag.AlignRight, entry.aside)
             room = words.width() - option.fontMetrics.horizontalAdvance(entry.aside) - 6 * bool(entry.aside)

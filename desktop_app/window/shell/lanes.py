@@ -36,6 +36,7 @@ class Lane(QObject):
         self._newest: dict[object, int] = {}
         self._unanswered = 0
         self._closed = False
+        self._committed: set[int] = set()  # The numbers of such requests, until they are done.
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # A daemon, so that a disk that hangs can't keep the app from closing.
         self.worker = threading.Thread(target=self._serve, name=f"lookalike-{name}", daemon=True)
@@ -61,6 +62,11 @@ class Lane(QObject):
             self._queue.append(_Request(self._numbered, topic, work, done, failed))
             self._wake.notify()
 
+    def commit(self, work: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
+        """Asks for a change of the user's, which is carried out even if the window closes first."""
+        self._committed.add(self._numbered + 1)
+        self.ask(work, done)
+
     def withdraw(self, topic: object) -> None:
         self._newest.pop(topic, None)
 
@@ -75,16 +81,22 @@ class Lane(QObject):
             self._posted.emit(callback)
 
     def close(self) -> None:
-        self.drop_waiting()
         with self._wake:
+            self._queue = deque(request for request in self._queue if request.number in self._committed)
             self._closed = True
             self._wake.notify()
+
+    def join(self, patience: float) -> None:
+        """Once closed. What was committed is waited for however long it takes."""
+        while self._committed and self.worker.is_alive():
+            self.worker.join(0.05)
+        self.worker.join(patience)
 
     def _serve(self) -> None:
         while True:
             with self._wake:
                 self._wake.wait_for(lambda: self._queue or self._closed)
-                if self._closed:
+                if not self._queue:
                     return
                 request = self._queue.popleft()
             self._work_on(request)
@@ -96,6 +108,7 @@ class Lane(QObject):
                 answer = request.work()
         except Exception as error:
             failure = error
+        self._committed.discard(request.number)
         self.post(lambda: self._reply(request, answer, failure))
 
     def _wanted(self, request: _Request) -> bool:
@@ -128,6 +141,8 @@ class Lanes:
         self.hints = Lane("hints")  # What needs the model: warming up, completions, attributes.
         self.lookups = Lane("lookups")  # Single rows of the catalogue.
         self.overview = Lane("overview")
+        self.subfolders = Lane("subfolders")
+        self.layout = Lane("layout")
         self.thumbnails = Lane("thumbnails")
         self.sharpening = Lane("sharpening")
         self.pictures = Lane("pictures")

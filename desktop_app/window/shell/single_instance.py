@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 PATIENCE_MS = 2000
@@ -33,27 +33,38 @@ class Reception(QObject):
 
     arrived = Signal(object)  # list[Path]
 
-    def __init__(self, library: Path, parent: QObject) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self._lock: QLockFile | None = None
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._server.newConnection.connect(self._admit)
         self._gathered: list[Path] = []
         self._gathering = QTimer(self, singleShot=True, interval=GATHER_MS)
         self._gathering.timeout.connect(self._pass_on)
-        self.listen(library)
 
     def receive(self, paths: list[Path]) -> None:
         self._gathered += paths
         self._gathering.start()
 
-    def listen(self, library: Path) -> None:
-        self._server.close()
+    def open(self, library: Path, paths: list[Path]) -> bool:
+        """False if another launch came first, and has been handed the paths."""
+        self.close()
+        self._lock = lock = QLockFile(str(library / "window.lock"))
+        lock.setStaleLockTime(0)  # It is stale only when its process has gone.
+        for wait in range(0, 200, 10):
+            if lock.tryLock(wait) or lock.error() != QLockFile.LockError.LockFailedError:
+                break
+            if hand_over(library, paths):
+                return False
         QLocalServer.removeServer(_socket_name(library))  # One that a crash left behind.
         self._server.listen(_socket_name(library))
+        return True
 
     def close(self) -> None:
         self._server.close()
+        if self._lock:
+            self._lock.unlock()
 
     def _admit(self) -> None:
         socket = self._server.nextPendingConnection()

@@ -1,0 +1,211 @@
+"""Uses the open window as a person would, and times it."""
+
+import statistics
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from time import perf_counter
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.report import Figure
+from core.progress import Stage
+from core.search.duplicates import Group
+from desktop_app.window.browse.photo_commands import MOST_CARRIED
+from desktop_app.window.main_window import MainWindow
+
+WORDS = ("dog", "beach", "red shirt", "snow", "bicycle", "children", "mountain", "water", "crowd")
+WORDS_WHILE_INDEXING = ("boy", "grass", "football", "street", "woman", "rocks", "black dog", "pool", "trees")
+KEY_SECONDS = 0.2  # Sixty words a minute.
+FRAME_SECONDS = 1 / 60
+PATIENCE_SECONDS = 120
+GROUPS = 5000
+
+
+class Tour:
+    def __init__(self, window: MainWindow) -> None:
+        self._window, self._parts, self._stage = window, window.parts, window.stage
+        self._grid, self._lanes = window.stage.grid, window.services.lanes
+        self._filled_at: float | None = None  # When the answer to the newest query first showed whole.
+        self._parts.searches.query_changed.connect(self._forget_answer)
+        self._grid.filled.connect(self._note_answer)
+        self._beats: list[float] = []
+        self._pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._pulse.timeout.connect(lambda: self._beats.append(perf_counter()))
+
+    def figures(self, new_photos: Path, large_photo: Path) -> Iterator[Figure]:
+        yield self._stall("the model loads", self._warm_up)
+        yield self._typing("", WORDS, 150)
+        yield self._stall("scrolling", self._scroll)
+        yield self._stall("resizing", self._resize)
+        yield self._stall("sorting", self._sort)
+        yield self._stall("filtering", self._filter)
+        yield self._stall("selecting all", self._select_all)
+        yield self._stall("copying a large selection", self._copy)
+        yield self._stall("stepping in the viewer", self._step)
+        yield from self._view(large_photo)
+        groups = self._made_up_groups()
+        yield self._stall(
+            f"going through {len(groups):,} made-up duplicate groups", lambda: self._choose(groups)
+        )
+        self._parts.arrivals.take_paths([new_photos])
+        self._until(lambda: (now := self._parts.indexing.progress) and now.stage is Stage.QUICK and now.done)
+        yield self._typing(" while indexing", WORDS_WHILE_INDEXING, 300)
+        yield self._stall("scrolling during indexing", self._scroll)
+        if not self._parts.indexing.running:
+            raise RuntimeError("The new photos were read before the measurements were over.")
+
+    def _typing(self, when: str, phrases: tuple[str, ...], target: int) -> Figure:
+        """From the last key of a phrase. One that has no sure match counts until the window says so."""
+        times = []
+        for phrase in phrases:
+            self._press("Ctrl+F")
+            for letter in phrase:
+                self._wait(KEY_SECONDS)
+                pressed_at = perf_counter()
+                QTest.keyClick(self._window.field.edit, letter)
+            times.append(self._answered_at() - pressed_at)
+            self._window.field.completions.dismiss()
+        self._do("all")
+        name = f"Window: words, from key to thumbnails{when}, median"
+        return Figure(name, 1000 * statistics.median(times), "ms", f"≤ {target}")
+
+    def _stall(self, doing: str, act: Callable[[], object]) -> Figure:
+        self._beats = [perf_counter()]
+        self._pulse.start()
+        act()
+        self._wait(0.2)
+        self._pulse.stop()
+        longest = max(later - earlier for earlier, later in pairwise(self._beats))
+        return Figure(f"Window: longest stall, {doing}", 1000 * longest, "ms", "< 50")
+
+    def _warm_up(self) -> None:
+        self._wait(1)
+        self._until(lambda: not (self._lanes.hints.busy or self._parts.indexing.running))
+
+    def _scroll(self) -> None:
+        bar = self._grid.bar
+        for frame in range(120):  # By the wheel, and then by the handle from end to end.
+            bar.setValue(bar.value() + 120 if frame < 60 else bar.maximum() * (frame - 59) // 60)
+            self._wait(FRAME_SECONDS)
+        bar.setValue(bar.maximum() // 2)
+
+    def _resize(self) -> None:
+        for name in ("smaller",) * 3 + ("larger",) * 3 + ("details", "sidebar") * 2:
+            self._do(name)
+            self._until(lambda: not (self._lanes.layout.busy or self._lanes.thumbnails.busy))
+
+    def _sort(self) -> None:
+        for name in ("sort_oldest", "sort_newest") * 2:
+            self._do(name)
+
+    def _filter(self) -> None:
+        for text in ("type:jpeg", "2010..2020", "rating:3+", "camera:canon", "folder:family", ""):
+            self._parts.searches.find_text(text)
+            self._answered_at()
+
+    def _select_all(self) -> None:
+        self._grid.setFocus()
+        self._press("Ctrl+A")
+        self._parts.searches.refresh()  # The selection is carried over to its answer.
+        self._until(lambda: not self._lanes.refresh.busy)
+        self._press("Ctrl+C", "Ctrl+E")
+        self._until(QApplication.activeModalWidget)
+        self._press("Esc")
+        self._window.activateWindow()
+        self._until(self._grid.hasFocus)
+        self._press("Home", "Shift+End", "Esc")
+
+    def _copy(self) -> None:
+        gallery = self._parts.gallery
+        gallery.choose(0)
+        gallery.select(lambda selection: selection.extend_to(min(MOST_CARRIED, len(gallery.ids)) - 1))
+        for name in ("copy", "copy_paths"):
+            self._do(name)
+            self._until(lambda: not self._lanes.lookups.busy)
+        QApplication.clipboard().clear()
+
+    def _step(self) -> None:
+        self._press("Home", "Space", *["Right"] * 20, "Esc", "Esc")
+
+    def _view(self, photo: Path) -> Iterator[Figure]:
+        picture = self._stage.viewer.picture
+        self._parts.arrivals.take_paths([photo])
+        self._until(lambda: self._parts.searches.active)
+        self._answered_at()
+        opened_at = perf_counter()
+        self._window.menus.actions["view"].trigger()
+        self._until(lambda: picture.viewport and not self._lanes.pictures.busy)
+        yield Figure(
+            "Window: the viewer shows a camera photo sharp", 1000 * (perf_counter() - opened_at), "ms"
+        )
+
+        def zoom() -> None:
+            self._press("0", "Right", "Down")
+            self._until(lambda: picture.region and not self._lanes.pictures.busy)
+            self._press("-", "-", "-", "0", "Esc")
+
+        yield self._stall("zooming in the viewer", zoom)
+        self._do("all")
+
+    def _made_up_groups(self) -> list[Group]:
+        """Pairs, and a large group now and then."""
+        photos = list(map(self._window.services.engine.photos.get, self._parts.gallery.ids[: 3 * GROUPS]))
+        groups: list[Group] = []
+        while len(photos) > 1 and len(groups) < GROUPS:
+            size = min(2 if len(groups) % 50 != 3 else 50, len(photos))
+            members = tuple(photos.pop() for _ in range(size))
+            groups.append(Group(members, frozenset({members[1].id})))
+        return groups
+
+    def _choose(self, groups: list[Group]) -> None:
+        page = self._stage.duplicates
+        page.show_groups(groups)
+        self._do("duplicates")
+        self._press(*["PgDown"] * 20)
+        for _ in range(2):
+            page.tick_all.click()
+            self._wait(KEY_SECONDS)
+        self._press("End")
+        self._wait(KEY_SECONDS)
+        self._do("all")
+
+    def _do(self, command: str) -> None:
+        self._window.menus.actions[command].trigger()
+        if self._parts.searches.running:
+            self._answered_at()
+        self._wait(FRAME_SECONDS)
+
+    def _press(self, *keys: str) -> None:
+        for key in keys:
+            combination = QKeySequence(key)[0]  # type: ignore[index]
+            QTest.keyClick(QApplication.focusWidget(), combination.key(), combination.keyboardModifiers())
+            self._wait(KEY_SECONDS / 2)
+
+    def _forget_answer(self) -> None:
+        self._filled_at = None
+
+    def _note_answer(self) -> None:
+        if self._filled_at is None and not self._parts.searches.running:
+            self._filled_at = perf_counter()
+
+    def _answered_at(self) -> float:
+        self._until(lambda: self._filled_at or not (self._parts.searches.running or self._grid.isVisible()))
+        if self._parts.searches.error:
+            raise self._parts.searches.error
+        return self._filled_at or perf_counter()
+
+    def _until(self, condition: Callable[[], object]) -> None:
+        deadline = perf_counter() + PATIENCE_SECONDS
+        while not condition():
+            if perf_counter() > deadline:
+                raise TimeoutError("The window did not get there.")
+            self._wait(0.005)
+
+    def _wait(self, seconds: float) -> None:
+        loop = QEventLoop()
+        QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+        loop.exec()
