@@ -15,12 +15,12 @@ import numpy as np
 import resources
 from core.features.places import place_name
 from core.library.catalogue import Catalogue
-from core.library.paths import stored
+from core.library.paths import SEPARATOR, stored
 from core.library.text_index import index_text
 
 _FIRST_DAY = datetime(2000, 1, 1)
 _DAYS = 25 * 365
-_WRITTEN_AT_ONCE = 50_000
+_WRITTEN_AT_ONCE = 20_000
 _CACHE_KB = 500_000
 _SHELVES = {"Family": 5, "Travel": 3, "Phone": 3, "Work": 1, "Scans": 0.3}
 _OCCASIONS = ("", "", "Birthday", "Wedding", "Holiday", "Christmas", "Beach", "Hike", "Fête", "New Year")
@@ -57,7 +57,7 @@ def add_rows(catalogue: Catalogue, root: Path, count: int, seed: int) -> np.ndar
     ids: list[int] = []
     while len(ids) < count:
         with catalogue.transaction() as db:
-            ids += [_insert(db, folder=folder, **row) for row in islice(rows, _WRITTEN_AT_ONCE)]
+            ids += _insert(db, folder, list(islice(rows, _WRITTEN_AT_ONCE)))
     db.execute(f"PRAGMA cache_size = {usual_cache}")
     return np.array(ids, np.int64)
 
@@ -69,17 +69,26 @@ def made_up_photos(root: Path, seed: int) -> Iterator[dict[str, Any]]:
         yield from life.occasion()
 
 
-def _insert(db: sqlite3.Connection, **row: Any) -> int:
-    directory = os.path.dirname(row["path"])
-    if not (known := db.execute("SELECT id FROM directories WHERE path = ?", (directory,)).fetchone()):
-        add = "INSERT INTO directories (folder, path) VALUES (?, ?)"
-        known = (db.execute(add, (row["folder"], directory)).lastrowid,)
-    (row["directory"],) = known
-    insert = f"INSERT INTO photos ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-    photo = db.execute(insert, list(row.values())).lastrowid
-    assert photo
-    index_text(db, photo)
-    return photo
+def _insert(db: sqlite3.Connection, folder: int | None, rows: list[dict[str, Any]]) -> list[int]:
+    """In one statement, since SQLite journals the pages that each statement's triggers touch."""
+    columns = ", ".join(rows[0])
+    db.execute(f"CREATE TEMP TABLE staged (parent, {columns})")
+    db.executemany(
+        f"INSERT INTO staged VALUES (?{', ?' * len(rows[0])})",
+        ((row["path"].rpartition(SEPARATOR)[0], *row.values()) for row in rows),
+    )
+    db.execute(
+        "INSERT OR IGNORE INTO directories (folder, path) SELECT DISTINCT ?, parent FROM staged", (folder,)
+    )
+    added = db.execute(
+        f"""INSERT INTO photos (folder, directory, {columns})
+            SELECT ?, (SELECT id FROM directories WHERE path = parent), {columns} FROM staged RETURNING id""",
+        (folder,),
+    )
+    ids = sorted(photo for (photo,) in added)
+    db.execute("DROP TABLE staged")
+    index_text(db, *ids)
+    return ids
 
 
 class _Life:

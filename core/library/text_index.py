@@ -17,20 +17,21 @@ MOST_TERMS = 500
 _FOLDER_WEIGHT = 0.6  # A folder's name says less of one photo than that photo's own text does.
 
 
-def index_text(db: sqlite3.Connection, photo_id: int) -> None:
-    """Writes a photo's terms anew from its row. A photo that has not been read yet has none."""
-    db.execute("DELETE FROM terms WHERE photo = ?", (photo_id,))
-    row = db.execute(
-        """SELECT path, (SELECT path FROM folders WHERE id = folder), title, caption, keywords, place
-           FROM photos WHERE id = ? AND width IS NOT NULL""",
-        (photo_id,),
-    ).fetchone()
-    if row is not None:
-        path, root, title, caption, keywords, place = row
+def index_text(db: sqlite3.Connection, *photo_ids: int) -> None:
+    """Writes the photos' terms anew from their rows. A photo that has not been read yet has none."""
+    wanted = (json.dumps(photo_ids),)
+    db.execute("DELETE FROM terms WHERE photo IN (SELECT value FROM json_each(?))", wanted)
+    rows = db.execute(
+        """SELECT id, path, (SELECT path FROM folders WHERE id = folder), title, caption, keywords, place
+           FROM photos WHERE id IN (SELECT value FROM json_each(?)) AND width IS NOT NULL""",
+        wanted,
+    )
+    weights = {}
+    for photo, path, root, title, caption, keywords, place in rows:
         *folders, name = _names(path, len(os.path.dirname(root))).split("/")
-        weights = _weights([name, title, place, *json.loads(keywords), caption], folders)
-        packed = json.dumps(weights, ensure_ascii=False, separators=(",", ":"))
-        db.execute("INSERT INTO terms VALUES (?, ?)", (photo_id, packed))
+        weights[photo] = _weights([name, title, place, *json.loads(keywords), caption], folders)
+    packed = json.dumps(weights, ensure_ascii=False)
+    db.execute("INSERT INTO terms SELECT CAST(key AS INTEGER), value FROM json_each(?)", (packed,))
 
 
 def terms_of(db: sqlite3.Connection, photo_id: int) -> dict[str, int]:
