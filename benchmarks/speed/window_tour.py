@@ -207,5 +207,5 @@ class Tour:
 
     def _wait(self, seconds: float) -> None:
         loop = QEventLoop()
-        QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+        QTimer.singleShot(round(1000 * seconds), loop, loop.quit)
         loop.exec()

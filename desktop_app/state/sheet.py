@@ -18,19 +18,15 @@ class Sheet:
         self.query = query
         self.results = results
         self.dated = results.sure > 0 and (not results.ranked or query.sort is not Sort.BEST)
-        shapes = np.clip(results.widths / np.maximum(results.heights, 1), NARROWEST, WIDEST)
         # Where each photo begins if all stand in one row of height 1, and where the last one ends.
-        self.edges = np.concatenate(([0.0], np.cumsum(shapes)))
-        # A binary search for the end of each row would take too long for a million photos.
-        middles = np.ceil((self.edges[:-1] + shapes / 2) * _NOTCHES).astype(np.int32)
-        spans = np.diff(middles, prepend=0, append=middles.max(initial=0) + 1)
-        self._nearest_edges = np.repeat(np.arange(len(self.edges), dtype=np.int32), spans)
+        self.edges = np.zeros(len(results.ids) + 1)
+        shapes = np.divide(results.widths, results.heights, out=self.edges[1:])
+        np.cumsum(shapes.clip(NARROWEST, WIDEST, out=shapes), out=shapes)
+        self._nearest_edges = _nearest_edge_table(self.edges)
         starts = np.zeros(min(results.sure, 1), np.int64)
-        self._months = results.taken[:0].astype("datetime64[M]")
         if self.dated:
-            months = results.taken[: results.sure].astype("datetime64[M]")
-            starts = np.append(starts, np.flatnonzero(np.diff(months.view(np.int64))) + 1)
-            self._months = months[starts]
+            starts = _month_starts(results.taken[: results.sure])
+        self._months = results.taken[starts if self.dated else slice(0)].astype("datetime64[M]")
         # The less certain photos are the last section.
         self.section_starts = np.append(starts, results.sure) if self.has_less_certain else starts
 
@@ -47,3 +43,25 @@ class Sheet:
     def first_sections_of_years(self) -> list[int]:
         years = self._months.astype("datetime64[Y]").view(np.int64)
         return [0, *(np.flatnonzero(np.diff(years)) + 1).tolist()] if self.dated else []
+
+
+def _nearest_edge_table(edges: np.ndarray) -> np.ndarray:
+    """For each notch. A binary search for the end of each row would take too long for a million photos."""
+    table = np.zeros(int(edges[-1] * _NOTCHES) + 2, np.int32)
+    middles = edges[:-1] + edges[1:]
+    middles *= _NOTCHES / 2
+    table[np.ceil(middles, out=middles).astype(np.intp)] = (
+        1  # No two share a notch, as no cell is that narrow.
+    )
+    return np.cumsum(table, out=table)
+
+
+def _month_starts(taken: np.ndarray) -> np.ndarray:
+    """The dates are in order, either way round."""
+    newest_first = taken[0] > taken[-1]
+    rising = taken[::-1] if newest_first else taken
+    first, last = rising[[0, -1]].astype("datetime64[M]")
+    turns = np.searchsorted(
+        rising.view(np.int64), np.arange(first + 1, last + 1).astype(taken.dtype).view(np.int64)
+    )
+    return np.union1d([0], len(taken) - turns if newest_first else turns)

@@ -1,15 +1,19 @@
 """Opens the window, or hands the arguments to the one that is open."""
 
+import gc
 import os
 import signal
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
 from core.engine import Engine
 from core.errors import LookalikeError
+from core.search.query import Query
 from desktop_app.state.wording import tr
 from desktop_app.window.shell.application import Application
 from desktop_app.window.shell.messages import Notice
@@ -42,6 +46,7 @@ def launch(paths: list[Path], library: Path | None) -> int:
         return 0
     app.file_opened.connect(lambda path: reception.receive([path]))
 
+    threading.Thread(target=_read_ahead, args=[engine], daemon=True).start()
     from desktop_app.window.main_window import MainWindow  # A second launch is spared this.
 
     with engine, UnexpectedErrors():
@@ -49,6 +54,8 @@ def launch(paths: list[Path], library: Path | None) -> int:
         reception.arrived.connect(window.parts.arrivals.take_paths)
         reception.arrived.connect(window.come_forward)
         window.parts.folders.library_moved.connect(lambda: reception.open(engine.catalogue.folder, []))
+        # What has loaded by then stays, and a full collection that went through it would stall the window.
+        window.parts.warmed_up.connect(lambda: gc.freeze())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: app.closeAllWindows())
         window.show()
@@ -64,3 +71,9 @@ def launch(paths: list[Path], library: Path | None) -> int:
         # The library survives this; an interpreter that is torn down under a thread may not.
         os._exit(status)
     return status
+
+
+def _read_ahead(engine: Engine) -> None:
+    """Loads the list of photos while the window is being built."""
+    with suppress(LookalikeError):  # The window's own search meets the same fault, and tells of it.
+        engine.searcher.search(Query())

@@ -1,6 +1,6 @@
 """The window's controllers, and how they hear of each other."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.spotlight import Spotlight
@@ -16,6 +16,8 @@ from desktop_app.window.shell.services import Services
 
 
 class Parts(QObject):
+    warmed_up = Signal()
+
     def __init__(self, services: Services, parent: QObject) -> None:
         super().__init__(parent)
         self.services = services
@@ -64,7 +66,8 @@ class Parts(QObject):
 
     def _warm_up(self) -> None:
         self.teaching.load()
-        self.services.lanes.hints.ask(lambda: self.services.engine.searcher.warm_up())
+        engine = self.services.engine
+        self.services.lanes.hints.ask(lambda: engine.searcher.warm_up(), lambda _: self.warmed_up.emit())
 
     def _use_model(self) -> None:
         self.indexing.restart()

@@ -49,13 +49,11 @@ def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(us
 
 
 def test_a_half_typed_word_shows_what_it_may_become(user, photo_of):
-    user.type("astr")
-    assert user.shown == [photo_of["astronaut"]] and user.results.count.text().startswith(
-        "1 match for “astro"
-    )
+    user.type("tab")
+    assert user.shown == [photo_of["cat"]] and user.results.count.text().startswith("1 match for “tabby")
     user.parts.searches.refresh()
     user.settle()
-    assert user.shown == [photo_of["astronaut"]] and user.window.field.edit.text() == "astr"
+    assert user.shown == [photo_of["cat"]] and user.window.field.edit.text() == "tab"
     user.press("Return")
     assert user.results.placard.isVisible() and user.results.placard.title.text() == "No sure matches"
     user.press("Ctrl+F")
