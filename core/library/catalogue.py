@@ -210,7 +210,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     try:
         db.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
-            "PRAGMA journal_size_limit = 8000000"
+            "PRAGMA journal_size_limit = 8000000; PRAGMA temp_store = MEMORY"
         )
     except sqlite3.DatabaseError:
         db.close()

@@ -1,5 +1,6 @@
 """The folders that the user has put in the library. The walk of one never reaches another."""
 
+import json
 import os
 import re
 import sqlite3
@@ -141,11 +142,11 @@ class Folders:
         part = {**tree(top), "folder": folder}
         with self._catalogue.transaction() as db:  # If this breaks off, a scan finds the photos again.
             db.execute(f"UPDATE directories SET fingerprint = NULL WHERE {_IN_PART}", part)
-        ids = db.execute(f"SELECT id FROM photos WHERE {_IN_PART}", part).fetchall()
+        ids = [photo for (photo,) in db.execute(f"SELECT id FROM photos WHERE {_IN_PART}", part)]
         for start in range(0, len(ids), _DELETED_AT_ONCE):
             with self._catalogue.transaction() as db:
-                batch = ids[start : start + _DELETED_AT_ONCE]
-                db.executemany("DELETE FROM photos WHERE id = ?", batch)
+                batch = json.dumps(ids[start : start + _DELETED_AT_ONCE])
+                db.execute("DELETE FROM photos WHERE id IN (SELECT value FROM json_each(?))", (batch,))
 
 
 def _in_natural_order(name: bytes) -> str:

@@ -33,21 +33,23 @@ def wipe(catalogue: Catalogue) -> None:
                     )
                 _write_anew(db, table)
         finally:
-            catalogue.db.execute("PRAGMA foreign_keys = ON")
+            catalogue.close()  # The next connection has foreign keys, and no temporary sqlite_sequence.
     wipe_codes(catalogue)
 
 
 def _write_anew(db: sqlite3.Connection, table: str) -> None:
-    columns = ", ".join(name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,)))
+    """By way of a twin in memory, to and from which SQLite copies rows without taking them apart."""
+    (definition,) = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,)).fetchone()
     attached = db.execute(
         "SELECT type, name, sql FROM sqlite_master WHERE tbl_name = ? AND type != 'table' AND sql NOT NULL",
         (table,),
     ).fetchall()
     for kind, name, _ in attached:
         db.execute(f"DROP {kind} {name}")
-    db.execute(f"CREATE TABLE spare AS SELECT {columns} FROM {table}")
+    db.execute(definition.replace(f"TABLE {table}", "TEMP TABLE spare", 1))
+    db.execute(f"INSERT INTO spare SELECT * FROM {table}")
     db.execute(f"DELETE FROM {table}")
-    db.execute(f"INSERT INTO {table} ({columns}) SELECT * FROM spare")
+    db.execute(f"INSERT INTO {table} SELECT * FROM spare")
     db.execute("DROP TABLE spare")
     for _, _, sql in attached:
         db.execute(sql)

@@ -8,10 +8,20 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and gives its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Imports wait: each indexing worker loads this module too, and a double click needs no parser.
     try:
-        # Imported here because each indexing worker imports this module too, and needs none of it.
+        if not arguments:
+            from desktop_app.window.launch import launch
+
+            return launch([], None)
         from desktop_app.cli.app import run
 
-        return run(sys.argv[1:] if arguments is None else arguments)
+        return run(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        from desktop_app.cli.output import explained, say
+
+        say(f"lookalike: {explained(error)}")
+        return 1

@@ -1,4 +1,4 @@
-"""Puts the commands together, and turns each failure into one line and an exit status."""
+"""Puts the commands together, and turns a mistake in one into a line and an exit status."""
 
 import os
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from core.errors import LookalikeError
 from desktop_app.cli import concepts, folders, index, model, reports, saved, search
-from desktop_app.cli.output import explained, say, write_lines
+from desktop_app.cli.output import say, write_lines
 
 _LIBRARY = "--library"
 
@@ -119,6 +119,3 @@ def run(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         say(f"lookalike: {error.format_message()}")
         return error.exit_code
-    except Exception as error:
-        say(f"lookalike: {explained(error)}")
-        return 1

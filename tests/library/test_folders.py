@@ -113,6 +113,7 @@ def test_no_name_lingers_in_the_pages_that_it_shared_with_other_photos(library, 
     assert library.photos.status().photos == len(kept)
     assert set(rows(library, "SELECT sql FROM sqlite_master")) == set(schema)
     assert rows(library, "PRAGMA foreign_key_check") == []
+    assert rows(library, "SELECT seq FROM sqlite_sequence WHERE name = 'photos'") == [(photo.lastrowid,)]
 
 
 def test_a_lost_backup_is_made_again(library, home, album):
