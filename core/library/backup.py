@@ -11,7 +11,7 @@ _USER_DATA = {
     "folders": "path",
     "excluded": "path",
     "saved_searches": "name, query",
-    "concept_marks": "concept, digest, is_right, embedding",
+    "concept_marks": "concept, digest, size, is_right, embedding",
     "concept_classifiers": "concept, weights",
     "kept_pairs": "first, second",
 }

@@ -115,6 +115,7 @@ CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL);
 CREATE TABLE concept_marks (
     concept TEXT NOT NULL,
     digest BLOB NOT NULL,
+    size INTEGER NOT NULL,
     is_right INTEGER NOT NULL,
     embedding BLOB NOT NULL,
     PRIMARY KEY (concept, digest)

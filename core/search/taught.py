@@ -15,6 +15,7 @@ from core.search.by_words import plain_products
 from core.search.evidence import Evidence, shortlisted
 
 _STRANGERS = 300
+_MOST_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -24,20 +25,34 @@ class Concept:
     wrong: int
 
 
+def linear_svm(samples: np.ndarray, signs: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """Weights, then a bias, that minimise half their squared length plus the costed squared hinge losses.
+
+    Newton's method: a ridge regression on the samples within the margin, until they stay the same.
+    scikit-learn's takes a second to import, and its OpenMP crashes beside faiss's on macOS.
+    """
+    signed = np.column_stack([samples, np.ones(len(samples))]) * signs[:, None]
+    within = np.ones(len(signed), bool)
+    for _ in range(_MOST_STEPS):
+        costed = 2 * signed[within].T * costs[within]
+        weights = np.linalg.solve(costed @ signed[within] + np.eye(len(costed)), costed.sum(axis=1))
+        if np.array_equal(within, within := signed @ weights < 1):
+            break
+    return weights
+
+
 def classifier(embeddings: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Weights on the plain embedding, then a bias. The marked photos lie at about 1 and -1."""
-    from sklearn.svm import LinearSVC  # Slow to import, and not needed for searching.
-
     encoder = AttributeEncoder.shipped()
     mean = encoder.plain_axes.mean
     # A few wrong photos can't stand for all else, so made-up ordinary ones help, with less weight.
-    codes = np.random.default_rng(0).integers(256, size=(_STRANGERS, len(encoder.plain_quantiser.centroids)))
+    parts, words, _ = encoder.plain_quantiser.centroids.shape
+    codes = np.random.default_rng(0).integers(words, size=(_STRANGERS, parts))
     strangers = encoder.plain_quantiser.decode(codes) @ encoder.plain_axes.axes.T
-    samples = np.concatenate([embeddings - mean, strangers])
-    labels = np.concatenate([right, np.zeros(_STRANGERS, bool)])
-    weights = np.concatenate([np.ones(len(right)), np.full(_STRANGERS, 0.03)])
-    svm = LinearSVC(C=3, random_state=0).fit(samples, labels, sample_weight=weights)
-    return np.append(svm.coef_[0], svm.intercept_[0] - svm.coef_[0] @ mean).astype(np.float32)
+    signs = np.concatenate([np.where(right, 1, -1), np.full(_STRANGERS, -1)])
+    costs = 3 * np.concatenate([np.ones(len(right)), np.full(_STRANGERS, 0.03)])
+    fitted = linear_svm(np.concatenate([embeddings - mean, strangers]), signs, costs)
+    return np.append(fitted[:-1], fitted[-1] - fitted[:-1] @ mean).astype(np.float32)
 
 
 class TaughtConcepts:
@@ -53,7 +68,7 @@ class TaughtConcepts:
 
     def marks(self, name: str) -> dict[int, bool]:
         rows = self._catalogue.db.execute(
-            "SELECT id, is_right FROM concept_marks JOIN visible USING (digest) WHERE concept = ?",
+            "SELECT id, is_right FROM concept_marks JOIN visible USING (size, digest) WHERE concept = ?",
             (self._known(name),),
         )
         return {photo: bool(right) for photo, right in rows}
@@ -72,7 +87,7 @@ class TaughtConcepts:
             embeddings = snapshot.embeddings(rows).astype(np.float16)
         with self._catalogue.transaction() as db:
             db.executemany(
-                "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, ?, ? FROM photos WHERE id = ?",
+                "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, size, ?, ? FROM photos WHERE id = ?",
                 [
                     (name, right, e.tobytes(), photo)
                     for (photo, right), e in zip(verdicts.items(), embeddings, strict=True)
