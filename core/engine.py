@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import platformdirs
 
 from core.features.model_store import ModelStore, built_in_folder
+from core.lazy import lazy
 from core.library.catalogue import Catalogue
 from core.library.folders import Folders
 from core.library.photos import Photos
@@ -40,41 +40,41 @@ class Engine:
         self.photos = Photos(self.catalogue)
         self.samples = Samples(self.folders, library)
 
-    @cached_property
+    @lazy
     def indexer(self) -> Indexer:
         from core.indexing.indexer import Indexer
 
         return Indexer(self.catalogue, self.model)
 
-    @cached_property
+    @lazy
     def searcher(self) -> Searcher:
         from core.search.searcher import Searcher
 
         return Searcher(self.catalogue, self.model)
 
-    @cached_property
+    @lazy
     def completion(self) -> Completion:
         from core.search.completion import Completion
 
         return Completion(self.catalogue, self.searcher.concepts_in_library)
 
-    @cached_property
+    @lazy
     def duplicates(self) -> Duplicates:
         from core.search.duplicates import Duplicates
 
         return Duplicates(self.catalogue, self.searcher.index)
 
-    @cached_property
+    @lazy
     def taught(self) -> TaughtConcepts:
         return self.searcher.taught
 
-    @cached_property
+    @lazy
     def saved(self) -> SavedSearches:
         from core.search.saved import SavedSearches
 
         return SavedSearches(self.catalogue)
 
-    @cached_property
+    @lazy
     def files(self) -> FileActions:
         from core.library.file_actions import FileActions
 

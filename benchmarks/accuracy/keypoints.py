@@ -68,6 +68,7 @@ def mixes(bench: Bench) -> Iterator[Figure]:
         ]
         cost = 1000 * (time.process_time() - started) / len(photos)
         table = postings.in_order([DETAIL.postings_of(detail, row) for row, detail in enumerate(details)])
-        value = _mean_precision(bench, encoder, [Table(table, np.arange(len(paths)))], paths, aspects)
+        tables = [Table(table, postings.cell_starts(table, DETAIL.layout.cells), np.arange(len(paths)))]
+        value = _mean_precision(bench, encoder, tables, paths, aspects)
         yield Figure(f"{' + '.join(mix)}: COIL mAP", value)
         yield Figure("… to encode a photo, SIFT's own time aside", cost, "ms")

@@ -30,19 +30,19 @@ def attribute_encoder(
 ) -> AttributeEncoder:
     scores = embeddings @ concepts.T
     mean, spread = scores.mean(axis=0), scores.std(axis=0)
-    whitened = fitting.principal_axes((scores - mean) / spread, records.SUBJECT_BYTES * 8, whitening=1)
+    whitened = fitting.principal_axes((scores - mean) / spread, 256, whitening=1)
     whitening = Projection(embeddings.mean(axis=0), (concepts.T / spread) @ whitened.axes)
-    whitening = fitting.dealt_out(whitening, records.SUBJECT_BYTES)
-    plain_axes = fitting.dealt_out(fitting.principal_axes(embeddings, 768), records.PLAIN_BYTES)
+    whitening = fitting.dealt_out(whitening, records.SUBJECT_PARTS)
+    plain_axes = fitting.dealt_out(fitting.principal_axes(embeddings, 768), records.PLAIN_PARTS)
     return AttributeEncoder(
         np.array(list(names)),
         np.array(list(names.values())),
         concepts,
         (mean - mean.mean()) / 3,
         whitening,
-        fitting.product_quantiser(unit(whitening(embeddings)), records.SUBJECT_BYTES),
+        fitting.short_quantiser(unit(whitening(embeddings)), records.SUBJECT_PARTS),
         plain_axes,
-        fitting.product_quantiser(plain_axes(embeddings), records.PLAIN_BYTES),
+        fitting.short_quantiser(plain_axes(embeddings), records.PLAIN_PARTS),
     )
 
 
@@ -89,10 +89,8 @@ def fisher_encoder(photos: Sequence[Keypoints]) -> FisherEncoder:
     ]
     mean = whole.mean(axis=0)
     vectors = unit(np.concatenate([whole, halves]) - mean)
-    reduction = fitting.dealt_out(
-        fitting.principal_axes(vectors, records.FISHER_BYTES * 8), records.FISHER_BYTES
-    )
-    quantiser = fitting.product_quantiser(reduction(vectors), records.FISHER_BYTES)
+    reduction = fitting.dealt_out(fitting.principal_axes(vectors, 256), records.FISHER_PARTS)
+    quantiser = fitting.short_quantiser(reduction(vectors), records.FISHER_PARTS)
     return FisherEncoder(
         mixture, mean, reduction, quantiser, fitting.product_quantiser(vectors[:300].reshape(-1, 4), 1)
     )
@@ -125,7 +123,5 @@ def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> Key
 
 def look_encoder(photos: Sequence[Keypoints]) -> LookEncoder:
     looks = np.stack([look(keypoints.pixels) for keypoints in photos])
-    reduction = fitting.dealt_out(
-        fitting.principal_axes(looks, records.LOOK_BYTES * 2, 0.5), records.LOOK_BYTES
-    )
-    return LookEncoder(reduction, fitting.product_quantiser(unit(reduction(looks)), records.LOOK_BYTES))
+    reduction = fitting.dealt_out(fitting.principal_axes(looks, records.LOOK_PARTS, 0.5), records.LOOK_PARTS)
+    return LookEncoder(reduction, fitting.short_quantiser(unit(reduction(looks)), records.LOOK_PARTS))

@@ -44,8 +44,13 @@ def vocabulary(descriptors: Sequence[np.ndarray], words: int) -> Vocabulary:
     return Vocabulary(np.hstack([codebook(descriptor, words) for descriptor in descriptors]))
 
 
-def product_quantiser(vectors: np.ndarray, parts: int) -> ProductQuantiser:
-    return ProductQuantiser(np.stack([codebook(part, 256) for part in np.hsplit(vectors, parts)]))
+def product_quantiser(vectors: np.ndarray, parts: int, words: int = 256) -> ProductQuantiser:
+    return ProductQuantiser(np.stack([codebook(part, words) for part in np.hsplit(vectors, parts)]))
+
+
+def short_quantiser(vectors: np.ndarray, parts: int) -> ProductQuantiser:
+    """Four bits a part, for the fast scan."""
+    return product_quantiser(vectors, parts, words=16)
 
 
 def fisher_mixture(sift: np.ndarray) -> Mixture:

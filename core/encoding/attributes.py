@@ -37,19 +37,28 @@ class AttributeEncoder(Trained):
     def vectors(self, embeddings: np.ndarray) -> np.ndarray:
         return unit(self.whitening(embeddings))
 
-    def packed(self, embedding: np.ndarray) -> np.ndarray:
-        """A byte for each dimension of what sets it apart from the average photo."""
-        centred = embedding - self.plain_axes.mean
-        scale = np.abs(centred).max() / 127
-        return np.array((scale, np.rint(centred / scale)), EMBEDDING)
+    def packed(self, embeddings: np.ndarray) -> np.ndarray:
+        """A byte for each dimension of what sets each apart from the average photo."""
+        centred = embeddings - self.plain_axes.mean
+        packed = np.empty(centred.shape[:-1], EMBEDDING)
+        packed["scale"] = np.abs(centred).max(axis=-1) / 127
+        packed["values"] = np.rint(centred / packed["scale"][..., None])
+        return packed
 
     def unpacked(self, packed: np.ndarray) -> np.ndarray:
         return packed["values"] * packed["scale"][:, None] + self.plain_axes.mean
 
+    def products(self, packed: np.ndarray, vector: np.ndarray) -> np.ndarray:
+        return np.einsum("ij,j", packed["values"], vector) * packed["scale"] + self.plain_axes.mean @ vector
+
     def summary(self, embedding: np.ndarray) -> tuple[np.ndarray, float]:
         """The photo's strongest concepts, and the level that its well-fitting concepts reach."""
         scores = self.concepts @ embedding
-        return self._strongest(scores), float(np.sort(scores)[-_FITTING:].mean())
+        return self._strongest(scores), float(self.level(scores))
+
+    @staticmethod
+    def level(scores: np.ndarray) -> np.ndarray:
+        return np.partition(scores, -_FITTING)[..., -_FITTING:].mean(axis=-1)
 
     def _strongest(self, scores: np.ndarray) -> np.ndarray:
         """A photo of a deer also scores for every other kind of deer, so a choice pushes rivals down."""

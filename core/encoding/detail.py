@@ -6,7 +6,7 @@ from PIL import Image
 from core.encoding.fisher import FISHER_KEYPOINTS, FisherEncoder
 from core.encoding.keypoint_codes import KeypointEncoder, frames_of, pack_geometry
 from core.encoding.look_codes import LookEncoder
-from core.encoding.records import DETAIL, STORED_KEYPOINTS, keypoint_records
+from core.encoding.records import DETAIL, STORED_KEYPOINTS, as_nibbles, keypoint_records
 from core.features.keypoints import Keypoints, detect, working_pixels
 
 DETAIL_SIDE = 450
@@ -21,8 +21,8 @@ def detail_record(keypoints: Keypoints) -> bytes:
     vector = fisher.vector(keypoints.sift)
     record = np.zeros((), DETAIL)
     record["fine_fisher"] = fisher.fine_code(vector)
-    record["fisher"] = fisher.quantiser.encode(fisher.reduction(vector[None]))
-    record["look"] = look.quantiser.encode(look.vector(keypoints.pixels)[None])
+    record["fisher"] = as_nibbles(fisher.quantiser.encode(fisher.reduction(vector[None])))
+    record["look"] = as_nibbles(look.quantiser.encode(look.vector(keypoints.pixels)[None]))
     return record.tobytes() + encode_keypoints(keypoints, KeypointEncoder.shipped()).tobytes()
 
 

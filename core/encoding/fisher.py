@@ -52,6 +52,9 @@ class FisherEncoder(Trained):
     def fine_code(self, vector: np.ndarray) -> np.ndarray:
         return self.fine_quantiser.encode(vector.reshape(-1, 4)).ravel()
 
+    def fine_vectors(self, fine_codes: np.ndarray) -> np.ndarray:
+        return self.fine_quantiser.decode(fine_codes.reshape(-1, 1)).reshape(-1, len(self.mean))
+
     def products(self, vector: np.ndarray, fine_codes: np.ndarray) -> np.ndarray:
         table = vector.reshape(-1, 4) @ self.fine_quantiser.centroids[0].T
         return table.take(fine_codes + np.arange(0, table.size, 256)).sum(axis=1)

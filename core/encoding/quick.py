@@ -21,8 +21,6 @@ def quick_record(embedding: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     vectors = patches.vectors(tokens)
     record = np.zeros((), QUICK)
     record["embedding"] = attributes.packed(embedding)
-    record["plain"] = attributes.plain_quantiser.encode(attributes.plain_axes(embedding[None]))
-    record["subject"] = attributes.quantiser.encode(attributes.vectors(embedding[None]))
     record["strongest"], record["level"] = attributes.summary(embedding)
     record["patch_cells"] = patches.vocabulary.cells(patches.descriptors(vectors))
     record["patches"] = patches.quantiser.encode(vectors)

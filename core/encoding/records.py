@@ -2,10 +2,12 @@
 
 import numpy as np
 
-PLAIN_BYTES = 96
-SUBJECT_BYTES = 32
-FISHER_BYTES = 32
-LOOK_BYTES = 32
+# The short codes, which are scanned for every photo, have four bits a part. The first two are made from the
+# embedding, and only index files hold them.
+PLAIN_PARTS = 256
+SUBJECT_PARTS = 128
+FISHER_PARTS = 64
+LOOK_PARTS = 64
 PATCH_BYTES = 16
 PATCHES = 196
 STORED_KEYPOINTS = 470  # As many as fit in 25 KB a photo, catalogue and index files together.
@@ -14,8 +16,6 @@ EMBEDDING = np.dtype([("scale", "<f4"), ("values", "i1", 768)])
 QUICK = np.dtype(
     [
         ("embedding", EMBEDDING),
-        ("plain", "u1", PLAIN_BYTES),
-        ("subject", "u1", SUBJECT_BYTES),
         ("strongest", "<u2", 5),
         ("level", "<f4"),  # How well the photo's own concepts describe it: what words have to come up to.
         ("patch_cells", "<u2", PATCHES),
@@ -24,9 +24,19 @@ QUICK = np.dtype(
 )
 
 # Detail codes are one DETAIL record, then any number of KEYPOINT records.
-DETAIL = np.dtype([("fine_fisher", "u1", 1024), ("fisher", "u1", FISHER_BYTES), ("look", "u1", LOOK_BYTES)])
+DETAIL = np.dtype(
+    [("fine_fisher", "u1", 1024), ("fisher", "u1", FISHER_PARTS // 2), ("look", "u1", LOOK_PARTS // 2)]
+)
 KEYPOINT = np.dtype([("cell_low", "<u2"), ("cell_high_and_geometry", "<u4"), ("code", "u1", 8)])
 _GEOMETRY_BITS = 28
+
+
+def as_nibbles(codes: np.ndarray) -> np.ndarray:
+    return codes[:, ::2] | codes[:, 1::2] << 4
+
+
+def from_nibbles(packed: np.ndarray) -> np.ndarray:
+    return np.stack([packed & 15, packed >> 4], axis=2).reshape(len(packed), 2 * packed.shape[1])
 
 
 def short_patch_codes(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,10 +45,14 @@ def short_patch_codes(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return payloads, np.ascontiguousarray(codes[:, :8]).view("<u8")
 
 
-def posted_patches(payloads: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The places, and the first ten bytes of the codes."""
-    code_parts = (np.ascontiguousarray(words), payloads.astype("<u2")[:, None])
-    return payloads >> 16, np.hstack([part.view(np.uint8) for part in code_parts])
+def posted_patch_code(postings: np.ndarray) -> list[np.ndarray]:
+    """The first ten bytes of the codes, a column for each."""
+    columns = postings.view(np.uint8).T
+    return [*columns[8:], *columns[:2]]
+
+
+def posted_patch_places(payloads: np.ndarray) -> np.ndarray:
+    return payloads >> 16
 
 
 def keypoint_records(cells: np.ndarray, geometry: np.ndarray, codes: np.ndarray) -> np.ndarray:

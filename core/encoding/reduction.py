@@ -1,5 +1,6 @@
 """Makes vectors shorter: a learnt projection, then product quantisation."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,21 +16,39 @@ class Projection:
 
 
 @dataclass(frozen=True)
+class Lookup:
+    """What each word of each part adds to a code's score for each of some vectors."""
+
+    tables: np.ndarray
+
+    def __call__(self, owners: np.ndarray, parts: Iterable[np.ndarray]) -> np.ndarray:
+        """Each code's score for the vector that `owners` names. `parts` are the codes' first columns."""
+        sums, places = np.zeros(len(owners), np.float32), (owners << 8).astype("<i8", copy=False)
+        lowest_bytes = places.view(np.uint8)[::8]  # Setting these is quicker than widening and adding.
+        for table, words in zip(self.tables, parts, strict=False):
+            lowest_bytes[:] = words
+            sums += table.take(places, mode="wrap")
+        return sums
+
+
+@dataclass(frozen=True)
 class ProductQuantiser:
-    """`centroids` is parts × 256 × the length of a part. A code is one byte a part."""
+    """`centroids` is parts × words × the length of a part. A code is a row of words."""
 
     centroids: np.ndarray
 
     def encode(self, vectors: np.ndarray) -> np.ndarray:
         return np.ascontiguousarray(self._tables(vectors).argmin(axis=2).T, np.uint8)
 
-    def products(self, vectors: np.ndarray, owners: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        """The inner product of each code, or of its first parts, with the vector that `owners` names."""
-        return _looked_up(self._parts(vectors) @ self.centroids.swapaxes(1, 2), owners, codes)
+    def products(self, vectors: np.ndarray) -> Lookup:
+        """For a quantiser of 256 words."""
+        return Lookup(self._parts(vectors) @ self.centroids.swapaxes(1, 2))
 
-    def distances(self, vectors: np.ndarray, owners: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    def distances(self, vectors: np.ndarray) -> Lookup:
         """As `products`, for squared distances."""
-        return (vectors**2).sum(axis=1)[owners] + _looked_up(self._tables(vectors), owners, codes)
+        tables = self._tables(vectors)
+        tables[0] += (vectors**2).sum(axis=1, keepdims=True)
+        return Lookup(tables)
 
     def decode(self, codes: np.ndarray) -> np.ndarray:
         parts, words, length = self.centroids.shape
@@ -40,13 +59,8 @@ class ProductQuantiser:
         return vectors.reshape(len(vectors), *self.centroids.shape[::2]).swapaxes(0, 1)
 
     def _tables(self, vectors: np.ndarray) -> np.ndarray:
-        """Parts × vectors × 256 squared distances, less each part's own squared length."""
+        """Parts × vectors × words squared distances, less each part's own squared length."""
         lengths = (self.centroids**2).sum(axis=2)[:, None]
-        return lengths - 2 * self._parts(vectors) @ self.centroids.swapaxes(1, 2)
-
-
-def _looked_up(tables: np.ndarray, owners: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    sums, starts = np.zeros(len(codes), np.float32), owners * 256
-    for table, words in zip(tables, codes.T, strict=False):
-        sums += table.take(starts + words)
-    return sums
+        tables = (-2 * self._parts(vectors)) @ self.centroids.swapaxes(1, 2)
+        tables += lengths
+        return tables

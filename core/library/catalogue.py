@@ -17,7 +17,7 @@ CATALOGUE = "catalogue.sqlite"
 SET_ASIDE = "damaged-catalogue.sqlite"
 MOVED_TO = "moved-to"
 
-_SCHEMA = ("schema.sql", "tally.sql", "term_lists.sql", "labels.sql")
+_SCHEMA = ("schema.sql", "tally.sql", "term_lists.sql", "labels.sql", "roster.sql")
 _DAMAGE_SEEN = "damage-seen"
 _CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked whole; a larger one as it is read.
 _WAIT_SECONDS = 30

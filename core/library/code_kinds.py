@@ -1,15 +1,17 @@
 """The two kinds of codes, and what an index file keeps of each."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.encoding import records
+from core.encoding.attributes import AttributeEncoder
 from core.encoding.version import DETAIL_VERSION, QUICK_VERSION
 from core.index import postings
-from core.library.segment_file import Segment
+from core.index.interleaving import interleaved
+from core.library.segment_file import Layout, Segment
 
 
 def _patch_postings(data: bytes, photo: int) -> np.ndarray:
@@ -22,41 +24,77 @@ def _keypoint_postings(data: bytes, photo: int) -> np.ndarray:
     return postings.pack(cells, photo, geometry, codes.view("<u8"))
 
 
-@dataclass(frozen=True)
+def _short_quick_codes(stored: np.ndarray) -> dict[str, np.ndarray]:
+    encoder = AttributeEncoder.shipped()
+    embeddings = encoder.unpacked(stored["embedding"])
+    return {
+        "plain": encoder.plain_quantiser.encode(encoder.plain_axes(embeddings)),
+        "subject": encoder.quantiser.encode(encoder.vectors(embeddings)),
+    }
+
+
+def _short_detail_codes(stored: np.ndarray) -> dict[str, np.ndarray]:
+    return {name: records.from_nibbles(stored[name]) for name in ("fisher", "look")}
+
+
+@dataclass(frozen=True, eq=False)
 class Kind:
     name: str
     version: str
     record: np.dtype
-    scanned: tuple[str, ...]  # The fields of the record that searches read for every photo.
+    layout: Layout
     postings_of: Callable[[bytes, int], np.ndarray]
-    posting_words: int
+    short_codes_of: Callable[[np.ndarray], dict[str, np.ndarray]]
 
     @property
     def table(self) -> str:
         return f"{self.name}_codes"
 
-    @property
-    def scan_record(self) -> np.dtype:
-        return np.dtype([("serial", "<i8"), *((field, self.record[field]) for field in self.scanned)])
+    def records_of(self, db: sqlite3.Connection, photo_id: int) -> np.ndarray:
+        """The photo's record, or none."""
+        rows = db.execute(
+            f"SELECT data FROM {self.table} WHERE photo = ? AND version = ?", (photo_id, self.version)
+        )
+        return self._records(data for (data,) in rows)
 
-    def serials(self, db: sqlite3.Connection) -> np.ndarray:
-        rows = db.execute(f"SELECT serial FROM {self.table} WHERE version = ?", (self.version,))
-        return np.sort(np.fromiter((serial for (serial,) in rows), np.int64))
+    def _records(self, stored: Iterable[bytes]) -> np.ndarray:
+        return np.frombuffer(b"".join(data[: self.record.itemsize] for data in stored), self.record)
 
     def build(self, db: sqlite3.Connection, first: int, last: int) -> Segment:
         """A segment of the catalogue's codes with these serials."""
         select = f"SELECT serial, data FROM {self.table} WHERE serial BETWEEN ? AND ? AND +version = ?"
         rows = db.execute(f"{select} ORDER BY serial", (first, last, self.version)).fetchall()
-        stored = np.frombuffer(b"".join(data[: self.record.itemsize] for _, data in rows), self.record)
-        photos = np.empty(len(rows), self.scan_record)
-        photos["serial"] = [serial for serial, _ in rows]
-        for field in self.scanned:
-            photos[field] = stored[field]
-        parts = [self.postings_of(data, number) for number, (_, data) in enumerate(rows)]
-        return Segment(photos, postings.in_order([np.empty((0, self.posting_words), np.uint64), *parts]))
+        stored = self._records(data for _, data in rows)
+        photos = np.empty(len(rows), self.layout.photo)
+        for field in photos.dtype.names or ():
+            photos[field] = [serial for serial, _ in rows] if field == "serial" else stored[field]
+        short_codes = {name: interleaved(codes) for name, codes in self.short_codes_of(stored).items()}
+        table = postings.in_order([self.postings_of(data, number) for number, (_, data) in enumerate(rows)])
+        return Segment(photos, short_codes, table, self.layout.cells)
 
 
+_SERIAL = ("serial", "<u4")
 QUICK = Kind(
-    "quick", QUICK_VERSION, records.QUICK, ("plain", "subject", "strongest", "level"), _patch_postings, 2
+    "quick",
+    QUICK_VERSION,
+    records.QUICK,
+    Layout(
+        np.dtype([_SERIAL, *((field, records.QUICK[field]) for field in ("strongest", "level"))]),
+        {"plain": records.PLAIN_PARTS, "subject": records.SUBJECT_PARTS},
+        cells=1 << 16,
+    ),
+    _patch_postings,
+    _short_quick_codes,
 )
-DETAIL = Kind("detail", DETAIL_VERSION, records.DETAIL, ("fisher", "look"), _keypoint_postings, 2)
+DETAIL = Kind(
+    "detail",
+    DETAIL_VERSION,
+    records.DETAIL,
+    Layout(
+        np.dtype([_SERIAL]),
+        {"fisher": records.FISHER_PARTS, "look": records.LOOK_PARTS},
+        cells=1 << postings.CELL_BITS,
+    ),
+    _keypoint_postings,
+    _short_detail_codes,
+)

@@ -1,45 +1,86 @@
-"""One index file: the postings and scan codes of a run of photos, written once and then only mapped."""
+"""One index file: the postings and short codes of a run of photos, written once and then only mapped.
 
+In order: the postings, where each cell's start (in a large file), a record for each photo, each kind of short
+code, and a footer.
+"""
+
+import math
 import mmap
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import xxhash
 
+from core.index import postings
+from core.index.interleaving import blocks_shape
+
 _FOOTER = np.dtype([("postings", "<u8"), ("photos", "<u8"), ("checksum", "<u8")])
-_BLOCK = 1 << 16
-_CHECKED_BLOCKS = 256
+_CHECKED_WHOLE = 1 << 24
+_SAMPLES, _SAMPLE = 64, 1 << 14
+_POSTINGS_A_STORED_START = 16  # With fewer, the starts would add much to the file and are quick to count.
 
 
 class DamagedSegment(Exception):
     pass
 
 
-class Segment(NamedTuple):
-    photos: np.ndarray  # A record for each photo: its `serial`, and the codes that are scanned.
+class Layout(NamedTuple):
+    photo: np.dtype
+    short_parts: Mapping[str, int]
+    cells: int
+
+    def starts_stored(self, posting_count: int) -> bool:
+        return posting_count >= _POSTINGS_A_STORED_START * self.cells
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    photos: np.ndarray  # A record for each photo, with its `serial`.
+    short_codes: Mapping[str, np.ndarray]  # Interleaved.
     postings: np.ndarray
+    cells: int
+    stored_starts: np.ndarray | None = None
+
+    @cached_property
+    def serials(self) -> np.ndarray:
+        return self.photos["serial"].astype(np.intp)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        stored = self.stored_starts
+        return postings.cell_starts(self.postings, self.cells) if stored is None else stored
 
 
 def _checksum(body: np.ndarray) -> int:
-    """Covers a file of up to 16 MB whole, and a larger one in even samples, so that opening stays quick."""
-    digest = xxhash.xxh3_64()
-    for start in range(0, len(body), max(_BLOCK, len(body) // _CHECKED_BLOCKS)):
-        digest.update(body[start : start + _BLOCK].data)
-    return digest.intdigest()
+    """Covers a small file whole, and a larger one in even samples, so that opening stays quick."""
+    if len(body) > _CHECKED_WHOLE:
+        body = body[len(body) % _SAMPLES :].reshape(_SAMPLES, -1)[:, -_SAMPLE:].copy()
+    return xxhash.xxh3_64_intdigest(body.data)
 
 
-def write_segment(path: Path, photos: np.ndarray, postings: Iterable[np.ndarray]) -> None:
+def write_segment(
+    path: Path,
+    layout: Layout,
+    photos: np.ndarray,
+    short_codes: Mapping[str, np.ndarray],
+    tables: Iterable[np.ndarray],
+) -> None:
     partial = path.with_suffix(".partial")
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            count = 0
-            for piece in postings:
-                file.write(piece.tobytes())
-                count += len(piece)
+            count = sum(file.write(table.tobytes()) for table in tables) // postings.BYTES
+            if layout.starts_stored(count):
+                file.flush()
+                written = np.memmap(partial, "<u8", "r").reshape(count, -1)
+                file.write(postings.cell_starts(written, layout.cells).tobytes())
+                del written  # Windows renames no file that is mapped.
             file.write(photos.tobytes())
+            file.writelines(short_codes[name].tobytes() for name in layout.short_parts)
             file.flush()
             checksum = _checksum(np.memmap(partial, np.uint8, "r"))
             file.write(np.array((count, len(photos), checksum), _FOOTER).tobytes())
@@ -50,14 +91,27 @@ def write_segment(path: Path, photos: np.ndarray, postings: Iterable[np.ndarray]
         partial.unlink(missing_ok=True)
 
 
-def open_segment(path: Path, photo_record: np.dtype, posting_words: int) -> Segment:
+def open_segment(path: Path, layout: Layout) -> Segment:
     with path.open("rb") as file:
         if os.fstat(file.fileno()).st_size < _FOOTER.itemsize:
             raise DamagedSegment(path)
         content = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
     body = content[: -_FOOTER.itemsize]
-    postings, photos, checksum = content[-_FOOTER.itemsize :].view(_FOOTER)[0].item()
-    border = postings * posting_words * 8
-    if len(body) != border + photos * photo_record.itemsize or checksum != _checksum(body):
+    count, photo_count, checksum = content[-_FOOTER.itemsize :].view(_FOOTER)[0].item()
+    shapes = {name: blocks_shape(photo_count, parts) for name, parts in layout.short_parts.items()}
+    sizes = [
+        count * postings.BYTES,
+        4 * (layout.cells + 1) * layout.starts_stored(count),
+        photo_count * layout.photo.itemsize,
+        *map(math.prod, shapes.values()),
+    ]
+    if len(body) != sum(sizes) or checksum != _checksum(body):
         raise DamagedSegment(path)
-    return Segment(body[border:].view(photo_record), body[:border].view("<u8").reshape(-1, posting_words))
+    table, starts, photos, *blocks = np.split(body, np.cumsum(sizes)[:-1])
+    return Segment(
+        photos.view(layout.photo),
+        {name: part.reshape(shape) for (name, shape), part in zip(shapes.items(), blocks, strict=True)},
+        table.view("<u8").reshape(-1, postings.WORDS),
+        layout.cells,
+        starts.view("<u4") if len(starts) else None,
+    )

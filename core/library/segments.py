@@ -6,118 +6,111 @@ size merge, so a photo is rewritten a few times in all and the whole index never
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from filelock import FileLock
 
 from core.errors import LookalikeError
 from core.index import postings
+from core.index.interleaving import in_rows, interleaved
 from core.library.catalogue import CATALOGUE, Catalogue
 from core.library.code_kinds import DETAIL, QUICK, Kind
-from core.library.segment_file import DamagedSegment, Segment, open_segment, write_segment
+from core.library.roster import kept_roster
+from core.library.segment_file import open_segment, write_segment
+from core.library.shelf import MOST_BUILT, SegmentFile, Shelf, gaps
 
 LEAST_WRITTEN = 256  # Fewer new photos than this are searched straight from the catalogue.
-MOST_BUILT = 1024  # In memory at once.
-
-
-class SegmentFile(NamedTuple):
-    first: int
-    last: int
-    path: Path
-    segment: Segment
-
-
-def _prefix(catalogue: Catalogue, kind: Kind) -> str:
-    return f"{kind.name}-{catalogue.library_id}-{kind.version}"
-
-
-def sound_files(catalogue: Catalogue, kind: Kind) -> list[SegmentFile]:
-    """In order and without overlap. Where a merge left its sources behind, the merged file counts."""
-    named = []
-    for path in (catalogue.folder / "index").glob(f"{_prefix(catalogue, kind)}-*.segment"):
-        with contextlib.suppress(ValueError):
-            first, last, photos = map(int, path.stem.split("-")[-3:])
-            named.append((first, -last, photos, path))
-    files: list[SegmentFile] = []
-    for first, negated_last, _, path in sorted(named):
-        if not files or first > files[-1].last:
-            with contextlib.suppress(DamagedSegment, OSError):
-                segment = open_segment(path, kind.scan_record, kind.posting_words)
-                files.append(SegmentFile(first, -negated_last, path, segment))
-    return files
-
-
-def gaps(files: Sequence[SegmentFile], serials: np.ndarray) -> list[np.ndarray]:
-    """The runs of these sorted serials that no file covers, none longer than MOST_BUILT."""
-    borders = np.searchsorted(serials, [end for file in files for end in (file.first, file.last + 1)])
-    runs = np.split(serials, borders)[::2]
-    return [run[start : start + MOST_BUILT] for run in runs for start in range(0, len(run), MOST_BUILT)]
+_MOST_DELETED_SHARE = 0.25
 
 
 class _Writer:
-    def __init__(self, catalogue: Catalogue, kind: Kind) -> None:
+    def __init__(self, catalogue: Catalogue, kind: Kind, serials: np.ndarray) -> None:
         self._catalogue = catalogue
         self._kind = kind
-        self.serials = kind.serials(catalogue.db)
+        self._serials = serials.astype(np.int64)
+        self._shelf = Shelf(catalogue, kind)
         newest = catalogue.db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = ?", (kind.table,))
         given_out = newest.fetchone()[0]
         # A file from beyond the catalogue's end belongs to a newer copy of the catalogue.
-        self.files = [file for file in sound_files(catalogue, kind) if file.last <= given_out]
+        # They are opened by a shelf that is then dropped, since Windows deletes no file that is mapped.
+        self._files = [f for f in Shelf(catalogue, kind).sound_files() if f.last <= given_out]
 
     def fill_gaps(self, least: int) -> None:
-        for run in gaps(self.files, self.serials):
-            if len(run) >= least or (self.files and run[0] < self.files[-1].last):
-                self._sync_catalogue()
-                photos, table = self._kind.build(self._catalogue.db, int(run[0]), int(run[-1]))
-                self._add(int(run[0]), int(run[-1]), photos, iter([table]))
-                self.merge_neighbours()
+        """When much is missing, a whole large file's worth is merged at once."""
+        runs = [
+            run
+            for run in gaps(self._files, self._serials)
+            if len(run) >= least or (self._files and run[0] < self._files[-1].last)
+        ]
+        for done, run in enumerate(runs, 1):
+            self._sync_catalogue()
+            first, last = int(run[0]), int(run[-1])
+            built = self._kind.build(self._catalogue.db, first, last)
+            self._add(first, last, built.photos, built.short_codes, [built.postings])
+            if done == len(runs) or not done % (postings.MOST_PHOTOS // MOST_BUILT):
+                self._merge_neighbours()
 
-    def merge_neighbours(self) -> None:
-        for index in reversed(range(1, len(self.files))):
-            pair = self.files[index - 1 : index + 1]
-            older, newer = (len(file.segment.photos) for file in pair)
-            between = np.searchsorted(self.serials, [pair[0].last + 1, pair[1].first])
-            if older < 2 * newer and older + newer <= postings.MOST_PHOTOS and between[0] == between[1]:
-                self._rewrite(pair)
-
-    def drop_deleted(self, least_share: float) -> None:
-        for file in list(self.files):
-            if (~self._alive(file)).mean() > least_share:
-                self._rewrite([file])
+    def drop_deleted(self, most_share: float) -> None:
+        for first in [file.first for file in self._files if self._deleted_share(file) > most_share]:
+            self._rewrite([file for file in self._files if file.first == first])
 
     def tidy(self) -> None:
-        wanted = {file.path for file in self.files}
-        for path in set((self._catalogue.folder / "index").glob(f"{self._kind.name}-*")) - wanted:
+        wanted = {file.path for file in self._files}
+        for path in set(self._shelf.folder.glob(f"{self._kind.name}-*")) - wanted:
             with contextlib.suppress(PermissionError):  # Windows, while it is mapped. The next tidy gets it.
                 path.unlink()
 
-    def _alive(self, file: SegmentFile) -> np.ndarray:
-        return np.isin(file.segment.photos["serial"], self.serials)
+    def _merge_neighbours(self) -> None:
+        end = len(self._files)
+        while end:
+            start = end - 1
+            while start and self._joins(self._files[start - 1], self._files[start:end]):
+                start -= 1
+            if end - start > 1:
+                self._rewrite(self._files[start:end])
+            end = start
+
+    def _joins(self, older: SegmentFile, newer: Sequence[SegmentFile]) -> bool:
+        its, theirs = len(older.segment.photos), sum(len(file.segment.photos) for file in newer)
+        unfiled = self._serials_within(older.last + 1, newer[0].first - 1)
+        return its < 2 * theirs and its + theirs <= postings.MOST_PHOTOS and not len(unfiled)
+
+    def _serials_within(self, first: int, last: int) -> np.ndarray:
+        return self._serials[slice(*np.searchsorted(self._serials, [first, last + 1]))]
+
+    def _deleted_share(self, file: SegmentFile) -> float:
+        return 1 - len(self._serials_within(file.first, file.last)) / len(file.segment.photos)
 
     def _rewrite(self, old: Sequence[SegmentFile]) -> None:
-        alive = [self._alive(file) for file in old]
-        kept = np.concatenate(alive)
-        numbers = np.split(
-            np.where(kept, np.cumsum(kept) - 1, -1), np.cumsum([len(part) for part in alive])[:-1]
-        )
-        photos = np.concatenate([file.segment.photos for file in old])[kept]
-        self.files = [file for file in self.files if not old[0].first <= file.first <= old[-1].last]
-        self._add(
-            old[0].first, old[-1].last, photos, postings.merged([f.segment.postings for f in old], numbers)
-        )
-
-    def _add(self, first: int, last: int, photos: np.ndarray, tables: Iterator[np.ndarray]) -> None:
-        if len(photos):
-            name = f"{_prefix(self._catalogue, self._kind)}-{first}-{last}-{len(photos)}.segment"
-            path = self._catalogue.folder / "index" / name
-            write_segment(path, photos, tables)
-            segment = open_segment(path, self._kind.scan_record, self._kind.posting_words)
-            self.files = sorted(
-                [*self.files, SegmentFile(first, last, path, segment)], key=lambda file: file.first
+        first, last, segments = old[0].first, old[-1].last, [file.segment for file in old]
+        photos = np.concatenate([segment.photos for segment in segments])
+        kept = np.isin(photos["serial"], self._serials_within(first, last))
+        borders = np.cumsum([len(segment.photos) for segment in segments])[:-1]
+        numbers = np.split(np.where(kept, np.cumsum(kept) - 1, -1), borders)
+        short_codes = {
+            name: interleaved(
+                np.concatenate([in_rows(s.short_codes[name], len(s.photos)) for s in segments])[kept]
             )
+            for name in self._kind.layout.short_parts
+        }
+        self._files = [file for file in self._files if not first <= file.first <= last]
+        tables = postings.merged([segment.postings for segment in segments], numbers)
+        self._add(first, last, photos[kept], short_codes, tables)
+
+    def _add(
+        self,
+        first: int,
+        last: int,
+        photos: np.ndarray,
+        short_codes: Mapping[str, np.ndarray],
+        tables: Iterable[np.ndarray],
+    ) -> None:
+        if len(photos):
+            path = self._shelf.path_for(first, last, len(photos))
+            write_segment(path, self._kind.layout, photos, short_codes, tables)
+            self._files.append(SegmentFile(first, last, path, open_segment(path, self._kind.layout)))
+            self._files.sort(key=lambda file: file.first)
         self.tidy()
 
     def _sync_catalogue(self) -> None:
@@ -129,13 +122,14 @@ class _Writer:
             os.fsync(log.fileno())
 
 
-def _maintain(catalogue: Catalogue, least_written: int, least_deleted_share: float) -> None:
+def _maintain(catalogue: Catalogue, least_written: int, wipe: bool) -> None:
     try:
         (catalogue.folder / "index").mkdir(mode=0o700, exist_ok=True)
         with FileLock(catalogue.folder / "index.lock", mode=0o600), catalogue.guarded():
+            roster = kept_roster(catalogue, wipe)
             for kind in (QUICK, DETAIL):
-                writer = _Writer(catalogue, kind)
-                writer.drop_deleted(least_deleted_share)
+                writer = _Writer(catalogue, kind, roster.serials(kind.name))
+                writer.drop_deleted(0 if wipe else _MOST_DELETED_SHARE)
                 writer.fill_gaps(least_written)
                 writer.tidy()
     except OSError as error:
@@ -146,9 +140,9 @@ def _maintain(catalogue: Catalogue, least_written: int, least_deleted_share: flo
 
 def update_segments(catalogue: Catalogue, final: bool = False) -> None:
     """Writes new codes out, merges files, and makes damaged or missing ones again."""
-    _maintain(catalogue, 1 if final else LEAST_WRITTEN, least_deleted_share=0.25)
+    _maintain(catalogue, 1 if final else LEAST_WRITTEN, wipe=False)
 
 
 def purge_segments(catalogue: Catalogue) -> None:
     """Leaves nothing of deleted photos in any file."""
-    _maintain(catalogue, LEAST_WRITTEN, least_deleted_share=0)
+    _maintain(catalogue, LEAST_WRITTEN, wipe=True)

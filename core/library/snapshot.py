@@ -1,98 +1,49 @@
 """The library as a search sees it: one row for each visible photo, and its codes."""
 
-import json
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, cast
 
 import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
-from core.index.multi_index import Table
+from core.lazy import lazy
 from core.library.catalogue import Catalogue
 from core.library.code_kinds import DETAIL, QUICK, Kind
-from core.library.segments import gaps, sound_files, update_segments
+from core.library.codes import Codes, Scans
+from core.library.roster import Roster, RosterReader
+from core.library.segments import update_segments
+from core.library.shelf import Shelf, gaps
 
-_PHOTO = np.dtype([("id", np.int64), ("width", np.int32), ("height", np.int32), ("taken", "datetime64[s]")])
 _MOST_UNFILED = 2048
 
 
-def positions(among: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Where each wanted value is in a sorted array, or -1."""
-    if not len(among):
-        return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(among, wanted), len(among) - 1)
-    return np.where(among[at] == wanted, at, -1)
+class _Kept:
+    """What one snapshot leaves for the next, so that a change costs little however large the library is."""
 
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.place = catalogue.folder, catalogue.library_id
+        self.roster = RosterReader()
+        self.shelves = {kind: Shelf(catalogue, kind) for kind in (QUICK, DETAIL)}
+        self.scans: dict[Kind, Scans] = {kind: {} for kind in self.shelves}
 
-class Codes:
-    """One kind of codes of a snapshot's photos."""
-
-    def __init__(self, catalogue: Catalogue, kind: Kind, ids: np.ndarray) -> None:
-        self._catalogue, self._kind = catalogue, kind
-        listed = catalogue.db.execute(
-            f"SELECT serial, photo FROM {kind.table} WHERE version = ?", (kind.version,)
+    def lacks_many_files(self, roster: Roster) -> bool:
+        return any(
+            sum(map(len, gaps(shelf.sound_files(), roster.serials(kind.name)))) > _MOST_UNFILED
+            for kind, shelf in self.shelves.items()
         )
-        owners = np.sort(np.fromiter(listed, [("serial", np.int64), ("photo", np.int64)]), order="serial")
-        serials, rows = owners["serial"].copy(), np.append(positions(ids, owners["photo"]), -1)
-
-        files = sound_files(catalogue, kind)
-        unfiled = [
-            kind.build(catalogue.db, int(run[0]), int(run[-1]))
-            for run in gaps(files, serials) or [np.zeros(1)]
-        ]
-        self._segments = [file.segment for file in files] + unfiled
-        self._rows = [rows[positions(serials, segment.photos["serial"])] for segment in self._segments]
-        self._serials = np.zeros(len(ids), np.int64)
-        for segment, segment_rows in zip(self._segments, self._rows, strict=True):
-            self._serials[segment_rows[segment_rows >= 0]] = segment.photos["serial"][segment_rows >= 0]
-        self.present = self._serials > 0
-        self._columns: dict[str, np.ndarray] = {}
-
-    def column(self, field: str) -> np.ndarray:
-        """A scanned field for every row; zeros for a photo without these codes."""
-        if field not in self._columns:
-            column = np.zeros(len(self.present), self._kind.record[field])
-            for segment, rows in zip(self._segments, self._rows, strict=True):
-                column[rows[rows >= 0]] = segment.photos[field][rows >= 0]
-            self._columns[field] = column
-        return self._columns[field]
-
-    def tables(self, allowed: np.ndarray) -> list[Table]:
-        return [
-            Table(segment.postings, np.where(np.append(allowed, False)[rows], rows, -1))
-            for segment, rows in zip(self._segments, self._rows, strict=True)
-        ]
-
-    def fine(self, field: str, rows: np.ndarray) -> np.ndarray:
-        """A field of the full record, from the catalogue, for rows that are present."""
-        layout, offset = cast(Any, self._kind.record.fields)[field]
-        parts = self._select(f"substr(data, {offset + 1}, {layout.itemsize})", rows)
-        return np.frombuffer(b"".join(parts), layout)
-
-    def whole(self, row: int) -> bytes:
-        return self._select("data", np.array([row]))[0]
-
-    def _select(self, what: str, rows: np.ndarray) -> list[bytes]:
-        select = f"SELECT {what} FROM json_each(?) CROSS JOIN {self._kind.table} ON serial = value"
-        return [
-            data
-            for (data,) in self._catalogue.db.execute(select, (json.dumps(self._serials[rows].tolist()),))
-        ]
 
 
 class Snapshot:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-        photos = np.fromiter(
-            catalogue.db.execute("SELECT id, width, height, taken FROM visible ORDER BY id"), _PHOTO
-        )
-        self.ids, self.widths, self.heights, self.taken = (
-            photos[field].copy() for field in _PHOTO.fields or ()
-        )
+    def __init__(self, catalogue: Catalogue, kept: _Kept) -> None:
+        self._catalogue, self._kept = catalogue, kept
+        self.revision = catalogue.revision()
+        self.roster = roster = kept.roster.read(catalogue.db)
+        self.ids = np.flatnonzero(roster.widths > 0)
+        self.widths, self.heights = roster.widths[self.ids], roster.heights[self.ids]
+        self.taken = roster.taken[self.ids].view("datetime64[s]")
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -101,13 +52,13 @@ class Snapshot:
     def db(self) -> sqlite3.Connection:
         return self._catalogue.db
 
-    @cached_property
+    @lazy
     def quick(self) -> Codes:
-        return Codes(self._catalogue, QUICK, self.ids)
+        return self._codes(QUICK, self.roster.quick)
 
-    @cached_property
+    @lazy
     def detail(self) -> Codes:
-        return Codes(self._catalogue, DETAIL, self.ids)
+        return self._codes(DETAIL, self.roster.detail)
 
     @cached_property
     def aspects(self) -> np.ndarray:
@@ -120,12 +71,22 @@ class Snapshot:
         return int(self.widths[row]), int(self.heights[row])
 
     def rows_of(self, ids: np.ndarray) -> np.ndarray:
-        return positions(self.ids, ids)
+        """-1 for a photo that is not visible."""
+        return self._row_by_id.take(ids, mode="clip")
 
     def thumbnail(self, row: int) -> bytes:
         return self.db.execute(
             "SELECT jpeg FROM thumbnails WHERE photo = ?", (int(self.ids[row]),)
         ).fetchone()[0]
+
+    @cached_property
+    def _row_by_id(self) -> np.ndarray:
+        rows = np.full(len(self.roster.widths) + 1, -1)
+        rows[self.ids] = np.arange(len(self.ids))
+        return rows
+
+    def _codes(self, kind: Kind, serials: np.ndarray) -> Codes:
+        return Codes(self._catalogue, self._kept.shelves[kind], self._kept.scans[kind], serials[self.ids])
 
 
 class LibraryIndex:
@@ -134,35 +95,42 @@ class LibraryIndex:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._lock = threading.Lock()
-        self._checked: tuple[object, ...] = ()
-        self._snapshots: dict[tuple[object, ...], Snapshot] = {}
+        self._kept: _Kept | None = None
+        self._snapshot: Snapshot | None = None
+        self._repaired: _Kept | None = None
 
     @contextmanager
-    def reading(self) -> Iterator[Snapshot]:
-        """Within the block, this thread sees the catalogue as it was at the start, whoever writes."""
+    def reading(self, codes: bool = True) -> Iterator[Snapshot]:
+        """Within the block, this thread sees the catalogue as it was at the start, whoever writes.
+
+        Browsing needs no `codes`, and so never waits for lost index files to be made again.
+        """
         catalogue = self._catalogue
+        catalogue.refresh()
         with catalogue.guarded():
-            self._repair_once()
+            if codes:
+                self._repair_once()
             db = catalogue.db
             db.execute("BEGIN")
             try:
-                state = catalogue.folder, catalogue.library_id, catalogue.revision()
-                with self._lock:
-                    if state not in self._snapshots:
-                        self._snapshots = {state: Snapshot(catalogue)}
-                    snapshot = self._snapshots[state]
-                yield snapshot
+                yield self._newest()
             finally:
                 db.rollback()
 
+    def _newest(self) -> Snapshot:
+        catalogue = self._catalogue
+        with self._lock:
+            if not self._kept or self._kept.place != (catalogue.folder, catalogue.library_id):
+                self._kept, self._snapshot = _Kept(catalogue), None
+            if self._snapshot is None or self._snapshot.revision != catalogue.revision():
+                self._snapshot = Snapshot(catalogue, self._kept)
+            return self._snapshot
+
     def _repair_once(self) -> None:
         """What lost files held can be searched from the catalogue, but much of it would not fit in memory."""
-        catalogue = self._catalogue
-        if self._checked != (place := (catalogue.folder, catalogue.library_id)):
-            self._checked = place
-            for kind in (QUICK, DETAIL):
-                if (
-                    sum(map(len, gaps(sound_files(catalogue, kind), kind.serials(catalogue.db))))
-                    > _MOST_UNFILED
-                ):
-                    update_segments(catalogue)
+        with self.reading(codes=False) as snapshot:
+            kept = self._kept
+        if kept and kept is not self._repaired:
+            if kept.lacks_many_files(snapshot.roster):
+                update_segments(self._catalogue)
+            self._repaired = kept

@@ -6,10 +6,12 @@ import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
 from core.encoding.fisher import FisherEncoder
-from core.index.scan import scan
+from core.index.ordering import best_first
 from core.library.snapshot import Snapshot
 
-_RESCORED_AT_ONCE = 500
+RESCORED = 500
+_FISHER_BY_SUBJECT = 0.2  # What a photo's Fisher product is on average, for its attribute product.
+_SUBJECT_BY_FISHER = 2.0
 
 
 class FusedQuery(NamedTuple):
@@ -20,52 +22,52 @@ class FusedQuery(NamedTuple):
     subject_weight: float
     fisher_weight: float
 
+    def fused(self, subjects: np.ndarray, fishers: np.ndarray) -> np.ndarray:
+        """A NaN product counts for what the other one predicts, so waiting neither helps nor hurts."""
+        fishers = np.where(np.isnan(fishers), subjects * _FISHER_BY_SUBJECT, fishers)
+        subjects = np.where(np.isnan(subjects), fishers * _SUBJECT_BY_FISHER, subjects)
+        return self.subject_weight * subjects + self.fisher_weight * fishers
 
-def shortlist(snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int) -> np.ndarray:
-    """One scan of both blocks' short codes, side by side."""
+
+def best(
+    snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows in the order of their short codes, and their scores: from finer codes for the first."""
+    rows, scores = _by_short_codes(snapshot, query, allowed, count)
+    scores[:RESCORED] = by_fine_codes(snapshot, query, rows[:RESCORED])
+    return rows, scores
+
+
+def _by_short_codes(
+    snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each block is scanned for its best. A photo that one block lists counts as average in the other."""
     attributes, fisher = AttributeEncoder.shipped(), FisherEncoder.shipped()
-    blocks = []
+    sums = np.zeros(len(snapshot), np.float32)
+    listed = np.zeros(len(snapshot), bool)
     if query.subject is not None:
-        blocks.append((attributes.quantiser, query.subject_weight * query.subject, snapshot.quick, "subject"))
+        rows, products = snapshot.quick.best("subject", attributes.quantiser, query.subject, allowed, count)
+        lacking = ~snapshot.detail.present[rows] | (query.fisher is None)
+        sums[rows], listed[rows] = query.fused(products, np.where(lacking, np.nan, 0)), True
     if query.fisher is not None:
-        blocks.append(
-            (
-                fisher.quantiser,
-                query.fisher_weight * query.fisher @ fisher.reduction.axes,
-                snapshot.detail,
-                "fisher",
-            )
-        )
-    columns = []
-    for quantiser, vector, codes, field in blocks:
-        # A photo that lacks a block gets the code that says least about this query.
-        neutral = (
-            np.abs(quantiser.centroids @ vector.reshape(len(quantiser.centroids), -1, 1)).argmin(axis=1).T
-        )
-        columns.append(np.where(codes.present[:, None], codes.column(field), neutral.astype(np.uint8)))
-    centroids = np.concatenate([block[0].centroids for block in blocks])
-    present = np.any([block[2].present for block in blocks], axis=0)
-    return scan(
-        centroids,
-        np.concatenate([block[1] for block in blocks]),
-        np.hstack(columns),
-        allowed & present,
-        count,
-    )[0]
+        reduced = query.fisher @ fisher.reduction.axes
+        rows, products = snapshot.detail.best("fisher", fisher.quantiser, reduced, allowed, count)
+        lacking = ~snapshot.quick.present[rows] | (query.subject is None)
+        sums[rows] += query.fused(np.where(lacking, np.nan, 0), products)
+        listed[rows] = True
+    rows = np.flatnonzero(listed)
+    rows = rows[best_first(sums[rows])[:count]]
+    return rows, sums[rows]
 
 
-def rescore(snapshot: Snapshot, query: FusedQuery, rows: np.ndarray) -> np.ndarray:
-    """Rows × 2: the products with each block's finer code, and NaN where either side lacks the block."""
-    products = np.full((len(rows), 2), np.nan, np.float32)
-    for start in range(0, len(rows), _RESCORED_AT_ONCE):
-        some, theirs = rows[start : start + _RESCORED_AT_ONCE], products[start : start + _RESCORED_AT_ONCE]
-        if query.subject is not None:
-            present = snapshot.quick.present[some]
-            embeddings = snapshot.embeddings(some[present])
-            theirs[present, 0] = AttributeEncoder.shipped().vectors(embeddings) @ query.subject
-        if query.fisher is not None:
-            present = snapshot.detail.present[some]
-            theirs[present, 1] = FisherEncoder.shipped().products(
-                query.fisher, snapshot.detail.fine("fine_fisher", some[present])
-            )
-    return products
+def by_fine_codes(snapshot: Snapshot, query: FusedQuery, rows: np.ndarray) -> np.ndarray:
+    subjects, fishers = np.full((2, len(rows)), np.nan, np.float32)
+    if query.subject is not None:
+        present = snapshot.quick.present[rows]
+        embeddings = snapshot.embeddings(rows[present])
+        subjects[present] = AttributeEncoder.shipped().vectors(embeddings) @ query.subject
+    if query.fisher is not None:
+        present = snapshot.detail.present[rows]
+        codes = snapshot.detail.fine("fine_fisher", rows[present])
+        fishers[present] = FisherEncoder.shipped().products(query.fisher, codes)
+    return query.fused(subjects, fishers)

@@ -9,16 +9,20 @@ from core.encoding.keypoint_codes import Frames, KeypointEncoder, frames_of, unp
 from core.encoding.records import stored_keypoints
 from core.encoding.vocabulary import squared_distances
 from core.features.keypoints import Keypoints
-from core.index import multi_index, postings
+from core.index import multi_index
 from core.index.geometry import Agreement, agree
-from core.index.multi_index import Table
+from core.index.multi_index import Effort, Hits, Table
 from core.search.example_picture import ExamplePicture
 
 VERIFIED_INLIERS = 8
 
-_LOOKUPS = 60_000  # These two for each side.
+# The effort is for each side.
+_LOOKUPS = 60_000
 _MOST_VISITS = 400
-_POSTINGS = 400_000
+_POSTINGS = 2000  # Times the root of the number of photos.
+_LEAST_POSTINGS = 400_000
+_HITS = 200_000
+_MOST_CHECKED = 2000
 _LEAST_CHECKED = 30
 _MISSES_IN_A_ROW = 15
 
@@ -54,25 +58,21 @@ def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEnc
     ]
 
 
-def _matches(
-    tables: Sequence[Table], encoder: KeypointEncoder, side: Side
-) -> tuple[multi_index.Hits, np.ndarray]:
+def _matches(tables: Sequence[Table], encoder: KeypointEncoder, side: Side) -> Hits:
     """Hits that are nearer than chance, one to one between the query's keypoints and each photo's."""
-    count = len(side.vectors)
-    visits = min(_LOOKUPS // count, _MOST_VISITS)
-    hits = multi_index.read(tables, encoder.vocabulary, encoder.descriptors(side.vectors), visits, _POSTINGS)
-    codes = np.ascontiguousarray(hits.postings[:, 1:]).view(np.uint8)
-    distances = encoder.quantiser.distances(side.vectors, hits.features, codes)
-    closeness = 1 - distances / np.maximum(encoder.chance_distances(side.vectors), 1e-6)[hits.features]
-    hits, closeness = hits.select(closeness > 0), closeness[closeness > 0]
-
-    kept = multi_index.best_for_each_photo(hits, closeness)
-    hits, closeness = hits.select(kept), closeness[kept]
-    # Repeated texture in the query sends many keypoints to the same one in a photo.
-    kept = multi_index.best_for_each_photo(
-        hits._replace(features=postings.payloads_of(hits.postings)), closeness
+    budget = max(_LEAST_POSTINGS, int(_POSTINGS * multi_index.photos_in(tables) ** 0.5))
+    distances = encoder.quantiser.distances(side.vectors)
+    chance = np.maximum(encoder.chance_distances(side.vectors), 1e-6)
+    hits = multi_index.read(
+        tables,
+        encoder.vocabulary,
+        encoder.descriptors(side.vectors),
+        Effort(min(_LOOKUPS // len(side.vectors), _MOST_VISITS), budget, _HITS),
+        lambda features, entries: 1 - distances(features, entries[:, 1:].view(np.uint8).T) / chance[features],
     )
-    return hits.select(kept), closeness[kept] * side.weights[hits.features[kept]]
+    hits = multi_index.best_for_each_photo(hits, hits.features)
+    # Repeated texture in the query sends many keypoints to the same one in a photo.
+    return multi_index.best_for_each_photo(hits, hits.payloads)
 
 
 def search(
@@ -83,14 +83,15 @@ def search(
     for side in sides:
         if not len(side.vectors):
             continue
-        hits, weights = _matches(tables, encoder, side)
+        hits = _matches(tables, encoder, side)
+        weights = hits.scores * side.weights[hits.features]
         rarity = 1 / np.log2(2 + np.bincount(hits.features)[hits.features] / 4)
         misses = 0
-        for rank, row in enumerate(multi_index.vote(hits.rows, weights * rarity)[0].tolist()):
+        for rank, row in enumerate(multi_index.vote(hits.rows, weights * rarity)[0][:_MOST_CHECKED].tolist()):
             if rank >= _LEAST_CHECKED and misses >= _MISSES_IN_A_ROW:
                 break
             mine = slice(*np.searchsorted(hits.rows, [row, row + 1]))
-            frames = unpack_geometry(postings.payloads_of(hits.postings[mine]), aspects[row])
+            frames = unpack_geometry(hits.payloads[mine], aspects[row])
             agreement = side.agreement(hits.features[mine], frames, weights[mine])
             misses = 0 if agreement.inliers >= VERIFIED_INLIERS // 2 + 1 else misses + 1
             if row not in found or agreement.support > found[row].support:

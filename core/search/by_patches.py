@@ -6,15 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from core.encoding.patches import PatchEncoder
-from core.encoding.records import posted_patches
+from core.encoding.records import posted_patch_code, posted_patch_places
 from core.features.network import GRID, ImageTower, middle_places
-from core.index import multi_index, postings
+from core.index import multi_index
+from core.index.multi_index import Effort, Table
+from core.index.ordering import best_first
 from core.library.snapshot import Snapshot
 from core.search.example_picture import ExamplePicture
 
 _PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
 _LOOKUPS = 40_000
-_POSTINGS = 600_000
+_POSTINGS = 12_000  # Times the root of the number of photos.
+_LEAST_POSTINGS = 600_000
+_HITS = 400_000
 _LEAST_VOTING = 0.08
 _MOST_CANDIDATES = 10_000
 
@@ -74,23 +78,27 @@ def box_view(picture: ExamplePicture, tower: ImageTower) -> View | None:
     return View(vectors[inside], weights / weights.sum(), len(weights) < 80)
 
 
-def candidates(snapshot: Snapshot, views: Sequence[View], allowed: np.ndarray) -> np.ndarray:
+def candidates(tables: Sequence[Table], views: Sequence[View]) -> np.ndarray:
     """Rows, the most voted first."""
     encoder = PatchEncoder.shipped()
     vectors, weights = (np.concatenate([view[part] for view in views]) for part in (0, 1))
-    tables, descriptors = snapshot.quick.tables(allowed), encoder.descriptors(vectors)
-    hits = multi_index.read(tables, encoder.vocabulary, descriptors, _LOOKUPS // len(vectors), _POSTINGS)
-    places, codes = posted_patches(postings.payloads_of(hits.postings), hits.postings[:, 1:])
-    likeness = encoder.quantiser.products(vectors, hits.features, codes)
-    strong = np.flatnonzero(likeness > _LEAST_VOTING)
-    kept = strong[multi_index.best_for_each_photo(hits.select(strong), likeness[strong])]
-    rows, places, votes = hits.rows[kept], places[kept], likeness[kept] ** 3 * weights[hits.features[kept]]
+    likeness = encoder.quantiser.products(vectors)
+    budget = max(_LEAST_POSTINGS, int(_POSTINGS * multi_index.photos_in(tables) ** 0.5))
+    hits = multi_index.read(
+        tables,
+        encoder.vocabulary,
+        encoder.descriptors(vectors),
+        Effort(_LOOKUPS // len(vectors), budget, _HITS),
+        lambda features, entries: likeness(features, posted_patch_code(entries)) - _LEAST_VOTING,
+    )
+    hits = multi_index.best_for_each_photo(hits, hits.features)
+    votes = (hits.scores + _LEAST_VOTING) ** 3 * weights[hits.features]
 
     # Among the most voted, those go first whose votes lie together.
-    leading = np.sort(multi_index.vote(rows, votes)[0][:_MOST_CANDIDATES])
-    counted = np.isin(rows, leading)
-    heat = _heat(np.searchsorted(leading, rows[counted]), places[counted], votes[counted], len(leading))
-    return leading[np.argsort(-(heat @ _NEARNESS).max(axis=1), kind="stable")]
+    leading = np.sort(multi_index.vote(hits.rows, votes)[0][:_MOST_CANDIDATES])
+    counted = np.isin(hits.rows, leading)
+    photos, places = np.searchsorted(leading, hits.rows[counted]), posted_patch_places(hits.payloads[counted])
+    return leading[best_first((_heat(photos, places, votes[counted], len(leading)) @ _NEARNESS).max(axis=1))]
 
 
 def _heat(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:

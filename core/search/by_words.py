@@ -3,7 +3,6 @@
 import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
-from core.index.scan import scan
 from core.library.snapshot import Snapshot
 from core.search.evidence import Evidence, shortlisted
 from core.search.results import Reason
@@ -17,18 +16,19 @@ _BELOW_PEAK = 0.025
 _SURE_ALONE = 0.014  # Above a photo's own level.
 
 _TEXT_WEIGHT = 3.0
+_RESCORED = 1200
 
 
 def plain_products(
     snapshot: Snapshot, vector: np.ndarray, allowed: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows whose embeddings have the greatest products with the vector, and those exact products."""
-    encoder, quick = AttributeEncoder.shipped(), snapshot.quick
+    """The rows whose embeddings have the greatest products with the vector, and those, the first exact."""
+    encoder = AttributeEncoder.shipped()
     query = vector @ encoder.plain_axes.axes
-    rows, _ = scan(
-        encoder.plain_quantiser.centroids, query, quick.column("plain"), allowed & quick.present, count
-    )
-    return rows, snapshot.embeddings(rows) @ vector
+    rows, products = snapshot.quick.best("plain", encoder.plain_quantiser, query, allowed, count)
+    products += encoder.plain_axes.mean @ vector
+    products[:_RESCORED] = encoder.products(snapshot.quick.fine("embedding", rows[:_RESCORED]), vector)
+    return rows, products
 
 
 def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarray:
@@ -56,16 +56,18 @@ def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarra
 def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray) -> Evidence:
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
         rows, cosines = plain_products(snapshot, embedding, allowed, count)
-        return rows, margins(cosines, snapshot.quick.column("level")[rows], int(allowed.sum()))
+        return rows, margins(cosines, snapshot.quick.column("level")[rows], int(np.count_nonzero(allowed)))
 
     return shortlisted(len(snapshot), score_best)
 
 
 def add_text(evidence: Evidence, snapshot: Snapshot, match: TextMatch) -> Evidence:
     """A photo whose text has all the words is a sure match, whatever it shows."""
+    if not len(match.ids):
+        return evidence
     rows = snapshot.rows_of(match.ids)
     shown = evidence.scores[rows]
-    ranked = evidence.scores[np.isfinite(evidence.scores)]
+    ranked = evidence.scores[evidence.ranked()]
     # A photo that waits for the network counts as middling; one that missed the shortlist, as its last.
     middling, last = (
         (min(np.median(ranked), -2), min(ranked.min(), -2)) if len(ranked) else (-_TEXT_WEIGHT,) * 2

@@ -1,7 +1,5 @@
 """An example's descriptors. Each is worked out when a search first needs it."""
 
-from functools import cached_property
-
 import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
@@ -9,6 +7,7 @@ from core.encoding.fisher import FISHER_KEYPOINTS, FisherEncoder
 from core.encoding.keypoint_codes import KeypointEncoder
 from core.features.keypoints import Keypoints, detect, working_pixels
 from core.features.network import ImageTower
+from core.lazy import lazy
 from core.search import by_keypoints, by_patches
 from core.search.example_picture import ExamplePicture
 
@@ -21,17 +20,17 @@ class Described:
         self.picture = picture
         self.tower = tower
 
-    @cached_property
+    @lazy
     def grey(self) -> np.ndarray:
         return np.asarray(self.picture.whole.convert("L"))
 
-    @cached_property
+    @lazy
     def subject(self) -> np.ndarray | None:
         if not self.tower:
             return None
         return AttributeEncoder.shipped().vectors(self.tower.embed(self.tower.tokens(self.picture.asked)))
 
-    @cached_property
+    @lazy
     def views(self) -> list[by_patches.View]:
         """The thing as a part of another photo and, for a box, as it is in its own."""
         assert self.tower
@@ -39,7 +38,7 @@ class Described:
         in_place = by_patches.box_view(self.picture, self.tower) if self.picture.box else None
         return [part, in_place] if in_place else [part]
 
-    @cached_property
+    @lazy
     def inset(self) -> "Described | None":
         return Described(self.picture.inset, self.tower) if self.picture.inset else None
 
@@ -47,15 +46,15 @@ class Described:
     def is_blank(self) -> bool:
         return not len(self._keypoints)
 
-    @cached_property
+    @lazy
     def fisher(self) -> np.ndarray | None:
         sift = self._keypoints.sift[:FISHER_KEYPOINTS]
         return FisherEncoder.shipped().vector(sift) if len(sift) >= _LEAST_FOR_FISHER else None
 
-    @cached_property
+    @lazy
     def sides(self) -> list[by_keypoints.Side]:
         return by_keypoints.sides_of(self.picture, self._keypoints, KeypointEncoder.shipped())
 
-    @cached_property
+    @lazy
     def _keypoints(self) -> Keypoints:
         return detect(working_pixels(self.picture.surroundings), QUERY_KEYPOINTS)

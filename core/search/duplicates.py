@@ -1,29 +1,18 @@
 """Groups copies of a photo: the same file, or one resized, recompressed or lightly cropped."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.keypoint_codes import KeypointEncoder, unpack_geometry
-from core.encoding.look_codes import LookEncoder
-from core.encoding.records import stored_keypoints
-from core.index.neighbours import close_pairs
-from core.index.overlay import overlay
 from core.library.catalogue import Catalogue
 from core.library.photos import Photo, Photos
 from core.library.snapshot import LibraryIndex, Snapshot
-from core.search import by_keypoints
-from core.search.same_picture import grey_thumbnail, stretched_onto
+from core.search import copy_pairs
+from core.search.blas import one_blas_thread
 
-_LEAST_SUBJECT = 0.6
-_LEAST_LOOK = 0.8
-_KEYPOINTS_AN_INLIER = 25
+_PAIRS_A_READ = 500  # SQLite's log grows for as long as a read lasts, so each is short.
 
 
 @dataclass(frozen=True)
@@ -43,32 +32,22 @@ def _merit(photo: Photo) -> tuple[object, ...]:
     )
 
 
-def _candidates(snapshot: Snapshot, rows: np.ndarray) -> Iterator[list[int]]:
-    """Look finds copies without the model, and subject finds cropped ones."""
-    for codes, field, quantiser, least in (
-        (snapshot.quick, "subject", AttributeEncoder.shipped().quantiser, _LEAST_SUBJECT),
-        (snapshot.detail, "look", LookEncoder.shipped().quantiser, _LEAST_LOOK),
-    ):
-        present = rows[codes.present[rows]]
-        yield from present[close_pairs(quantiser, codes.column(field)[present], least)].tolist()
+class _Sets:
+    """Disjoint sets of ids."""
 
+    def __init__(self) -> None:
+        self._of: dict[int, set[int]] = {}
 
-def _transforms(snapshot: Snapshot, first: int, second: int) -> list[np.ndarray]:
-    """The ways in which the first might lie on the second."""
-    aspects = snapshot.aspects[[first, second]]
-    whole = [stretched_onto(*aspects)] if abs(np.log(aspects[0] / aspects[1])) < 0.03 else []
-    if not snapshot.detail.present[[first, second]].all():
-        return whole
-    encoder, theirs = KeypointEncoder.shipped(), snapshot.detail.whole(second)
-    _, geometry, codes = stored_keypoints(snapshot.detail.whole(first))
-    frames, vectors = unpack_geometry(geometry, aspects[0]), encoder.quantiser.decode(codes)
-    agreements = by_keypoints.compare(
-        theirs, aspects[1], encoder, [by_keypoints.Side(frames, vectors, np.ones(len(codes)), False)]
-    )
-    needed = min(len(codes), len(stored_keypoints(theirs)[0])) // _KEYPOINTS_AN_INLIER
-    if any(agreement.inliers < needed for agreement in agreements):
-        return []
-    return whole + [agreement.transform for agreement in agreements]
+    def joined(self, one: int, other: int) -> bool:
+        return other in self._of.get(one, ())
+
+    def join(self, one: int, other: int) -> None:
+        smaller, larger = sorted((self._of.setdefault(each, {each}) for each in (one, other)), key=len)
+        larger |= smaller
+        self._of.update(dict.fromkeys(smaller, larger))
+
+    def all(self) -> Iterable[set[int]]:
+        return {id(members): members for members in self._of.values()}.values()
 
 
 class Duplicates:
@@ -80,33 +59,24 @@ class Duplicates:
 
     def groups(self) -> list[Group]:
         """Newest first, without those that the user has chosen to keep whole."""
+        copies = _Sets()
         with self._index.reading() as snapshot:
-            by_digest = defaultdict(list)
-            for row, (digest,) in enumerate(snapshot.db.execute("SELECT digest FROM visible ORDER BY id")):
-                by_digest[digest].append(row)
-            files = {rows[0]: rows for rows in by_digest.values()}
-            photo_at = lru_cache(1024)(lambda row: self._photos.get(snapshot.ids[row]))
-            copies = DisjointSet(files)
-            for first, second in _candidates(snapshot, np.array(list(files), int)):
-                if not copies.connected(first, second):
-                    pair = (
-                        int(snapshot.ids[first]),
-                        int(snapshot.ids[second]),
-                        bool(snapshot.detail.present[[first, second]].all()),
-                    )
-                    if pair not in self._verdicts:
-                        self._verdicts[pair] = _are_copies(
-                            snapshot, first, second, photo_at(first), photo_at(second)
-                        )
-                    if self._verdicts[pair]:
-                        copies.merge(first, second)
-            members = [[row for file in subset for row in files[file]] for subset in copies.subsets()]
-            found = [sorted(map(photo_at, rows), key=_merit) for rows in members if len(rows) > 1]
+            rows, shots = _distinct_files(snapshot, copies)
+            pairs = np.concatenate(list(copy_pairs.candidates(snapshot, rows)))
+        both_originals = shots[pairs].all(axis=1)
+        possible = ~both_originals | np.equal(*shots[pairs].T)
+        waiting = np.column_stack([snapshot.ids[pairs], both_originals])[possible]
+        with one_blas_thread():
+            for start in range(0, len(waiting), _PAIRS_A_READ):
+                self._compare(waiting[start : start + _PAIRS_A_READ], copies)
+        with self._index.reading(codes=False) as snapshot:
+            members = [ids[snapshot.rows_of(ids) >= 0] for ids in map(np.array, map(list, copies.all()))]
+            groups = [sorted(map(self._photos.get, ids), key=_merit) for ids in members if len(ids) > 1]
             kept = set(snapshot.db.execute("SELECT first, second FROM kept_pairs"))
         return [
             Group((best, *others), frozenset(other.id for other in others if other.digest == best.digest))
             for best, *others in sorted(
-                found, key=lambda photos: (photos[0].taken, photos[0].path), reverse=True
+                groups, key=lambda photos: (photos[0].taken, photos[0].path), reverse=True
             )
             if not kept.issuperset(_digest_pairs([best, *others]))
         ]
@@ -123,19 +93,38 @@ class Duplicates:
     def any_kept(self) -> bool:
         return self._catalogue.db.execute("SELECT 1 FROM kept_pairs").fetchone() is not None
 
+    def _compare(self, waiting: np.ndarray, copies: _Sets) -> None:
+        """Each row holds two ids, and whether both are as a camera wrote them."""
+        with self._index.reading() as snapshot:
+            pairs = snapshot.rows_of(waiting[:, :2])
+            wanted = np.flatnonzero((pairs >= 0).all(axis=1))
+            wanted = wanted[copy_pairs.worth_comparing(snapshot, pairs[wanted])]
+            for (one, other, originals), (first, second) in zip(
+                waiting[wanted].tolist(), pairs[wanted].tolist(), strict=True
+            ):
+                if not copies.joined(one, other):
+                    asked = one, other, bool(snapshot.detail.present[[first, second]].all())
+                    if asked not in self._verdicts:
+                        self._verdicts[asked] = copy_pairs.are_copies(snapshot, first, second, originals)
+                    if self._verdicts[asked]:
+                        copies.join(one, other)
+
+
+def _distinct_files(snapshot: Snapshot, copies: _Sets) -> tuple[np.ndarray, np.ndarray]:
+    """Joins identical files, and gives one row of each. Also numbers each row's camera and second, or 0.
+
+    Two files as a camera wrote them are no copies if they have different numbers.
+    """
+    firsts: dict[bytes, int] = {}
+    numbers: dict[str | None, int] = {None: 0}
+    shots = []
+    select = "SELECT id, digest, CASE WHEN from_camera THEN taken || camera END FROM visible ORDER BY id"
+    for photo, digest, shot in snapshot.db.execute(select):
+        if (first := firsts.setdefault(digest, photo)) != photo:
+            copies.join(first, photo)
+        shots.append(numbers.setdefault(shot, len(numbers)))
+    return snapshot.rows_of(np.fromiter(firsts.values(), np.int64)), np.array(shots, np.int64)
+
 
 def _digest_pairs(photos: Iterable[Photo]) -> Iterator[tuple[bytes, bytes]]:
     return itertools.combinations(sorted(photo.digest for photo in photos), 2)
-
-
-def _are_copies(snapshot: Snapshot, first: int, second: int, one: Photo, other: Photo) -> bool:
-    both_originals = one.from_camera and other.from_camera
-    if both_originals and (one.taken, one.camera) != (other.taken, other.camera):
-        return False
-    # Frames of a burst share their second and their size, so there only the same pixels will do.
-    least_likeness = 0.998 if both_originals and snapshot.size(first) == snapshot.size(second) else 0
-    overlays = (
-        overlay(grey_thumbnail(snapshot, first), grey_thumbnail(snapshot, second), transform)
-        for transform in _transforms(snapshot, first, second)
-    )
-    return any(found.plain_copy and found.likeness >= least_likeness for found in overlays)

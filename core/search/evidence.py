@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from core.index.ordering import best_first
 from core.photos.box import Box
 from core.search.results import Reason
 
 UNRANKED = -np.inf
-_SHORTLIST = 1200
+_SHORTLIST = 4000
+_LENGTHENING = 8
 
 
 @dataclass
@@ -24,9 +26,12 @@ class Evidence:
     def none(cls, photos: int, reason: Reason = Reason.SIMILAR_SUBJECT) -> "Evidence":
         return cls(np.full(photos, UNRANKED, np.float32), np.full(photos, reason, np.uint8))
 
+    def ranked(self) -> np.ndarray:
+        return np.flatnonzero(self.scores > UNRANKED)
+
     def best(self, count: int) -> np.ndarray:
-        rows = np.flatnonzero(np.isfinite(self.scores))
-        return rows[np.argsort(-self.scores[rows], kind="stable")[:count]]
+        rows = self.ranked()
+        return rows[best_first(self.scores[rows])[:count]]
 
 
 def shortlisted(
@@ -36,13 +41,13 @@ def shortlisted(
 ) -> Evidence:
     """Lengthens a shortlist until its end holds no sure match, so that a common thing gives all its photos.
 
-    `score_best` gives that many rows in the order of their short codes, and their scores from finer ones.
+    `score_best` gives that many rows in the order of their short codes, and their scores.
     """
-    count = _SHORTLIST
+    count = max(_SHORTLIST, photos // 50)
     while True:
         rows, scores = score_best(count)
         if len(rows) < count or not (scores[-count // 8 :] > 0).any():
             evidence = Evidence.none(photos, reason)
             evidence.scores[rows] = scores
             return evidence
-        count *= 3
+        count *= _LENGTHENING

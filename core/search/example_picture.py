@@ -64,6 +64,10 @@ def within(size: tuple[int, int], left: float, top: float, right: float, bottom:
     return Box(x, y, max(right - x, 0), max(bottom - y, 0))
 
 
+def is_whole(box: Box, size: tuple[int, int]) -> bool:
+    return box.width * box.height > 0.9 * size[0] * size[1]
+
+
 def _checked(example: Example, asked: Box, size: tuple[int, int]) -> Box:
     name = example.source if isinstance(example.source, Path) else "the pasted picture"
     box = within(size, asked.x, asked.y, asked.x + asked.width, asked.y + asked.height)
@@ -95,7 +99,7 @@ def read_example(example: Example, photo: Photo | None, photos: Photos) -> Examp
     size = (picture.width, picture.height) if original or not photo else (photo.width, photo.height)
     everything = Box(0, 0, *size)
     box = _checked(example, example.box, size) if example.box else None
-    if box is None or box.width * box.height > 0.9 * size[0] * size[1]:
+    if box is None or is_whole(box, size):
         inset = _inset(example, picture.image, size) if original else None
         return ExamplePicture(picture.image, size, None, picture.image, everything, inset)
     margin = _MARGIN * min(box.width, box.height)

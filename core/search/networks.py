@@ -1,40 +1,47 @@
 """The towers that queries run through, each loaded when it is first needed."""
 
-import threading
+from __future__ import annotations
+
+import os
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.features.model_store import ModelStore
-from core.features.network import ImageTower, TextTower
 from core.features.vectors import unit
+from core.lazy import lazy
+
+if TYPE_CHECKING:
+    from core.features.network import ImageTower, TextTower
+
+_EXAMPLE_THREADS = 3  # That describe an example side by side, and so share the cores.
 
 
 class Networks:
     def __init__(self, model: ModelStore) -> None:
         self._model = model
-        self._loading = threading.Lock()
-        self._image: ImageTower | None = None
-        self._text: TextTower | None = None
         self.embed_text = lru_cache(256)(self._embed_text)
 
     @property
     def ready(self) -> bool:
         return self._model.ready
 
+    @lazy
     def image_tower(self) -> ImageTower:
-        with self._loading:
-            self._image = self._image or ImageTower(self._model.prepared)
-            return self._image
+        from core.features.network import ImageTower
 
+        return ImageTower(self._model.prepared, max(1, (os.cpu_count() or 1) // _EXAMPLE_THREADS))
+
+    @lazy
     def text_tower(self) -> TextTower:
-        with self._loading:
-            self._text = self._text or TextTower(self._model.prepared)
-            return self._text
+        from core.features.network import TextTower
+
+        return TextTower(self._model.prepared)
 
     def _embed_text(self, text: str) -> np.ndarray:
-        embedding = self.text_tower().embed(text)
+        embedding = self.text_tower.embed(text)
         if len(text.split()) > 2:
             return embedding
         # A bare word also matches by accident of spelling; with an article, the accidents are others.
-        return unit(embedding + self.text_tower().embed(f"a {text}"))
+        return unit(embedding + self.text_tower.embed(f"a {text}"))

@@ -1,45 +1,42 @@
 """Turns the evidence for each part of a query into one ordered answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from core.index.ordering import ascending, best_first
 from core.library.snapshot import Snapshot
-from core.search.evidence import UNRANKED, Evidence
+from core.search.evidence import Evidence
 from core.search.query import Sort
 from core.search.results import Reason, Results
 
 _UNLIKE_FROM = -1.5
 
 
-def _filled(evidence: Evidence) -> np.ndarray:
-    """A photo that missed one part's shortlist counts as that shortlist's last."""
-    ranked = np.isfinite(evidence.scores)
-    return np.where(ranked, evidence.scores, evidence.scores[ranked].min(initial=-1))
-
-
-def _with_scores(parts: Sequence[Evidence], scores: np.ndarray) -> Evidence:
-    """The part that speaks most for a photo gives the reason."""
-    every = np.array([part.scores for part in parts])
-    leading = every.argmax(axis=0)
-    reasons = np.take_along_axis(np.array([part.reasons for part in parts]), leading[None], axis=0)[0]
-    boxes = {row: box for part in parts for row, box in part.boxes.items()}
-    return Evidence(np.where(np.isfinite(every).any(axis=0), scores, UNRANKED), reasons, boxes)
+def _combined(parts: Sequence[Evidence], formula: Callable[[np.ndarray], np.ndarray]) -> Evidence:
+    """`formula` takes parts × photos. The part that speaks most for a photo gives the reason."""
+    if len(parts) == 1:
+        return parts[0]
+    rows = np.flatnonzero(np.any([np.isfinite(part.scores) for part in parts], axis=0))
+    scores = np.array([part.scores[rows] for part in parts])
+    # A photo that missed one part's shortlist counts as that shortlist's last.
+    lasts = scores.min(axis=1, keepdims=True, where=np.isfinite(scores), initial=-1)
+    combined = Evidence.none(len(parts[0].scores))
+    combined.scores[rows] = formula(np.maximum(scores, lasts))
+    reasons = np.array([part.reasons[rows] for part in parts])
+    combined.reasons[rows] = reasons[scores.argmax(axis=0), np.arange(len(rows))]
+    combined.boxes = {row: box for part in parts for row, box in part.boxes.items()}
+    return combined
 
 
 def like_any(examples: Sequence[Evidence]) -> Evidence:
     """A photo like one example matches; one that is also like the others leads."""
-    if len(examples) == 1:
-        return examples[0]
-    return _with_scores(examples, np.logaddexp.reduce([_filled(example) for example in examples]))
+    return _combined(examples, np.logaddexp.reduce)
 
 
 def all_of(parts: Sequence[Evidence]) -> Evidence:
     """The weakest part counts most. Few photos are sure on every count, so the cut is a little lower."""
-    if len(parts) == 1:
-        return parts[0]
-    scores = np.array([_filled(part) for part in parts])
-    return _with_scores(parts, scores.min(axis=0) + np.minimum(scores.max(axis=0), 2) / 2 + 0.5)
+    return _combined(parts, lambda scores: scores.min(axis=0) + np.minimum(scores.max(axis=0), 2) / 2 + 0.5)
 
 
 def push_down(evidence: Evidence, unlike: Evidence) -> None:
@@ -48,7 +45,7 @@ def push_down(evidence: Evidence, unlike: Evidence) -> None:
 
 def _by_date(snapshot: Snapshot, rows: np.ndarray, sort: Sort) -> np.ndarray:
     seconds = snapshot.taken[rows].astype(np.int64)
-    return rows[np.argsort(seconds if sort == Sort.OLDEST else -seconds, kind="stable")]
+    return rows[ascending(seconds if sort == Sort.OLDEST else -seconds)]
 
 
 def results(
@@ -64,8 +61,9 @@ def results(
             {},
         )
     else:
-        rows = np.flatnonzero(allowed & np.isfinite(evidence.scores))
-        rows = rows[np.argsort(-evidence.scores[rows], kind="stable")]
+        rows = evidence.ranked()
+        rows = rows[allowed[rows]]
+        rows = rows[best_first(evidence.scores[rows])]
         sure = int(np.count_nonzero(evidence.scores[rows] > 0))
         if sort != Sort.BEST:
             rows[:sure] = _by_date(snapshot, rows[:sure], sort)

@@ -5,8 +5,9 @@ import pytest
 from PIL import Image
 
 from core.encoding import records
+from core.encoding.look_codes import LookEncoder
 from core.index import postings
-from core.library import segments
+from core.library import codes, roster, segment_file, segments
 from core.library.code_kinds import DETAIL
 from core.library.snapshot import LibraryIndex
 
@@ -21,7 +22,7 @@ def catalogue(offline_engine, tmp_path):
 
 
 def recode(catalogue, photo, random):
-    data = random.bytes(records.DETAIL.itemsize + records.KEYPOINT.itemsize * int(random.integers(0, 30)))
+    data = random.bytes(records.DETAIL.itemsize + records.KEYPOINT.itemsize * int(random.integers(0, 16)))
     with catalogue.transaction() as db:
         db.execute("DELETE FROM detail_codes WHERE photo = ?", (photo,))
         db.execute(
@@ -29,21 +30,32 @@ def recode(catalogue, photo, random):
         )
 
 
-def assert_index_equals_catalogue(catalogue):
-    stored = dict(catalogue.db.execute("SELECT photo, data FROM detail_codes"))
-    with LibraryIndex(catalogue).reading() as snapshot:
+def assert_index_equals_catalogue(catalogue, index=None):
+    stored = dict(catalogue.db.execute("SELECT photo, data FROM detail_codes JOIN visible ON id = photo"))
+    with (index or LibraryIndex(catalogue)).reading() as snapshot:
+        listed = zip(snapshot.ids, snapshot.widths, snapshot.taken.astype(str), strict=True)
+        assert (
+            list(listed)
+            == catalogue.db.execute("SELECT id, width, taken FROM visible ORDER BY id").fetchall()
+        )
         detail = snapshot.detail
         assert set(snapshot.ids[detail.present]) == set(stored)
         tables = detail.tables(np.ones(len(snapshot), bool))
+        quantiser = LookEncoder.shipped().quantiser
+        scanned, _ = detail.best("look", quantiser, np.ones(64), snapshot.ids % 3 > 0, 100)
+        assert set(snapshot.ids[scanned]) == {photo for photo in stored if photo % 3}
+        looks = records.as_nibbles(detail.short_codes("look"))
         for row in np.flatnonzero(detail.present):
             data = stored[snapshot.ids[row]]
-            assert np.array_equal(
-                detail.column("look")[row], np.frombuffer(data, records.DETAIL, 1)["look"][0]
-            )
-            codes = [
-                table.postings[table.rows[postings.photos_of(table.postings)] == row, 1] for table in tables
-            ]
-            assert sorted(np.concatenate(codes)) == sorted(DETAIL.postings_of(data, 0)[:, 1])
+            assert np.array_equal(looks[row], np.frombuffer(data, records.DETAIL, 1)["look"][0])
+            cells, _, keypoint_codes = records.stored_keypoints(data)
+            for cell, code in zip(cells, keypoint_codes.view("<u8")[:, 0], strict=True):
+                in_cell = [(t, t.postings[t.starts[cell] : t.starts[cell + 1]]) for t in tables]
+                assert any(
+                    row in t.rows[postings.photos_of(found[found[:, 1] == code])] for t, found in in_cell
+                )
+        filed = sum(np.count_nonzero(table.rows[postings.photos_of(table.postings)] >= 0) for table in tables)
+        assert filed == sum(len(records.stored_keypoints(data)[0]) for data in stored.values())
 
 
 def files(catalogue):
@@ -51,17 +63,24 @@ def files(catalogue):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_run_of_changes_leaves_the_index_equal_to_the_catalogue(catalogue, seed):
-    random = np.random.default_rng(seed)
+def test_any_run_of_changes_leaves_the_index_equal_to_the_catalogue(catalogue, seed, monkeypatch):
+    monkeypatch.setattr(roster, "MOST_CHANGES", 12)
+    monkeypatch.setattr(codes, "_LEAST_LARGE", 10)
+    monkeypatch.setattr(segment_file, "_POSTINGS_A_STORED_START", 200 / DETAIL.layout.cells)
+    random, index = np.random.default_rng(seed), LibraryIndex(catalogue)
     for _ in range(25):
         for photo in random.integers(1, 41, random.integers(1, 9)).tolist():
             recode(catalogue, photo, random)
         with catalogue.transaction() as db:
             db.execute("DELETE FROM detail_codes WHERE photo = ?", (int(random.integers(1, 41)),))
+            change = random.choice(
+                ["missing_since = 1", "missing_since = NULL", "taken = '1931-02-03T04:05:06'"]
+            )
+            db.execute(f"UPDATE photos SET {change} WHERE id % 9 = ?", (int(random.integers(9)),))
         if random.random() < 0.2:
             segments.purge_segments(catalogue)
         segments.update_segments(catalogue, final=random.random() < 0.7)
-        assert_index_equals_catalogue(catalogue)
+        assert_index_equals_catalogue(catalogue, index)
     assert len(files(catalogue)) <= 6
 
 
@@ -93,3 +112,13 @@ def test_a_damaged_file_is_not_searched_and_is_made_again(catalogue, damage):
     assert_index_equals_catalogue(catalogue)
     segments.update_segments(catalogue, final=True)
     assert path.read_bytes() == sound
+
+
+def test_lost_files_are_made_again_in_one_merge(catalogue, monkeypatch):
+    monkeypatch.setattr("core.library.shelf.MOST_BUILT", 4)
+    random = np.random.default_rng(0)
+    for photo in range(1, 41):
+        recode(catalogue, photo, random)
+    segments.update_segments(catalogue, final=True)
+    assert [path.stem.split("-")[-3:] for path in files(catalogue)] == [["1", "40", "40"]]
+    assert_index_equals_catalogue(catalogue)

@@ -135,10 +135,10 @@ def test_the_product_quantiser_takes_each_parts_nearest_centroid():
         assert decoded[row, run].tolist() == quantiser.centroids[part, distances.argmin()].tolist()
     assert np.array_equal(quantiser.encode(decoded), codes)
     owners = random.permutation(10)
-    assert quantiser.distances(vectors, owners, codes) == pytest.approx(
+    assert quantiser.distances(vectors)(owners, codes.T) == pytest.approx(
         ((vectors[owners] - decoded) ** 2).sum(axis=1), abs=1e-4
     )
-    assert quantiser.products(vectors, owners, codes) == pytest.approx(
+    assert quantiser.products(vectors)(owners, codes.T) == pytest.approx(
         (vectors[owners] * decoded).sum(axis=1), abs=1e-4
     )
 

@@ -1,0 +1,74 @@
+"""Finds the pairs of photos that may be copies, and decides whether they are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.encoding.attributes import AttributeEncoder
+from core.encoding.fisher import FisherEncoder
+from core.encoding.keypoint_codes import KeypointEncoder, unpack_geometry
+from core.encoding.look_codes import LookEncoder
+from core.encoding.records import from_nibbles, stored_keypoints
+from core.features.vectors import unit
+from core.index.neighbours import close_pairs
+from core.index.overlay import overlay
+from core.library.snapshot import Snapshot
+from core.search import by_keypoints
+from core.search.same_picture import grey_thumbnail, stretched_onto
+
+# Cosines, each somewhat below the least that resized or trimmed copies of training photos reached.
+_LEAST_SUBJECT = 0.6
+_LEAST_LOOK = 0.8
+_LEAST_FISHER = 0.15
+_SAME_LOOK = 0.95  # Then the Fisher vectors, which are noise in a smooth picture, are not asked.
+_KEYPOINTS_AN_INLIER = 25
+
+
+def candidates(snapshot: Snapshot, rows: np.ndarray) -> Iterator[np.ndarray]:
+    """Pairs of these rows. Look finds copies without the model, and subject finds cropped ones."""
+    for codes, name, quantiser, least in (
+        (snapshot.quick, "subject", AttributeEncoder.shipped().quantiser, _LEAST_SUBJECT),
+        (snapshot.detail, "look", LookEncoder.shipped().quantiser, _LEAST_LOOK),
+    ):
+        present = rows[codes.present[rows]]
+        yield present[close_pairs(quantiser, codes.short_codes(name)[present], least)]
+
+
+def worth_comparing(snapshot: Snapshot, pairs: np.ndarray) -> np.ndarray:
+    """A mask that rules out most second shots, at a hundredth of the cost of comparing them."""
+    detailed = snapshot.detail.present[pairs].all(axis=1)
+    rows = pairs[detailed].ravel()
+    fishers = FisherEncoder.shipped().fine_vectors(snapshot.detail.fine("fine_fisher", rows))
+    looks = LookEncoder.shipped().quantiser.decode(from_nibbles(snapshot.detail.fine("look", rows)))
+    fisher, look = (np.vecdot(vectors[::2], vectors[1::2]) for vectors in (unit(fishers), unit(looks)))
+    worth = ~detailed
+    worth[detailed] = (fisher >= _LEAST_FISHER) | (look >= _SAME_LOOK)
+    return worth
+
+
+def are_copies(snapshot: Snapshot, first: int, second: int, both_originals: bool) -> bool:
+    # Frames of a burst share their second and their size, so there only the same pixels will do.
+    least_likeness = 0.998 if both_originals and snapshot.size(first) == snapshot.size(second) else 0
+    overlays = (
+        overlay(grey_thumbnail(snapshot, first), grey_thumbnail(snapshot, second), transform)
+        for transform in _transforms(snapshot, first, second)
+    )
+    return any(found.plain_copy and found.likeness >= least_likeness for found in overlays)
+
+
+def _transforms(snapshot: Snapshot, first: int, second: int) -> list[np.ndarray]:
+    """The ways in which the first might lie on the second."""
+    aspects = snapshot.aspects[[first, second]]
+    whole = [stretched_onto(*aspects)] if abs(np.log(aspects[0] / aspects[1])) < 0.03 else []
+    if not snapshot.detail.present[[first, second]].all():
+        return whole
+    encoder, theirs = KeypointEncoder.shipped(), snapshot.detail.whole(second)
+    _, geometry, codes = stored_keypoints(snapshot.detail.whole(first))
+    frames, vectors = unpack_geometry(geometry, aspects[0]), encoder.quantiser.decode(codes)
+    agreements = by_keypoints.compare(
+        theirs, aspects[1], encoder, [by_keypoints.Side(frames, vectors, np.ones(len(codes)), False)]
+    )
+    needed = min(len(codes), len(stored_keypoints(theirs)[0])) // _KEYPOINTS_AN_INLIER
+    if any(agreement.inliers < needed for agreement in agreements):
+        return []
+    return whole + [agreement.transform for agreement in agreements]
