@@ -1,5 +1,6 @@
 """One library of all the test sets, kept between runs. A `folder:` filter confines a search to one set."""
 
+import copy
 import csv
 import io
 import shutil
@@ -28,6 +29,12 @@ class Bench:
         for folder in self.folders.values():
             self.engine.folders.add(folder)
         self.engine.indexer.run()
+
+    def within(self, library: Path) -> "Bench":
+        """The same sets, in a larger library that has grown out of this one."""
+        larger = copy.copy(self)
+        larger.engine = Engine(library)
+        return larger
 
     def table(self, name: str) -> list[dict[str, str]]:
         with (self.data / name).open(encoding="utf-8", newline="") as file:

@@ -1,0 +1,152 @@
+"""Made-up photos' codes, mixed and perturbed from real photos', so that cells fill in a lifelike way."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from core.encoding import records
+from core.encoding.attributes import AttributeEncoder
+from core.encoding.fisher import FisherEncoder
+from core.encoding.keypoint_codes import KeypointEncoder
+from core.encoding.patches import PatchEncoder
+from core.features.vectors import unit
+from core.library.snapshot import Snapshot
+
+SECOND_SHOTS = 0.2  # The share of photos that have the subject of the one before.
+
+_SHARES = (0.4, 0.2, 0.4)  # Of a made-up photo: from one real photo, from another, and from all.
+_VARIANTS = 6  # Of each real patch and keypoint.
+_OWN = 0.8  # A variant's correlation with its source. The rest is another patch or keypoint.
+_STRANGERS = 20_000
+_THUMBNAILS = 5000
+_GAUSSIANS = 64
+
+
+def _batches(count: int) -> Iterator[slice]:
+    return (slice(start, start + 2000) for start in range(0, count, 2000))
+
+
+class Filler:
+    def __init__(self, snapshot: Snapshot, rows: np.ndarray, seed: int) -> None:
+        """`rows` are the real photos."""
+        self._random = random = np.random.default_rng(seed)
+        self._strongest = snapshot.quick.fine("strongest", rows)
+        self._fishers, self._looks = (snapshot.detail.fine(field, rows) for field in ("fine_fisher", "look"))
+        embeddings = snapshot.embeddings(rows)
+        self._mean = embeddings.mean(axis=0)
+        real = embeddings - self._mean
+        strangers = random.standard_normal((_STRANGERS, len(real)), np.float32) @ real / len(real) ** 0.5
+        self._subjects = np.concatenate([real, strangers, [self._mean]])
+        self._concept_scores = self._subjects @ AttributeEncoder.shipped().concepts.T
+
+        self._vary_patches(snapshot.quick.fine("patches", rows).reshape(-1, records.PATCH_BYTES))
+        stored = [records.stored_keypoints(snapshot.detail.whole(row)) for row in rows]
+        self._vary_keypoints(np.concatenate([codes for *_, codes in stored]))
+        geometry = [geometry for _, geometry, _ in stored if len(geometry) == records.STORED_KEYPOINTS]
+        self._geometry = np.stack(geometry)
+        self._thumbnails = self._collages([snapshot.thumbnail(row) for row in rows])
+
+    def quick(self, count: int) -> np.ndarray:
+        random, encoder, photos = self._random, AttributeEncoder.shipped(), len(self._strongest)
+        one, other = random.integers(photos, size=(2, count))
+        stranger = photos + random.integers(_STRANGERS, size=count)
+        repeats = np.flatnonzero(random.random(count - 1) < SECOND_SHOTS)
+        one[repeats + 1], stranger[repeats + 1] = one[repeats], stranger[repeats]
+        embeddings, scores = (
+            sum(share**0.5 * table[row] for share, row in zip(_SHARES, (one, other, stranger), strict=True))
+            + table[-1]
+            for table in (self._subjects, self._concept_scores)
+        )
+        lengths = np.linalg.norm(embeddings, axis=1)
+        made = np.zeros(count, records.QUICK)
+        made["embedding"] = encoder.packed(embeddings / lengths[:, None])
+        made["level"] = encoder.level(scores) / lengths
+        made["strongest"] = np.hstack([self._strongest[one, :3], self._strongest[other, :2]])
+
+        places = np.arange(records.PATCHES)
+        split = random.integers(records.PATCHES, size=(count, 1))
+        sources = np.where(places < split, one[:, None], other[:, None]) * records.PATCHES + places
+        made["patch_cells"], made["patches"] = self._variants_of(
+            sources, self._patch_cells, self._patch_codes
+        )
+        return made
+
+    def detail(self, count: int) -> np.ndarray:
+        """Each row is a photo's bytes. All have as many keypoints as a camera's photos do."""
+        random, fisher = self._random, FisherEncoder.shipped()
+        made = np.zeros(count, records.DETAIL)
+        made["fine_fisher"] = self._spliced(self._fishers, count, _GAUSSIANS)
+        made["look"] = self._spliced(self._looks, count, self._looks.shape[1])
+        vectors = fisher.fine_vectors(made["fine_fisher"])
+        made["fisher"] = records.as_nibbles(fisher.quantiser.encode(fisher.reduction(vectors)))
+
+        # Two runs of neighbouring real keypoints, in the places of some third photo's.
+        run = records.STORED_KEYPOINTS // 2
+        starts = random.integers(len(self._keypoint_cells) // _VARIANTS - run, size=(count, 2, 1))
+        cells, codes = self._variants_of(
+            (starts + np.arange(run)).ravel(), self._keypoint_cells, self._keypoint_codes
+        )
+        geometry = self._geometry[random.integers(len(self._geometry), size=count), : 2 * run]
+        keypoints = records.keypoint_records(cells, geometry.ravel(), codes)
+        return np.hstack([part.view(np.uint8).reshape(count, -1) for part in (made, keypoints)])
+
+    def thumbnails(self, count: int) -> list[bytes]:
+        return [self._thumbnails[number] for number in self._random.integers(_THUMBNAILS, size=count)]
+
+    def _vary_patches(self, codes: np.ndarray) -> None:
+        encoder = PatchEncoder.shipped()
+        cells, varied = [], []
+        for mixed in self._mixed(encoder.decode(codes)):
+            vectors = unit(mixed)
+            cells.append(encoder.vocabulary.cells(encoder.descriptors(vectors)))
+            varied.append(encoder.quantiser.encode(vectors))
+        self._patch_cells, self._patch_codes = np.concatenate(cells), np.concatenate(varied)
+
+    def _vary_keypoints(self, codes: np.ndarray) -> None:
+        encoder = KeypointEncoder.shipped()
+        cells, varied = [], []
+        for vectors in self._mixed(encoder.quantiser.decode(codes[: len(codes) // 2])):
+            cells.append(encoder.vocabulary.cells(encoder.descriptors(vectors)))
+            varied.append(encoder.quantiser.encode(vectors))
+        self._keypoint_cells, self._keypoint_codes = np.concatenate(cells), np.concatenate(varied)
+
+    def _mixed(self, vectors: np.ndarray) -> Iterator[np.ndarray]:
+        """Each vector's variants, next to each other. They keep the vectors' mean and spread."""
+        mean = vectors.mean(axis=0)
+        sources = np.repeat(np.arange(len(vectors)), _VARIANTS)
+        for batch in _batches(len(sources)):
+            own = vectors[sources[batch]] - mean
+            others = vectors[self._random.integers(len(vectors), size=len(own))] - mean
+            yield mean + _OWN * own + (1 - _OWN**2) ** 0.5 * others
+
+    def _variants_of(
+        self, sources: np.ndarray, cells: np.ndarray, codes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A quarter of a code's bytes come from a second variant, so that hardly two are the same."""
+        first, second = sources * _VARIANTS + self._random.integers(_VARIANTS, size=(2, *sources.shape))
+        ours, theirs = codes.take(first, axis=0), codes.take(second, axis=0)
+        swapped = (self._random.random((64, codes.shape[1])) < 0.25) * np.uint8(255)
+        return cells.take(first), ours ^ (ours ^ theirs) & swapped.take((first + 7 * second) % 64, axis=0)
+
+    def _spliced(self, codes: np.ndarray, count: int, runs: int) -> np.ndarray:
+        random = self._random
+        choices = [
+            *random.integers(len(codes), size=(2, count, 1)),
+            random.integers(len(codes), size=(count, runs)),
+        ]
+        sources = np.choose(random.choice(3, (count, runs), p=_SHARES), choices)
+        return codes.reshape(len(codes), runs, -1)[sources, np.arange(runs)].reshape(count, -1)
+
+    def _collages(self, real: list[bytes]) -> list[bytes]:
+        """They have as many pixels as real thumbnails, and a third of the bytes."""
+        halves = [Image.open(io.BytesIO(jpeg)).convert("RGB").resize((200, 300)) for jpeg in real]
+        made = []
+        for left, right in self._random.integers(len(halves), size=(_THUMBNAILS, 2)):
+            file = io.BytesIO()
+            Image.fromarray(np.hstack([halves[left], halves[right]])).save(
+                file, "JPEG", quality=8, optimize=True
+            )
+            made.append(file.getvalue())
+        return made

@@ -1,0 +1,78 @@
+"""Large libraries: the test sets' real photos, hidden among made-up ones that the real storage code files."""
+
+import functools
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.accuracy.bench import Bench
+from benchmarks.speed.filler import Filler
+from benchmarks.speed.rows import add_rows
+from core.engine import Engine
+from core.library.catalogue import Catalogue
+from core.library.code_kinds import DETAIL, QUICK
+from core.library.segments import update_segments
+
+COPIES_EVERY = 50  # So many made-up photos hold one that is a smaller copy of the one before.
+
+_SOURCES = ("flickr", "holidays", "camera")  # COIL and Things are what is looked for.
+_AT_ONCE = 2000
+
+
+def libraries(bench: Bench, sizes: Iterable[int]) -> Iterator[tuple[int, Path]]:
+    """Each grows out of the one before, and is kept for as long as the codes' versions stay."""
+    smaller, filler = bench.engine.catalogue.folder, functools.cache(lambda: _filler(bench))
+    for size in sorted(sizes):
+        library = bench.work / f"synthetic-{size}-{QUICK.version}-{DETAIL.version}"
+        if not library.exists():
+            for outdated in bench.work.glob(f"synthetic-{size}-*"):
+                shutil.rmtree(outdated)
+            draft = shutil.copytree(smaller, library.with_suffix(".draft"))
+            _grow(draft, size, bench.work / f"made-up {size}", filler)
+            draft.rename(library)
+        yield size, library
+        smaller = library
+
+
+def _filler(bench: Bench) -> Filler:
+    folders = [bench.folders[name] for name in _SOURCES]
+    with bench.engine.searcher.index.reading() as snapshot:
+        paths = bench.engine.photos.paths(snapshot.ids)
+        return Filler(snapshot, np.flatnonzero([path.parent in folders for path in paths]), seed=0)
+
+
+def _grow(library: Path, size: int, root: Path, filler: Callable[[], Filler]) -> None:
+    with Engine(library) as engine:
+        catalogue = engine.catalogue
+        ids = add_rows(catalogue, root, size - engine.photos.status().photos, seed=size)
+        for start in range(0, len(ids), _AT_ONCE):
+            _add_codes(catalogue, ids[start : start + _AT_ONCE], filler())
+        update_segments(catalogue, final=True)
+        catalogue.shrink()
+
+
+def _add_codes(catalogue: Catalogue, ids: np.ndarray, filler: Filler) -> None:
+    copies = np.arange(1, len(ids), COPIES_EVERY)
+    shown = np.arange(len(ids))
+    shown[copies] -= 1
+    photos, thumbnails = ids.tolist(), filler.thumbnails(len(ids))
+    with catalogue.transaction() as db:
+        for kind, codes in ((QUICK, filler.quick(len(ids))), (DETAIL, filler.detail(len(ids)))):
+            db.executemany(
+                f"INSERT INTO {kind.table} (photo, version, data) VALUES (?, ?, ?)",
+                (
+                    (photo, kind.version, codes[row].tobytes())
+                    for photo, row in zip(photos, shown, strict=True)
+                ),
+            )
+        db.executemany(
+            "INSERT INTO thumbnails VALUES (?, ?)",
+            zip(photos, (thumbnails[row] for row in shown), strict=True),
+        )
+        db.executemany(
+            """UPDATE photos SET (from_camera, width, height) =
+                (SELECT 0, width / 2, height / 2 FROM photos WHERE id = ?) WHERE id = ?""",
+            zip(ids[copies - 1].tolist(), ids[copies].tolist(), strict=True),
+        )
