@@ -44,15 +44,9 @@ def _new_photos(source: Path, folder: Path) -> Path:
 def _launch(library: Path, scratch: Path, *photos: Path) -> list[Figure]:
     environment = os.environ | {
         "QT_QPA_PLATFORM": "offscreen:configfile=screen.json",
+        "LOOKALIKE_LIBRARY": str(library.resolve()),
         "PYTHONPATH": str(Path(__file__).resolve().parents[2]),
     }
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.speed.window_launch",
-        str(time.time()),
-        library.resolve(),
-        *photos,
-    ]
+    command = [sys.executable, "-m", "benchmarks.speed.window_launch", str(time.time()), *map(str, photos)]
     printed = subprocess.check_output(command, cwd=scratch, env=environment, text=True)
     return [Figure(*json.loads(line)) for line in printed.splitlines()]

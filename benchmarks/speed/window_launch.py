@@ -39,8 +39,8 @@ def _measure(window: Any) -> None:
 
 
 if __name__ == "__main__":
-    began, library, *photos = sys.argv[1:]
+    began, *photos = sys.argv[1:]
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp(dir=Path.cwd()))
     Application.exec = _watch_and_run  # type: ignore[method-assign, assignment]
-    sys.exit(main(["--library", library]))
+    sys.exit(main(["open"]))  # As the desktop entry does.

@@ -84,7 +84,7 @@ class Tour:
 
     def _warm_up(self) -> None:
         self._wait(1)
-        self._until(lambda: not (self._lanes.hints.busy or self._parts.indexing.running))
+        self._until(lambda: not (self._lanes.model.busy or self._parts.indexing.running))
 
     def _scroll(self) -> None:
         bar = self._grid.bar
@@ -138,7 +138,12 @@ class Tour:
         self._answered_at()
         opened_at = perf_counter()
         self._window.menus.actions["view"].trigger()
-        self._until(lambda: picture.viewport and not self._lanes.pictures.busy)
+        self._until(
+            lambda: (
+                picture.viewport
+                and picture.image.width() >= 0.99 * picture.viewport.width * min(picture.viewport.scale, 1)
+            )
+        )
         yield Figure(
             "Window: the viewer shows a camera photo sharp", 1000 * (perf_counter() - opened_at), "ms"
         )

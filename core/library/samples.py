@@ -3,6 +3,7 @@
 import csv
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,8 +28,9 @@ class Samples:
     def add(self) -> None:
         try:
             self.folder.mkdir(exist_ok=True)
-            for name in _names():
+            for age, name in enumerate(_names()):
                 shutil.copyfile(SHIPPED / name, self.folder / name)
+                os.utime(self.folder / name, (time.time() - 60 * age,) * 2)  # So they show in this order.
         except OSError as error:
             raise LookalikeError(
                 f"The sample photos can't be copied to {self.folder}: {error.strerror}."

@@ -11,7 +11,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Imports wait: each indexing worker loads this module too, and a double click needs no parser.
     try:
-        if not arguments:
+        if list(arguments) in ([], ["open"]):
             from desktop_app.window.launch import launch
 
             return launch([], None)

@@ -64,4 +64,4 @@ def _month_starts(taken: np.ndarray) -> np.ndarray:
     turns = np.searchsorted(
         rising.view(np.int64), np.arange(first + 1, last + 1).astype(taken.dtype).view(np.int64)
     )
-    return np.union1d([0], len(taken) - turns if newest_first else turns)
+    return np.array(sorted({0, *(len(taken) - turns if newest_first else turns).tolist()}))

@@ -43,13 +43,13 @@ def unstudied_text(status: Status, query: Query) -> str:
     )
 
 
-def advice_text(query: Query) -> str:
+def advice_text(query: Query, typing: bool = False) -> str:
     """What to try when nothing matches."""
     words = without_filters(query.text)
     if words != query.text.strip():
         return tr("Only the photos that pass your filters were searched.")
     if not query.like:
-        return tr("Try other words.")
+        return tr("Keep typing, or try other words.") if typing else tr("Try other words.")
     if words or len(query.like) > 1:
         return tr("Everything in the search field counts. Try removing a part.")
     if query.like[0].box:

@@ -20,10 +20,10 @@ class AboutDialog(QDialog):
     def __init__(self, services: Services) -> None:
         super().__init__(services.messages.front)
         self.setWindowTitle(tr("About Lookalike"))
-        self.resize(760, 560)
+        self.resize(860, 580)
         self.title = label(f"Lookalike {version('lookalike')}", "title")
         summary = tr(
-            "Finds photos on your own disks, and sends nothing anywhere. "
+            "Finds photos on your own disks, and sends nothing anywhere.\n"
             "Lookalike's own code is under the MIT licence."
         )
         self.tabs = QTabWidget()

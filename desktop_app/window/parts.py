@@ -67,7 +67,7 @@ class Parts(QObject):
     def _warm_up(self) -> None:
         self.teaching.load()
         engine = self.services.engine
-        self.services.lanes.hints.ask(lambda: engine.searcher.warm_up(), lambda _: self.warmed_up.emit())
+        self.services.lanes.model.ask(lambda: engine.searcher.warm_up(), lambda _: self.warmed_up.emit())
 
     def _use_model(self) -> None:
         self.indexing.restart()

@@ -20,9 +20,9 @@ def test_each_suggested_search_shows_well_and_one_click_removes_the_samples(engi
     user.push("“birds”")
     birds = {"Kingfisher", "Heron", "Spoonbills", "Northern harrier", "Toucan", "Swans", "Gosling"}
     assert len(user.shown) >= 5 and set(subjects(user.shown)) <= birds
-    user.push("Like a castle")
+    user.push("photos like a castle")
     assert set(subjects(user.shown[1:3])) == {"Château de Chambord", "Château de Chenonceau"}
-    user.push("A statue, boxed")
+    user.push("a box around a statue")
     assert subjects(user.shown) == ["Statue of Liberty"] * 2
     assert user.gallery.ids[1] in user.gallery.sheet.results.boxes
 

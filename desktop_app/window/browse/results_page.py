@@ -92,7 +92,7 @@ class ResultsPage(QFrame):
         if error is not None:
             return "warning", tr("That search didn't work"), str(error), [clear]
         if sheet and status and status.photos and self._searches.active:
-            query, advice = sheet.query, advice_text(sheet.query)
+            query, advice = sheet.query, advice_text(sheet.query, self._searches.typing)
             words = without_filters(query.text)
             filtered = words != query.text.strip() and bool(words or query.like)
             wider: list[Choice] = [(tr("Search without the filters"), self._drop_filters)] if filtered else []

@@ -10,7 +10,8 @@ from desktop_app.state.wording import tr
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.search.searches import Searches
-from desktop_app.window.shell.controls import STRETCH, button, label, row, styled
+from desktop_app.window.shell.controls import button, label, row, styled
+from desktop_app.window.shell.pills import Pills
 from desktop_app.window.shell.services import Services
 
 
@@ -23,15 +24,14 @@ class SamplesBar(QFrame):
         folder = services.engine.samples.folder
         castle = Example(folder / "sample-02.webp")
         statue = Example(folder / "sample-04.webp", Box(230, 20, 220, 440))
-        tries = (
-            (tr("“birds”"), "search", Query(tr("birds"))),
-            (tr("Like a castle"), "photo", Query(like=(castle,))),
-            (tr("A statue, boxed"), "box", Query(like=(statue,))),
-        )
-        buttons = [button(text, partial(searches.go, query), icon_name=icon) for text, icon, query in tries]
+        queries = {
+            tr("“birds”"): Query(tr("birds")),
+            tr("photos like a castle"): Query(like=(castle,)),
+            tr("a box around a statue"): Query(like=(statue,)),
+        }
+        tries = Pills()
+        tries.offer([(text, partial(searches.go, query)) for text, query in queries.items()], kind="")
         remove = button(tr("Remove samples"), partial(folders.remove, folder), "link")
-        self.setLayout(
-            row(label(tr("Try"), "strong"), *buttons, STRETCH, remove, margins=(16, 8, 12, 8), spacing=6)
-        )
+        self.setLayout(row(label(tr("Try"), "strong"), tries, remove, margins=(16, 8, 12, 8), grow=tries))
         self.hide()
         overview.changed.connect(lambda: self.setVisible(overview.has(folder)))

@@ -138,7 +138,7 @@ class Lanes:
         self.search = Lane("search")
         self.picture_search = Lane("picture-search")  # These take longer, and can't be stopped half way.
         self.refresh = Lane("refresh")  # Searches that nobody asked for, as the library fills.
-        self.hints = Lane("hints")  # What needs the model: warming up, completions, attributes.
+        self.hints = Lane("hints")  # Completions, attributes and taught concepts.
         self.lookups = Lane("lookups")  # Single rows of the catalogue.
         self.overview = Lane("overview")
         self.subfolders = Lane("subfolders")
@@ -150,7 +150,7 @@ class Lanes:
         self.jobs = Lane("jobs")  # Changes to the library.
         self.files = Lane("files")  # Copying and trashing.
         self.opening = Lane("opening")  # Files on their way in from other apps, or out to them.
-        self.model = Lane("model")
+        self.model = Lane("model")  # Getting it, and loading it.
         self.indexing = Lane("indexing")
         self.watching = Lane("watching")
         self.all: list[Lane] = list(vars(self).values())

@@ -20,14 +20,14 @@ class Pills(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def offer(self, choices: Sequence[Choice]) -> None:
+    def offer(self, choices: Sequence[Choice], kind: str = "pill") -> None:
         for old in self.buttons:
             old.hide()
             old.deleteLater()
         self.buttons = []
         for text, clicked in choices:
             short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_TEXT)
-            pill = button(short, clicked, "pill")
+            pill = button(short, clicked, kind)
             pill.setToolTip(tooltip(text if short != text else ""))
             pill.setCursor(Qt.CursorShape.PointingHandCursor)
             pill.setParent(self)
