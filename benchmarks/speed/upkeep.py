@@ -1,4 +1,7 @@
-"""Filters, text, completion and status in a library of made-up rows, and adding and removing photos there."""
+"""Filters, text, completion and status in a library of made-up rows, and adding and removing photos there.
+
+The made-up folder is offline, so adding photos includes no scan of it. rescan.py times that.
+"""
 
 import tempfile
 import timeit
@@ -68,12 +71,12 @@ def _adding(engine: Engine, data: Path, work: Path) -> Iterator[Figure]:
             raise RuntimeError("Some photos were not added.")
         return seconds
 
-    with Engine(work / "empty") as empty:
-        alone = add_to(empty)
     try:
         here = add_to(engine)
     finally:
         removing = _seconds(partial(engine.folders.remove, folder))
+    with Engine(work / "empty") as empty:
+        alone = add_to(empty)
     yield Figure(f"Adding {ADDED} photos", here, "s")
     yield Figure("… against an empty library", here / alone, "×", "at most 1.2")
     yield Figure(f"Removing a folder of {ADDED} photos", removing, "s")

@@ -5,6 +5,7 @@ Otherwise a disk is known by its photos: by any one that is still in its place, 
 the folder is another, by most of them.
 """
 
+import json
 import os
 import sqlite3
 import time
@@ -123,7 +124,8 @@ def _identity_before(db: sqlite3.Connection, disk: Path, outage: int) -> str | N
 
 
 def _update(db: sqlite3.Connection, change: str, photos: list[int], only: str = "1") -> None:
-    db.executemany(f"UPDATE photos SET {change} WHERE id = ? AND {only}", ((photo,) for photo in photos))
+    among = "id IN (SELECT value FROM json_each(?))"
+    db.execute(f"UPDATE photos SET {change} WHERE {among} AND {only}", (json.dumps(photos),))
 
 
 def mark_offline(db: sqlite3.Connection, folder: int, top: Path) -> None:

@@ -39,14 +39,10 @@ END;
 
 CREATE TRIGGER quick_code_added AFTER INSERT ON quick_codes
 BEGIN UPDATE photos SET quick_version = new.version WHERE id = new.photo; END;
-CREATE TRIGGER quick_code_changed AFTER UPDATE OF version ON quick_codes
-BEGIN UPDATE photos SET quick_version = new.version WHERE id = new.photo; END;
 CREATE TRIGGER quick_code_deleted AFTER DELETE ON quick_codes
 BEGIN UPDATE photos SET quick_version = '' WHERE id = old.photo; END;
 
 CREATE TRIGGER detail_code_added AFTER INSERT ON detail_codes
-BEGIN UPDATE photos SET detail_version = new.version WHERE id = new.photo; END;
-CREATE TRIGGER detail_code_changed AFTER UPDATE OF version ON detail_codes
 BEGIN UPDATE photos SET detail_version = new.version WHERE id = new.photo; END;
 CREATE TRIGGER detail_code_deleted AFTER DELETE ON detail_codes
 BEGIN UPDATE photos SET detail_version = '' WHERE id = old.photo; END;

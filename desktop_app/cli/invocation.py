@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -32,6 +34,7 @@ def open_engine(context: typer.Context) -> Engine:
     """It is closed when the command ends."""
     from core.engine import Engine
 
+    atexit.register(gc.freeze)  # Collecting the libraries' objects on the way out takes a tenth of a second.
     engine = context.with_resource(Engine(context.obj))
     context.with_resource(engine.catalogue.guarded())
     return engine

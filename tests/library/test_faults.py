@@ -238,7 +238,8 @@ def test_codes_of_another_version_are_left_out_of_searches_and_redone(indexed, p
     before, cat = kills.contents(indexed), indexed.photos.find(photo_of["cat"])
     with indexed.catalogue.transaction() as db:
         for table in ("quick_codes", "detail_codes"):
-            db.execute(f"UPDATE {table} SET version = 'old' WHERE photo = ?", (cat.id,))
+            [(data,)] = db.execute(f"DELETE FROM {table} WHERE photo = ? RETURNING data", (cat.id,))
+            db.execute(f"INSERT INTO {table} (photo, version, data) VALUES (?, 'old', ?)", (cat.id, data))
     assert indexed.photos.status().pending == 1
     assert best_cat() != cat.path
     indexed.indexer.run()
@@ -265,9 +266,13 @@ with Engine(library, models) as engine:
     engine.folders.remove(album)
 """
     before = state()
-    environment = {name: value for name, value in os.environ.items() if name != "HF_HUB_OFFLINE"}
+    switches = ("HF_HUB_OFFLINE", "ORT_DISABLE_TELEMETRY")
+    environment = {name: value for name, value in os.environ.items() if name not in switches}
+    environment["SPY_TELEMETRY"] = "1"
     command = [sys.executable, "-c", script, home / "new", models, album]
     assert subprocess.check_output(command, env=environment, text=True).split() == ["5", "0"]
     assert len(set(spy.saw("decode"))) == 5
     assert spy.saw("write", "network") == []
+    # ONNX Runtime would send its telemetry from native code, which the spy can't see.
+    assert set(spy.saw("telemetry")) == {"off"}
     assert state() == before

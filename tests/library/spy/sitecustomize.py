@@ -39,6 +39,8 @@ def on_open(path, flags):
 def hook(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
         note("network", repr(arguments))
+    elif event == "import" and arguments[0] == "onnxruntime" and "SPY_TELEMETRY" in os.environ:
+        note("telemetry", "off" if os.environ.get("ORT_DISABLE_TELEMETRY") == "1" else "on")
     elif (event == "open" or event in CHANGES) and isinstance(arguments[0], (str, bytes, os.PathLike)):
         path = os.fsdecode(arguments[0])
         if path.startswith(PHOTOS):
