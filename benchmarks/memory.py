@@ -31,7 +31,7 @@ def _make_photos(data: Path, folder: Path, count: int) -> None:
                 crop.save(path)
 
 
-def _megabytes(process: psutil.Process) -> float:
+def megabytes(process: psutil.Process) -> float:
     """On Linux without mapped files, whose pages the system takes back at will."""
     with suppress(psutil.NoSuchProcess):
         memory = process.memory_info()
@@ -48,7 +48,7 @@ def _measure(engine: Engine, folder: Path, what: str) -> list[Figure]:
             now = latest[0]
             if now.done < now.total and now.stage is not Stage.SCAN:
                 key = now.stage, 4 * now.done // now.total
-                peaks[key] = max(peaks[key], sum(map(_megabytes, (me, *me.children()))))
+                peaks[key] = max(peaks[key], sum(map(megabytes, (me, *me.children()))))
 
     def note(progress: Progress) -> None:
         latest[0] = progress

@@ -18,7 +18,7 @@ SECOND_SHOTS = 0.2  # The share of photos that have the subject of the one befor
 
 _SHARES = (0.4, 0.2, 0.4)  # Of a made-up photo: from one real photo, from another, and from all.
 _VARIANTS = 6  # Of each real patch and keypoint.
-_OWN = 0.8  # A variant's correlation with its source. The rest is another patch or keypoint.
+_OWN = 0.9  # A variant's correlation with its source. The rest is another patch or keypoint.
 _STRANGERS = 20_000
 _THUMBNAILS = 5000
 _GAUSSIANS = 64
@@ -41,7 +41,8 @@ class Filler:
         self._subjects = np.concatenate([real, strangers, [self._mean]])
         self._concept_scores = self._subjects @ AttributeEncoder.shipped().concepts.T
 
-        self._vary_patches(snapshot.quick.fine("patches", rows).reshape(-1, records.PATCH_BYTES))
+        patches = snapshot.quick.fine("patches", rows).reshape(-1, records.PATCH_BYTES)
+        self._vary_patches(snapshot.quick.fine("patch_cells", rows).ravel(), patches)
         stored = [records.stored_keypoints(snapshot.detail.whole(row)) for row in rows]
         self._vary_keypoints(np.concatenate([codes for *_, codes in stored]))
         geometry = [geometry for _, geometry, _ in stored if len(geometry) == records.STORED_KEYPOINTS]
@@ -95,14 +96,11 @@ class Filler:
     def thumbnails(self, count: int) -> list[bytes]:
         return [self._thumbnails[number] for number in self._random.integers(_THUMBNAILS, size=count)]
 
-    def _vary_patches(self, codes: np.ndarray) -> None:
+    def _vary_patches(self, cells: np.ndarray, codes: np.ndarray) -> None:
+        """A variant stays in its source's cell: decoded patches would crowd half as much as real ones."""
         encoder = PatchEncoder.shipped()
-        cells, varied = [], []
-        for mixed in self._mixed(encoder.decode(codes)):
-            vectors = unit(mixed)
-            cells.append(encoder.vocabulary.cells(encoder.descriptors(vectors)))
-            varied.append(encoder.quantiser.encode(vectors))
-        self._patch_cells, self._patch_codes = np.concatenate(cells), np.concatenate(varied)
+        varied = [encoder.quantiser.encode(unit(mixed)) for mixed in self._mixed(encoder.decode(codes))]
+        self._patch_cells, self._patch_codes = cells.repeat(_VARIANTS), np.concatenate(varied)
 
     def _vary_keypoints(self, codes: np.ndarray) -> None:
         encoder = KeypointEncoder.shipped()

@@ -73,7 +73,10 @@ def _examples(bench: Bench) -> list[by_fused.FusedQuery]:
     folders = bench.data / "train", bench.folders["holidays"]
     paths = [path for folder in folders for path in sorted(folder.iterdir())[::20][:_QUERIES]]
     pictures = (read_example(Example(path), None, bench.engine.photos) for path in paths)
-    return [fused_query(Described(picture, bench.engine.searcher.networks.image_tower), WHOLE) for picture in pictures]
+    return [
+        fused_query(Described(picture, bench.engine.searcher.networks.image_tower), WHOLE)
+        for picture in pictures
+    ]
 
 
 def _read_all(snapshot: Snapshot, examples: Sequence[by_fused.FusedQuery]) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from core.encoding.vocabulary import Vocabulary
 from core.index import postings
 from core.index.multi_sequence import multi_sequence, nearest, normalised
-from core.index.ordering import ascending, best_first
+from core.index.ordering import best_first
 
 _NEAREST_WORDS = 40
 _LEAST_CELLS = 20
@@ -27,6 +27,7 @@ class Effort(NamedTuple):
     visits: int  # Cells for each feature, at most.
     postings: int  # Read in all, at most.
     hits: int  # The best so many are kept.
+    shares: np.ndarray  # Each feature's part of the postings, to any scale.
 
 
 class Hits(NamedTuple):
@@ -48,15 +49,15 @@ def photos_in(tables: Sequence[Table]) -> int:
     return sum(len(table.rows) for table in tables)
 
 
-def _affordable(fullness: np.ndarray, budget: int) -> tuple[np.ndarray, np.ndarray]:
+def _affordable(fullness: np.ndarray, effort: Effort) -> tuple[np.ndarray, np.ndarray]:
     """The visits to make, as features and ranks. What one feature leaves of its share goes to others.
 
     A cell that would take much of the budget holds a texture too common to tell anything, and is skipped.
     """
-    fullness = np.where(fullness * _LEAST_CELLS <= budget, fullness, 0)
+    fullness = np.where(fullness * _LEAST_CELLS <= effort.postings, fullness, 0)
     features, ranks = np.nonzero(fullness)
-    order = ascending(np.cumsum(fullness, axis=1)[features, ranks])
-    made = np.sort(order[np.cumsum(fullness[features, ranks][order]) <= budget])
+    order = best_first(effort.shares[features] / np.cumsum(fullness, axis=1)[features, ranks])
+    made = np.sort(order[np.cumsum(fullness[features, ranks][order]) <= effort.postings])
     return features[made], ranks[made]
 
 
@@ -70,7 +71,7 @@ def _visits(
     fullness = np.zeros(len(distinct), np.int64)
     for table in tables:
         fullness += table.starts[1:].take(distinct) - table.starts.take(distinct)
-    features, ranks = _affordable(fullness[place], effort.postings)
+    features, ranks = _affordable(fullness[place], effort)
     return features, cells[features, ranks]
 
 

@@ -19,7 +19,7 @@ from core.search.query import Match
 from core.search.results import Reason
 
 _BATCH = 40
-_MOST_RESCORED = 2000  # For each of the two queues: about a second.
+_MOST_RESCORED = 2000  # About half a second.
 _SAME_SUBJECT = 0.4
 _RIVALS = 60
 
@@ -93,7 +93,7 @@ def _add_patches(
     """Rescores the best by votes and the best so far, in batches, for as long as they keep matching."""
     so_far = evidence.best(_MOST_RESCORED)
     rescored, least_gains = np.zeros(len(snapshot), bool), []
-    for queue in (voted[:_MOST_RESCORED], so_far[snapshot.quick.present[so_far]]):
+    for queue in (voted, so_far[snapshot.quick.present[so_far]]):
         for start in range(0, len(queue), _BATCH):
             batch = queue[start : start + _BATCH]
             rows = batch[~rescored[batch]]

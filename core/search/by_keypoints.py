@@ -19,9 +19,9 @@ VERIFIED_INLIERS = 8
 # The effort is for each side.
 _LOOKUPS = 60_000
 _MOST_VISITS = 400
-_POSTINGS = 2000  # Times the root of the number of photos.
+_POSTINGS = 1400  # Times the root of the number of photos.
 _LEAST_POSTINGS = 400_000
-_HITS = 200_000
+_HITS = 60_000
 _MOST_CHECKED = 2000
 _LEAST_CHECKED = 30
 _MISSES_IN_A_ROW = 15
@@ -67,7 +67,7 @@ def _matches(tables: Sequence[Table], encoder: KeypointEncoder, side: Side) -> H
         tables,
         encoder.vocabulary,
         encoder.descriptors(side.vectors),
-        Effort(min(_LOOKUPS // len(side.vectors), _MOST_VISITS), budget, _HITS),
+        Effort(min(_LOOKUPS // len(side.vectors), _MOST_VISITS), budget, _HITS, side.weights),
         lambda features, entries: 1 - distances(features, entries[:, 1:].view(np.uint8).T) / chance[features],
     )
     hits = multi_index.best_for_each_photo(hits, hits.features)

@@ -16,11 +16,11 @@ from core.search.example_picture import ExamplePicture
 
 _PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
 _LOOKUPS = 40_000
-_POSTINGS = 12_000  # Times the root of the number of photos.
+_POSTINGS = 6000  # Times the root of the number of photos.
 _LEAST_POSTINGS = 600_000
-_HITS = 400_000
+_HITS = 100_000
 _LEAST_VOTING = 0.08
-_MOST_CANDIDATES = 10_000
+_MOST_CANDIDATES = 2000
 
 _PLACES = np.indices((GRID, GRID)).reshape(2, -1).T
 # How much a match at one place supports a thing centred at another.
@@ -88,7 +88,7 @@ def candidates(tables: Sequence[Table], views: Sequence[View]) -> np.ndarray:
         tables,
         encoder.vocabulary,
         encoder.descriptors(vectors),
-        Effort(_LOOKUPS // len(vectors), budget, _HITS),
+        Effort(_LOOKUPS // len(vectors), budget, _HITS, weights),
         lambda features, entries: likeness(features, posted_patch_code(entries)) - _LEAST_VOTING,
     )
     hits = multi_index.best_for_each_photo(hits, hits.features)

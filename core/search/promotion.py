@@ -40,7 +40,8 @@ def promote(
     if example.picture.box:  # A copy in which the thing is covered up is no match.
         agreements = {row: agreement for row, agreement in agreements.items() if evidence.scores[row] > 0}
         likely = [row for row in likely if evidence.scores[row] > 0]
-    copies = same_pictures(snapshot, example, agreements, likely)
+    others = {row: agreement for row, agreement in agreements.items() if row != itself}
+    copies = same_pictures(snapshot, example, others, [row for row in likely if row != itself])
     if itself is not None:
         copies[itself] = np.eye(2, 3)
     for row, transform in copies.items():

@@ -42,6 +42,9 @@ def table_of(cells, rows):
     return multi_index.Table(packed, postings.cell_starts(packed, 2**20), np.array(rows))
 
 
+ALIKE = np.ones(20)
+
+
 def all_match(features, entries):
     return np.ones(len(features), np.float32)
 
@@ -54,7 +57,7 @@ def test_a_photo_gets_one_vote_from_each_of_its_own_features(seed):
     tables = [table_of(cells, range(10)), table_of(cells, range(10, 30))]
     for row in (3, 17):
         hits = multi_index.read(
-            tables, vocabulary, np.hsplit(features[row], 3), Effort(5, 9999, 9999), all_match
+            tables, vocabulary, np.hsplit(features[row], 3), Effort(5, 9999, 9999, ALIKE), all_match
         )
         kept = multi_index.best_for_each_photo(hits, hits.features)
         rows, votes = multi_index.vote(kept.rows, kept.scores)
@@ -68,7 +71,7 @@ def test_a_query_reads_no_more_postings_than_its_budget_and_shares_them_out(budg
     features, cells = random_photos(random, vocabulary, 100)
     tables = [table_of(cells, range(50)), table_of(cells, range(50, 100))]
     hits = multi_index.read(
-        tables, vocabulary, np.hsplit(features[0], 3), Effort(500, budget, 9999), all_match
+        tables, vocabulary, np.hsplit(features[0], 3), Effort(500, budget, 9999, ALIKE), all_match
     )
     assert 0.9 * budget < len(hits.features) <= budget
     assert np.bincount(hits.features).max() <= budget / 10
@@ -88,7 +91,9 @@ def test_the_hits_kept_are_the_best_of_the_allowed_photos(seed, monkeypatch):
         def score(owners, entries):
             return worth[owners, postings.photos_of(entries), entries[:, 1]]
 
-        return multi_index.read(tables, vocabulary, np.hsplit(features[0], 3), Effort(9, 10**6, kept), score)
+        return multi_index.read(
+            tables, vocabulary, np.hsplit(features[0], 3), Effort(9, 10**6, kept, ALIKE), score
+        )
 
     every, few = read(10**6), read(100)
     assert len(every.scores) > 1000 and every.scores.min() > 0 and every.rows.min() == 1
