@@ -1,34 +1,20 @@
 """python -m benchmarks: each command prints its figures beside their targets."""
 
 import itertools
+import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from benchmarks.model import fetched_model, model_source
 from benchmarks.options import DATA, WORK, Data, Json, Source, Work
 from benchmarks.papers.command import papers
 from benchmarks.report import Figure, show
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 app.command()(papers)
-
-
-def _model_source(source: Path | None) -> Path:
-    from huggingface_hub import snapshot_download
-
-    from core.features.model_source import REPOSITORY, REVISION
-
-    return source or Path(snapshot_download(REPOSITORY, revision=REVISION))
-
-
-def _prepared_model(work: Path) -> Path:
-    from core.engine import Engine
-
-    with Engine(work / "library") as engine:
-        engine.model.fetch()
-        return engine.model.prepared
 
 
 @app.command()
@@ -49,7 +35,7 @@ def accuracy(
     }
     if set(parts or ()) - known.keys():
         raise typer.BadParameter(f"the parts are {', '.join(known)}")
-    _prepared_model(work)
+    fetched_model()
     bench = Bench(data, work)
     show(
         itertools.chain.from_iterable(part(bench) for part in [known[name] for name in parts or ()] or usual),
@@ -59,14 +45,21 @@ def accuracy(
 
 @app.command()
 def speed(
-    data: Data = DATA, work: Work = WORK, source: Source = None, photos: int = 200, as_json: Json = False
+    parts: Annotated[list[str] | None, typer.Argument(help="By default all.")] = None,
+    data: Data = DATA,
+    work: Work = WORK,
+    source: Source = None,
+    photos: Annotated[int, typer.Option(help="How many are indexed.")] = 200,
+    size: Annotated[list[int] | None, typer.Option(min=5000, help="A million takes 30 GB in --work.")] = None,
+    as_json: Json = False,
 ) -> None:
-    """Indexing camera JPEGs, beside a whole decode and the model in float32."""
-    from benchmarks.exact_model import prepare_exact
-    from benchmarks.speed import indexing
+    """Indexing beside its baselines, and everything else in libraries of up to a million photos."""
+    from benchmarks.speed.run import PARTS, run
 
-    _prepared_model(work)
-    show(indexing.run(data, prepare_exact(_model_source(source), work / "exact"), photos), as_json)
+    if set(parts or ()) - set(PARTS):
+        raise typer.BadParameter(f"the parts are {', '.join(PARTS)}")
+    fetched_model()
+    show(run(parts or PARTS, data, work, source, photos, size or (10_000, 100_000, 1_000_000)), as_json)
 
 
 @app.command()
@@ -81,9 +74,9 @@ def reference(
     from benchmarks import reference
     from benchmarks.exact_model import prepare_exact
 
-    source = _model_source(source)
+    source = model_source(source)
     show(
-        reference.run(python, data, source, prepare_exact(source, work / "exact"), _prepared_model(work)),
+        reference.run(python, data, source, prepare_exact(source, work / "exact"), fetched_model().prepared),
         as_json,
     )
 
@@ -108,13 +101,13 @@ def memory(data: Data = DATA, photos: int = 20_000, as_json: Json = False) -> No
 def train(
     packages: Annotated[Path, typer.Argument(exists=True, help="Where the Debian packages were unpacked.")],
     data: Data = DATA,
-    work: Work = WORK,
     source: Source = None,
 ) -> None:
     """Makes the trained files in resources/ again."""
     from benchmarks.training.train import train
 
-    train(data, packages, _model_source(source), work / "training")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        train(data, packages, model_source(source), Path(scratch))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.model import fetched_model
 from benchmarks.report import Figure
 from core.engine import Engine
 from core.search.query import Example, Query
@@ -147,10 +148,8 @@ def _how_far(library: Path, models: Path, copy: Path) -> str:
 
 def run(data: Path, kills: int = 100, photos: int = 20, seed: int = 0) -> list[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
-        with Engine(Path(scratch, "unused")) as engine:
-            engine.model.fetch()
         chosen = sorted((data / "holidays").rglob("*.jpg"))[:photos]
-        survival = survive(chosen, Path(scratch), engine.model.folder, kills, seed)
+        survival = survive(chosen, Path(scratch), fetched_model().folder, kills, seed)
     return [
         Figure(f"Kills while indexing {len(chosen)} photos", survival.kills.total(), "kills"),
         *(Figure(f"… {moment}", count, "kills") for moment, count in sorted(survival.kills.items())),

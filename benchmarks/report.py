@@ -18,5 +18,6 @@ def show(figures: Iterable[Figure], as_json: bool) -> None:
         return
     for name, value, unit, target in figures:
         print(
-            f"{name:<72}{value:>9.4g} {unit:<10}{f'target: {target}' if target else ''}".rstrip(), flush=True
+            f"{name:<72}{value:>9{',.0f' if abs(value) >= 1000 else '.4g'}} {unit:<10}{f'target: {target}' if target else ''}".rstrip(),
+            flush=True,
         )

@@ -1,7 +1,6 @@
 """One library of all the test sets, kept between runs. A `folder:` filter confines a search to one set."""
 
 import copy
-import csv
 import io
 import shutil
 from collections.abc import Collection, Hashable, Iterable
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.datasets import rows_of
 from core.engine import Engine
 from core.photos.box import Box
 from core.search.parser import folder_filter
@@ -37,8 +37,7 @@ class Bench:
         return larger
 
     def table(self, name: str) -> list[dict[str, str]]:
-        with (self.data / name).open(encoding="utf-8", newline="") as file:
-            return list(csv.DictReader(file))
+        return rows_of(self.data / name)
 
     def id_of(self, folder: str, name: str) -> int:
         photo = self.engine.photos.find(self.folders[folder] / name)

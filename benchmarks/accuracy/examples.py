@@ -1,6 +1,5 @@
 """Search by example and by box: Holidays, and COIL on clutter."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from benchmarks import datasets
 from benchmarks.accuracy.bench import Bench, as_jpeg, average_precision
 from benchmarks.report import Figure
 from core.photos.box import Box
@@ -45,16 +45,12 @@ def _with_halves(name: str, by_number: Mapping[int, float], target: str) -> Iter
 
 
 def holidays(bench: Bench) -> Iterator[Figure]:
-    scenes = defaultdict(list)
-    for path in sorted(bench.folders["holidays"].iterdir()):
-        scenes[int(path.name[:4])].append(path)
+    _, photos, queries, _ = datasets.holidays(bench.folders["holidays"])
     precisions: dict[int, float] = {}
-    for query, *mates in scenes.values():
-        if query.stem.endswith("00") and mates:
-            ranked = bench.engine.photos.paths(bench.search("holidays", like=query).ids)
-            precisions[len(precisions)] = 100 * average_precision(
-                [p for p in ranked if p != query], mates, trapezoid=True
-            )
+    for number, query in enumerate(queries):
+        asked, mates = photos[query.photo], {photos[mate] for mate in query.relevant}
+        ranked = bench.engine.photos.paths(bench.search("holidays", like=asked).ids)
+        precisions[number] = 100 * average_precision([p for p in ranked if p != asked], mates, trapezoid=True)
     yield from _with_halves("Holidays, mAP", precisions, "96")
 
 

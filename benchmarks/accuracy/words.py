@@ -1,13 +1,13 @@
 """Search by words: recall, captions, languages, the cut-off and taught concepts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from xml.sax.saxutils import escape
 
 import numpy as np
 
+from benchmarks import datasets
 from benchmarks.accuracy.bench import Bench, average_precision
 from benchmarks.report import Figure
 from core.search.query import Match
@@ -42,10 +42,8 @@ _SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www
 
 
 def _captions(bench: Bench) -> dict[int, list[str]]:
-    captions = defaultdict(list)
-    for row in bench.table("flickr/captions.csv"):
-        captions[bench.id_of("flickr", row["photo"])].append(row["caption"])
-    return captions
+    captions = datasets.captions(bench.data / "flickr")
+    return {bench.id_of("flickr", path.name): texts for path, texts in captions.items()}
 
 
 def _showing(captions: Mapping[int, list[str]], word: str) -> set[int]:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.model import fetched_model
 from benchmarks.options import DATA, WORK, Data, Json, Work
 from core.errors import LookalikeError
 
@@ -27,13 +28,10 @@ def papers(
     """The tables and plots of Douze et al. and of Bhowmik et al."""
     from benchmarks.papers import results, run
     from benchmarks.papers.store import Store
-    from core.engine import Engine
 
     try:
         sets = run.read_sets(data, holidays, paris, oxford)
-        with Engine(work / "library") as engine:
-            engine.model.fetch()
-            model = engine.model.prepared
+        model = fetched_model().prepared
     except (LookalikeError, OSError) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from error

@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.accuracy.bench import average_precision
-from benchmarks.papers.datasets import Collection
+from benchmarks.datasets import Collection
 from core.encoding.vocabulary import squared_distances
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.papers import datasets
+from benchmarks import datasets
+from benchmarks.datasets import Collection
 from benchmarks.papers.bhowmik.spaces import Spaces, reductions
 from benchmarks.papers.bhowmik.tables import Tables
-from benchmarks.papers.datasets import Collection
 from benchmarks.papers.douze import tables as douze
 from benchmarks.papers.douze.descriptors import Descriptors
 from benchmarks.papers.douze.reduction import LONGEST

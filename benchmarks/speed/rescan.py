@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import timeit
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,6 +13,7 @@ from statistics import median
 
 from benchmarks.report import Figure
 from benchmarks.speed.rows import made_up_photos
+from benchmarks.speed.timing import seconds
 from core.engine import Engine
 from core.indexing.meter import Meter
 from core.indexing.scanner import Scanner
@@ -72,7 +72,7 @@ def _paths(folder: Path) -> Iterator[Path]:
 
 
 def _compare(name: str, rescan: Callable[[], None], walk: Callable[[], None]) -> Iterator[Figure]:
-    rounds = [[timeit.timeit(job, "gc.enable()", number=1) for job in (rescan, walk)] for _ in range(_ROUNDS)]
+    rounds = [[seconds(job) for job in (rescan, walk)] for _ in range(_ROUNDS)]
     ours, bare = map(median, zip(*rounds, strict=True))
     yield Figure(name, ours, "s")
     yield Figure("… against a bare walk with stat", ours / bare, "×", "at most 2")

@@ -4,15 +4,14 @@ The made-up folder is offline, so adding photos includes no scan of it. rescan.p
 """
 
 import tempfile
-import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from statistics import median
 
 from benchmarks.report import Figure
 from benchmarks.speed.rows import add_rows
+from benchmarks.speed.timing import median_ms, seconds
 from core.engine import Engine
 from core.search.completion import Completion
 from core.search.filters import allowed_rows
@@ -29,11 +28,11 @@ _BEGINNINGS = ("be", "folder:be", "tag:d", "camera:")
 def run(library: Path, data: Path) -> Iterator[Figure]:
     with Engine(library) as engine, tempfile.TemporaryDirectory() as work:
         for name, job in readings(engine):
-            yield Figure(name, 1000 * median(timeit.repeat(job, number=1, repeat=5)), "ms")
+            yield Figure(name, median_ms([job] * 5), "ms")
         yield from _adding(engine, data, Path(work))
         count, folder = engine.photos.status().photos // 10, Path(work, "Archive")
         add_rows(engine.catalogue, folder, count, seed=2)
-        removing = _seconds(partial(engine.folders.remove, folder))
+        removing = seconds(partial(engine.folders.remove, folder))
         yield Figure(f"Removing a folder of {count:,} photos without thumbnails or codes", removing, "s")
 
 
@@ -66,21 +65,17 @@ def _adding(engine: Engine, data: Path, work: Path) -> Iterator[Figure]:
     def add_to(target: Engine) -> float:
         target.indexer.run()  # Whatever else waits is no part of it.
         target.folders.add(folder)
-        seconds = _seconds(target.indexer.run)
+        spent = seconds(target.indexer.run)
         if not all(map(target.photos.find, folder.iterdir())):
             raise RuntimeError("Some photos were not added.")
-        return seconds
+        return spent
 
     try:
         here = add_to(engine)
     finally:
-        removing = _seconds(partial(engine.folders.remove, folder))
+        removing = seconds(partial(engine.folders.remove, folder))
     with Engine(work / "empty") as empty:
         alone = add_to(empty)
     yield Figure(f"Adding {ADDED} photos", here, "s")
     yield Figure("… against an empty library", here / alone, "×", "at most 1.2")
     yield Figure(f"Removing a folder of {ADDED} photos", removing, "s")
-
-
-def _seconds(job: Callable[[], object]) -> float:
-    return timeit.timeit(job, "gc.enable()", number=1)

@@ -1,6 +1,6 @@
-"""The training photos' features. They take most of the training's time, so they are kept between runs."""
+"""The training photos' features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,21 +11,10 @@ from core.features.keypoints import Keypoints, detect, working_pixels
 from core.features.network import ImageTower
 
 
-def kept(path: Path, compute: Callable[[], np.ndarray]) -> np.ndarray:
-    if not path.exists():
-        np.save(path, compute())
-    return np.load(path, mmap_mode="r")
-
-
-def network_features(tower: ImageTower, photos: Sequence[Path], work: Path) -> tuple[np.ndarray, np.ndarray]:
+def network_features(tower: ImageTower, photos: Sequence[Path]) -> tuple[np.ndarray, np.ndarray]:
     """Each photo's patch tokens and embedding."""
-    tokens = kept(
-        work / "tokens.npy", lambda: np.stack([tower.tokens(read(p)).astype(np.float16) for p in photos])
-    )
-    embeddings = kept(
-        work / "embeddings.npy", lambda: np.stack([tower.embed(t.astype(np.float32)) for t in tokens])
-    )
-    return tokens, embeddings
+    tokens = np.stack([tower.tokens(read(path)).astype(np.float16) for path in photos])
+    return tokens, np.stack([tower.embed(photo.astype(np.float32)) for photo in tokens])
 
 
 def keypoints_of(photos: Sequence[Path]) -> list[Keypoints]:

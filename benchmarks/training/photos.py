@@ -59,16 +59,15 @@ def _stamps(share: Path, grounds: list[Image.Image], random: np.random.Generator
 def gather(data: Path, packages: Path, target: Path, seed: int) -> list[Path]:
     """`packages` is where the packages in docs/development.md were unpacked. The order is shuffled."""
     random = np.random.default_rng(seed)
-    if not target.exists():
-        target.mkdir(parents=True)
-        share = packages / "usr/share"
-        wallpapers = list(_wallpapers(share, random))
-        samples = [Image.open(path) for path in sorted(share.glob("doc/opencv-doc/examples/**/*.jpg"))]
-        for number, image in enumerate(
-            [*wallpapers, *samples, *_gcompris(share), *_stamps(share, wallpapers, random)]
-        ):
-            if min(image.size) >= 160:
-                image.thumbnail((_LONG_SIDE, _LONG_SIDE))
-                image.convert("RGB").save(target / f"{number:04}.jpg", quality=90)
+    target.mkdir(parents=True)
+    share = packages / "usr/share"
+    wallpapers = list(_wallpapers(share, random))
+    samples = [Image.open(path) for path in sorted(share.glob("doc/opencv-doc/examples/**/*.jpg"))]
+    for number, image in enumerate(
+        [*wallpapers, *samples, *_gcompris(share), *_stamps(share, wallpapers, random)]
+    ):
+        if min(image.size) >= 160:
+            image.thumbnail((_LONG_SIDE, _LONG_SIDE))
+            image.convert("RGB").save(target / f"{number:04}.jpg", quality=90)
     paths = sorted(target.iterdir()) + sorted((data / "train").iterdir())[:_FLICKR_PHOTOS]
     return [paths[index] for index in np.random.default_rng(seed).permutation(len(paths))]

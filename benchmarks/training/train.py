@@ -1,6 +1,5 @@
 """Trains all that ships in resources/, but for the place names."""
 
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 import resources
 from benchmarks.training import encoders, fitting
 from benchmarks.training.calibration import calibrate
-from benchmarks.training.features import kept, keypoints_of, network_features, read
+from benchmarks.training.features import keypoints_of, network_features, read
 from benchmarks.training.patch_pairs import patch_pairs
 from benchmarks.training.photos import gather
 from core.encoding.trained import Trained, arrays_of
@@ -34,15 +33,14 @@ def ship(encoder: Trained) -> None:
 
 
 def train(data: Path, packages: Path, model_source: Path, work: Path) -> None:
+    """`work` is an empty folder."""
     photos = gather(data, packages, work / "photos", fitting.SEED)
     names = concepts_listed()
     calibrate(model_source, work, [read(path) for path in photos[:40]], list(names)[::200])
-    with tempfile.TemporaryDirectory(dir=work, ignore_cleanup_errors=True) as prepared:
-        prepare(model_source, Path(prepared), lambda done, total: None)
-        image_tower, text_tower = ImageTower(Path(prepared)), TextTower(Path(prepared))
-        tokens, embeddings = network_features(image_tower, photos, work)
-        concepts = kept(work / "concepts.npy", lambda: np.stack([text_tower.embed(name) for name in names]))
-        pairs = kept(work / "pairs.npy", lambda: patch_pairs(image_tower, photos))
+    prepare(model_source, work / "model", lambda done, total: None)
+    image_tower, text_tower = ImageTower(work / "model"), TextTower(work / "model")
+    tokens, embeddings = network_features(image_tower, photos)
+    concepts, pairs = np.stack([text_tower.embed(name) for name in names]), patch_pairs(image_tower, photos)
     ship(encoders.attribute_encoder(names, concepts, embeddings))
     ship(encoders.patch_encoder(tokens, pairs))
     keypoints = keypoints_of(photos)

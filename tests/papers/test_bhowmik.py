@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from sklearn.cross_decomposition import PLSRegression
 
-from benchmarks.papers import datasets
+from benchmarks import datasets
 from benchmarks.papers.bhowmik import complementarity, methods, pls, spaces, tables, tree
 from benchmarks.papers.results import Plots
 from benchmarks.papers.store import Store

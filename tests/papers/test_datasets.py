@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.papers import datasets, extraction
+from benchmarks import datasets
+from benchmarks.papers import extraction
 from benchmarks.papers.evaluation import precisions
 from benchmarks.papers.store import Store
 from core.errors import LookalikeError

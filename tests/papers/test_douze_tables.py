@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.papers.datasets import Collection, Query
+from benchmarks.datasets import Collection, Query
 from benchmarks.papers.douze import categories, coding, fusion, reduction
 from benchmarks.papers.results import Plots
 from benchmarks.papers.store import Store

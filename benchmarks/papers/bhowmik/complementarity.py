@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import spearmanr
 
+from benchmarks.datasets import Collection
 from benchmarks.papers.bhowmik.methods import InvertedFile, fused_index
-from benchmarks.papers.datasets import Collection
 from benchmarks.papers.evaluation import half, precisions, ranked
 from benchmarks.papers.results import Plots, Row
 

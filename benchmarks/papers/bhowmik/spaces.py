@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.datasets import Collection, Query
 from benchmarks.papers.bhowmik import tree
 from benchmarks.papers.bhowmik.pls import VIEWS, partial_least_squares
-from benchmarks.papers.datasets import Collection, Query
 from benchmarks.papers.extraction import KEYPOINTS
 from benchmarks.papers.store import Job, Store, key_of
 from benchmarks.training.fitting import principal_axes

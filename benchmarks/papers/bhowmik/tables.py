@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.datasets import Collection
 from benchmarks.papers.bhowmik import complementarity
 from benchmarks.papers.bhowmik.methods import NEAREST, InvertedFile, bag_of_features, fused_index, late_fusion
 from benchmarks.papers.bhowmik.spaces import LENGTHS, MOST_NEAREST, Space, Spaces
-from benchmarks.papers.datasets import Collection
 from benchmarks.papers.evaluation import precisions
 from benchmarks.papers.results import Plots, Row
 

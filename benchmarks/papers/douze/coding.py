@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import ortho_group
 
-from benchmarks.papers.datasets import Collection
+from benchmarks.datasets import Collection
 from benchmarks.papers.douze.fusion import Vectors, fused, percent
 from benchmarks.papers.douze.reduction import LONGEST, Reductions
 from benchmarks.papers.evaluation import half

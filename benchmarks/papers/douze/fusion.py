@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.papers.datasets import Collection
+from benchmarks.datasets import Collection
 from benchmarks.papers.evaluation import half, nearness, precisions
 from benchmarks.papers.results import Plots, Row
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from benchmarks.papers.datasets import Collection
+from benchmarks.datasets import Collection
 from benchmarks.papers.douze.fusion import Vectors, fused, percent
 from benchmarks.papers.results import Plots, Row
 from benchmarks.training.fitting import principal_axes

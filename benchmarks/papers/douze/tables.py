@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.papers.datasets import Collection
+from benchmarks.datasets import Collection
 from benchmarks.papers.douze import categories, coding, fusion, reduction
 from benchmarks.papers.douze.descriptors import Descriptors, never_empty
 from benchmarks.papers.results import Plots, Row

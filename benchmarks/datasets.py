@@ -32,7 +32,7 @@ def photos_in(folder: Path) -> list[Path]:
     raise LookalikeError(f"{folder} holds no .jpg photos")
 
 
-def _rows(file: Path) -> list[dict[str, str]]:
+def rows_of(file: Path) -> list[dict[str, str]]:
     with file.open(encoding="utf-8", newline="") as lines:
         return list(csv.DictReader(lines))
 
@@ -56,7 +56,7 @@ def holidays(folder: Path) -> Collection:
 
 
 def coil(folder: Path) -> Collection:
-    rows, queries = _rows(folder / "objects.csv"), []
+    rows, queries = rows_of(folder / "objects.csv"), []
     for place, row in enumerate(rows):
         if row["is_query"] == "1":
             x, y, width, height = (float(row[side]) for side in ("x", "y", "width", "height"))
@@ -86,6 +86,6 @@ def buildings(folder: Path) -> Collection:
 
 def captions(folder: Path) -> dict[Path, list[str]]:
     found = defaultdict(list)
-    for row in _rows(folder / "captions.csv"):
+    for row in rows_of(folder / "captions.csv"):
         found[folder / "photos" / row["photo"]].append(row["caption"])
     return found
