@@ -17,7 +17,6 @@ def show(figures: Iterable[Figure], as_json: bool) -> None:
         print(json.dumps([figure._asdict() for figure in figures], indent=1))
         return
     for name, value, unit, target in figures:
-        print(
-            f"{name:<72}{value:>9{',.0f' if abs(value) >= 1000 else '.4g'}} {unit:<10}{f'target: {target}' if target else ''}".rstrip(),
-            flush=True,
-        )
+        number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+        line = f"{name:<72}{number:>9} {unit:<10}{f'target: {target}' if target else ''}"
+        print(line.rstrip(), flush=True)
