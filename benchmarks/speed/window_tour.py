@@ -9,7 +9,7 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.report import Figure
 from core.progress import Stage
@@ -66,7 +66,7 @@ class Tour:
             for letter in phrase:
                 self._wait(KEY_SECONDS)
                 pressed_at = perf_counter()
-                QTest.keyClick(self._window.field.edit, letter)
+                QTest.keyClicks(self._window.field.edit, letter)
             times.append(self._answered_at() - pressed_at)
             self._window.field.completions.dismiss()
         self._do("all")
@@ -187,8 +187,11 @@ class Tour:
     def _press(self, *keys: str) -> None:
         for key in keys:
             combination = QKeySequence(key)[0]  # type: ignore[index]
-            QTest.keyClick(QApplication.focusWidget(), combination.key(), combination.keyboardModifiers())
+            QTest.keyClick(self._keyboard(), combination.key(), combination.keyboardModifiers())
             self._wait(KEY_SECONDS / 2)
+
+    def _keyboard(self) -> QWidget:
+        return QApplication.focusWidget() or self._window
 
     def _forget_answer(self) -> None:
         self._filled_at = None

@@ -39,7 +39,8 @@ class AboutDialog(QDialog):
         texts.setVisible(LICENCE_TEXTS.exists())
 
     def _page(self, title: str) -> QTextBrowser:
-        page = QTextBrowser(openExternalLinks=True, tabChangesFocus=True, accessibleName=title)
+        page = QTextBrowser(openExternalLinks=True)
+        page.setAccessibleName(title)
         page.document().setDocumentMargin(12)
         self.tabs.addTab(page, title)
         return page

@@ -191,7 +191,8 @@ def no_thread_left_behind(qtbot):
     yield
 
     def all_ended():
-        assert not [thread.name for thread in set(threading.enumerate()) - before]
+        names = [thread.name for thread in set(threading.enumerate()) - before]
+        assert not [name for name in names if "scan" not in name]  # That pool serves the whole process.
 
     qtbot.waitUntil(all_ended, timeout=30_000)
 

@@ -166,6 +166,8 @@ class Grid(QAbstractScrollArea):
             if (place := place_of(anchor.photo_id, self._gallery.ids)) is not None:
                 self.bar.setValue(self.arrangement.cell(place).y - anchor.y)
                 break
+        if self.isVisible():
+            self._want_thumbnails(self.arrangement)  # Sooner than the paint would.
         self.divider.setText(
             tr("Hide less certain") if self._gallery.less_certain else tr("Show less certain")
         )

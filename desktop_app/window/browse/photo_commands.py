@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 MOST_OPENED = 20
 MOST_CARRIED = 20_000  # On the clipboard or in a drag; other apps choke on more.
+MOST_TRASHED = 20_000  # More is likely a slip, and checking them can't be stopped.
 DRAG_PICTURE = 96
 
 
@@ -114,7 +115,8 @@ class PhotoCommands:
         services.messages.ask_folder(tr("Copy to a folder"), copy, start=self._copied_to)
 
     def trash(self) -> None:
-        move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)
+        if self._are_few_enough(MOST_TRASHED):
+            move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)
 
     def drag(self) -> None:
         def carry(urls: list[QUrl]) -> None:
@@ -140,13 +142,16 @@ class PhotoCommands:
         self, most: int, prepare: Callable[[list[Path]], list[T]], then: Callable[[list[T]], object]
     ) -> None:
         """`prepare` runs off the main thread."""
-        services, selection = self._services, self._gallery.selection
-        if len(selection) > most:
-            services.messages.say(
+        if self._are_few_enough(most):
+            engine, ids = self._services.engine, self._gallery.selection.ids
+            self._services.lanes.lookups.ask(
+                lambda: prepare(engine.photos.paths(ids)), lambda made: made and then(made)
+            )
+
+    def _are_few_enough(self, most: int) -> bool:
+        few_enough = len(self._gallery.selection) <= most
+        if not few_enough:
+            self._services.messages.say(
                 tr("That works for up to {most:,} photos at a time. Select fewer.", most=most)
             )
-        else:
-            ids = selection.ids
-            services.lanes.lookups.ask(
-                lambda: prepare(services.engine.photos.paths(ids)), lambda made: made and then(made)
-            )
+        return few_enough

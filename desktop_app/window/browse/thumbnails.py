@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from core.errors import LookalikeError
@@ -13,6 +13,7 @@ from desktop_app.window.browse.pictures import on_disk, resized, thumbnail_image
 from desktop_app.window.shell.services import Services
 
 MOST_PIXELS = 40_000_000  # 160 MB, or five screenfuls at 4K.
+GATHER_MS = 50  # A repaint for each as it comes would slow the coming of the rest.
 MOST_STRETCH = 1.1  # Past this, the original is read for a sharper picture.
 
 
@@ -33,6 +34,8 @@ class Thumbnails(QObject):
         self._pixels = 0
         self._visible: dict[int, QSize] = {}
         self._outdated: set[int] = set()
+        self._gathering = QTimer(self, singleShot=True, interval=GATHER_MS)
+        self._gathering.timeout.connect(self.arrived)
 
     def get(self, photo_id: int) -> Thumbnail | None:
         """Perhaps of another size, until the right one has come."""
@@ -52,21 +55,25 @@ class Thumbnails(QObject):
         lanes = self._services.lanes
         lanes.thumbnails.drop_waiting()
         lanes.sharpening.drop_waiting()
-        for photo_id, size in (visible | nearby()).items():
-            known = self._cache.get(photo_id)
-            if known is None or known.size != size or photo_id in self._outdated:
-                # A photo that has just gone needs no message: it is about to leave the grid.
-                lanes.thumbnails.ask(
-                    partial(self._load, photo_id, size), partial(self._keep, photo_id, size), lambda _: None
-                )
-            else:
-                self._sharpen_if_due(photo_id)
+        self._ask_for(visible)
+        self._ask_for({key: size for key, size in nearby().items() if key not in visible})
 
     def reload(self) -> None:
         """For when photos have gone offline or come back."""
         self._outdated = set(self._cache)
         self._visible = {}
         self.arrived.emit()
+
+    def _ask_for(self, sizes: dict[int, QSize]) -> None:
+        for photo_id, size in sizes.items():
+            known = self._cache.get(photo_id)
+            if known is None or known.size != size or photo_id in self._outdated:
+                # A photo that has just gone needs no message: it is about to leave the grid.
+                self._services.lanes.thumbnails.ask(
+                    partial(self._load, photo_id, size), partial(self._keep, photo_id, size), lambda _: None
+                )
+            else:
+                self._sharpen_if_due(photo_id)
 
     def _load(self, photo_id: int, size: QSize) -> tuple[QImage, bool, bool]:
         photo = self._services.engine.photos.get(photo_id)
@@ -94,7 +101,11 @@ class Thumbnails(QObject):
             self._forget(next(iter(self._cache)))
         if photo_id in self._visible:
             self._sharpen_if_due(photo_id)
-            self.arrived.emit()
+            if not self.missing:
+                self._gathering.stop()
+                self.arrived.emit()
+            elif not self._gathering.isActive():
+                self._gathering.start()
 
     def _forget(self, photo_id: int) -> None:
         size = self._cache.pop(photo_id).size

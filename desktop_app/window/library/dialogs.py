@@ -14,9 +14,10 @@ from desktop_app.window.browse.photo_commands import show_in_folder
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.shell.controls import STRETCH, Item, button, column, label, row, tooltip
-from desktop_app.window.shell.messages import MOST_LINES
 from desktop_app.window.shell.services import Services
 from desktop_app.window.shell.theme import icon
+
+MOST_PROBLEMS = 1000
 
 
 class _PathList(QDialog):
@@ -29,6 +30,7 @@ class _PathList(QDialog):
         self.table.setAccessibleName(title)
         self.table.setHeaderLabels(headings)
         self.table.setRootIsDecorated(False)
+        self.table.setUniformRowHeights(True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.paths: list[Path] = []
 
@@ -49,13 +51,15 @@ class _PathList(QDialog):
         chosen, scrolled = self.path, self.table.verticalScrollBar().value()
         self.table.clear()
         self.paths = [path for path, _, _ in rows]
+        items = []
         for path, icon_name, cells in rows:
-            item = QTreeWidgetItem(self.table, cells)
+            items.append(item := QTreeWidgetItem(cells))
             item.setIcon(0, icon(icon_name))
             for place, cell in enumerate([path_text(path), *cells[1:]]):
                 item.setToolTip(place, tooltip(cell))
-            if path == (chosen if chosen in self.paths else self.paths[0]):
-                self.table.setCurrentItem(item)
+        self.table.addTopLevelItems(items)
+        if items:
+            self.table.setCurrentItem(items[self.paths.index(chosen) if chosen in self.paths else 0])
         self.table.verticalScrollBar().setValue(scrolled)
 
 
@@ -123,12 +127,14 @@ class ProblemsDialog(_PathList):
         self._list(
             [
                 (one.path, "warning", [name_text(one.path), readable(one.reason)])
-                for one in problems[:MOST_LINES]
+                for one in problems[:MOST_PROBLEMS]
             ]
         )
         text = tr("These couldn't be read, so they aren't searched. The files themselves are untouched.")
-        if len(problems) > MOST_LINES:
-            text += " " + tr("The first {most:,} are listed; “lookalike status” prints all.", most=MOST_LINES)
+        if len(problems) > MOST_PROBLEMS:
+            text += " " + tr(
+                "The first {most:,} are listed; “lookalike status” prints all.", most=MOST_PROBLEMS
+            )
         self.text.setText(text if problems else tr("There are no problem files."))
         for part in self._buttons:
             part.setEnabled(bool(problems))

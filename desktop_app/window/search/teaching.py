@@ -50,8 +50,9 @@ class Teaching(QObject):
             )
             return
         name, ids = self.name, self._gallery.selection.ids.tolist()
-        right_ids, wrong_ids = (ids, []) if right else ([], ids)
-        self._change(lambda: self._services.engine.taught.mark(name, right_ids, wrong_ids))
+        self._change(
+            lambda: self._services.engine.taught.mark(name, ids if right else [], [] if right else ids)
+        )
 
     def forget(self, name: str) -> None:
         def forget() -> None:
