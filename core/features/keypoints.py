@@ -1,6 +1,7 @@
 """Finds keypoints spread over a picture, and describes them with RootSIFT."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -10,6 +11,9 @@ WORKING_PIXELS = 600 * 450  # The detector doubles this once more.
 _LONGEST_SIDE = 2400
 _REGIONS = 48
 _SPREAD = 0.7  # 0 takes the strongest keypoints wherever they are; more shares them out among the regions.
+_BLUR = 1.6  # At the foot of each octave, in its pixels.
+_FINE_BLUR = 0.7  # A little under half, since gradients between whole pixels blur too.
+_OCTAVE = _DOUBLED = 0xFF  # The low byte of KeyPoint.octave, and its value of -1.
 
 
 @dataclass(frozen=True)
@@ -39,31 +43,62 @@ class Keypoints:
         return Keypoints(cv2.flip(self.pixels, 1), points, self.sizes, np.pi - self.angles, sift)
 
 
+def working_size(size: tuple[int, int]) -> tuple[int, int]:
+    width, height = size
+    scale = min(1.0, (WORKING_PIXELS / (width * height)) ** 0.5, _LONGEST_SIDE / max(size))
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
 def working_pixels(image: Image.Image) -> np.ndarray:
-    scale = min(1.0, (WORKING_PIXELS / (image.width * image.height)) ** 0.5, _LONGEST_SIDE / max(image.size))
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
+    """As Pillow's bicubic resize, in a third of its time. OpenCV's own does not filter what it shrinks."""
+    pixels, size = np.asarray(image), working_size(image.size)
+    if size == image.size:
+        return pixels
+    shrink = max(image.size) / max(size)
+    x = np.abs(np.arange(-int(2 * shrink), int(2 * shrink) + 1)) / shrink
+    cubic = np.where(x < 1, (1.5 * x - 2.5) * x**2 + 1, ((2.5 - x / 2) * x - 4) * x + 2)
+    filtered = cv2.sepFilter2D(pixels, -1, cubic / cubic.sum(), cubic / cubic.sum())
+    return cv2.resize(filtered, size, interpolation=cv2.INTER_CUBIC)
 
 
-def _best_first(found: tuple[cv2.KeyPoint, ...], area: int) -> np.ndarray:
+def _best_first(frames: np.ndarray, responses: np.ndarray, area: int) -> np.ndarray:
     """Strong and large keypoints lead, but a busy region can't take the place of a calm one."""
-    x, y, strength = np.array([(*point.pt, point.response * point.size**0.5) for point in found]).T
+    x, y, sizes, _ = frames.T
+    strength = responses * sizes**0.5
     side = (area / _REGIONS) ** 0.5
     region = (x // side) * _LONGEST_SIDE + y // side
     order = np.lexsort((-strength, region))
-    rank = np.empty(len(found))
-    rank[order] = np.arange(len(found)) - np.searchsorted(region[order], region[order])
+    rank = np.empty(len(frames))
+    rank[order] = np.arange(len(frames)) - np.searchsorted(region[order], region[order])
     return np.argsort(-strength / (rank + 2) ** _SPREAD, kind="stable")
+
+
+def _root_sift(grey: np.ndarray, chosen: list[cv2.KeyPoint]) -> np.ndarray:
+    """OpenCV builds its pyramid anew to describe, and most of that work would go into the doubled picture.
+
+    So the keypoints that were found there are described in a less blurred pyramid of the picture as it is.
+    """
+    histograms = np.empty((len(chosen), 128), np.float32)
+    doubled = np.array([point.octave & _OCTAVE == _DOUBLED for point in chosen])
+    for index in np.flatnonzero(doubled):
+        chosen[index].octave &= ~_OCTAVE
+    for which, blur in ((doubled, _FINE_BLUR), (~doubled, _BLUR)):
+        if points := list(compress(chosen, which)):
+            histograms[which] = cv2.SIFT.create(sigma=blur).compute(grey, points)[1]
+    return np.sqrt(histograms / np.maximum(histograms.sum(axis=1, keepdims=True), 1))
 
 
 def detect(pixels: np.ndarray, most: int) -> Keypoints:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    sift = cv2.SIFT.create(contrastThreshold=0.012, edgeThreshold=14, enable_precise_upscale=True)
-    found = tuple(sift.detect(grey)) if min(grey.shape) >= 8 else ()
+    sift = cv2.SIFT.create(
+        contrastThreshold=0.012, edgeThreshold=14, sigma=_BLUR, enable_precise_upscale=True
+    )
+    found = sift.detect(grey) if min(grey.shape) >= 8 else ()
     if not found:
         empty = np.empty((0, 128), np.float32)
         return Keypoints(pixels, empty[:, :2], empty[:, 0], empty[:, 0], empty)
-    chosen, histograms = sift.compute(grey, [found[index] for index in _best_first(found, grey.size)[:most]])
-    frames = np.array([(*point.pt, point.size, point.angle) for point in chosen], np.float32)
-    root_sift = np.sqrt(histograms / np.maximum(histograms.sum(axis=1, keepdims=True), 1))
+    table = np.array([(*point.pt, point.size, point.angle, point.response) for point in found])
+    best = _best_first(table[:, :4], table[:, 4], grey.size)[:most]
+    frames = table[best].astype(np.float32)
+    root_sift = _root_sift(grey, [found[index] for index in best])
     return Keypoints(pixels, frames[:, :2], frames[:, 2], np.radians(frames[:, 3]), root_sift)

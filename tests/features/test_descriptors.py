@@ -1,5 +1,6 @@
 import dataclasses
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -58,6 +59,23 @@ def test_mirrored_keypoints_are_those_of_the_mirrored_picture(keypoints):
     turn = np.angle(np.exp(1j * (mirrored.angles - detected.angles[nearest])))
     same = (np.linalg.norm(mirrored.points - detected.points[nearest], axis=1) < 2) & (np.abs(turn) < 0.2)
     assert same.mean() > 0.7
+
+
+def test_descriptors_are_nearly_those_of_opencvs_doubled_pyramid(keypoints):
+    sift = cv2.SIFT.create(contrastThreshold=0.012, edgeThreshold=14, enable_precise_upscale=True)
+    found, histograms = sift.detectAndCompute(cv2.cvtColor(keypoints.pixels, cv2.COLOR_RGB2GRAY), None)
+    frames = np.array([(*point.pt, np.radians(point.angle)) for point in found])
+    same = squared_distances(np.column_stack([keypoints.points, keypoints.angles]), frames).argmin(axis=1)
+    cosines = (keypoints.sift * np.sqrt(histograms / histograms.sum(axis=1, keepdims=True))[same]).sum(axis=1)
+    assert cosines.mean() > 0.995
+    assert cosines.min() > 0.9
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1160, 870), (2000, 3000), (9000, 300)])
+def test_working_pixels_are_nearly_pillows_bicubic_resize(photo_of, size):
+    image = Image.open(photo_of["astronaut"]).resize(size, Image.Resampling.NEAREST)
+    pixels = working_pixels(image)
+    assert np.abs(pixels - np.asarray(image.resize(pixels.shape[1::-1]), float)).mean() < 1
 
 
 def test_the_fisher_vector_equals_its_formula(keypoints):
