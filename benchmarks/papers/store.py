@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 import xxhash
-
-from core.features.threads import single_threaded
+from threadpoolctl import threadpool_limits
 
 Arrays = Sequence[np.ndarray]
 
@@ -48,7 +48,8 @@ class Job(NamedTuple):
 
 
 def _run(job: Job, file: Path) -> None:
-    single_threaded()
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
     partial = file.with_suffix(f".{os.getpid()}.npz")
     np.savez(partial, *job.function(*job.arguments), allow_pickle=False)
     partial.replace(file)

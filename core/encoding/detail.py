@@ -7,9 +7,14 @@ from core.encoding.fisher import FISHER_KEYPOINTS, FisherEncoder
 from core.encoding.keypoint_codes import KeypointEncoder, frames_of, pack_geometry
 from core.encoding.look_codes import LookEncoder
 from core.encoding.records import DETAIL, STORED_KEYPOINTS, as_nibbles, keypoint_records
-from core.features.keypoints import Keypoints, detect, working_pixels
+from core.features.keypoints import Keypoints, detect, working_pixels, working_size
 
 DETAIL_SIDE = 450
+
+
+def detail_side(size: tuple[int, int]) -> int:
+    """A long picture needs less, which often lets a JPEG be decoded at half the scale."""
+    return min(DETAIL_SIDE, *working_size(size))
 
 
 def encode_detail(image: Image.Image) -> bytes:

@@ -28,7 +28,7 @@ class Backlog:
     ) -> None:
         self._catalogue = catalogue
         self._task = task
-        self._model = model if task is Task.QUICK else None
+        self._model = model
         state, rest = {
             Task.INSPECT: ("stale_metadata OR NOT was_read", f"AND {_MAY_BE_KNOWN} ORDER BY mtime_ns"),
             Task.QUICK: (LACKS_QUICK if model else "NOT was_read", "ORDER BY NOT was_read, mtime_ns"),
@@ -54,13 +54,13 @@ class Backlog:
         """None if that photo has left the library since."""
         photo = self._ids.pop()
         row = self._catalogue.db.execute(
-            "SELECT path, size, mtime_ns, ctime_ns, companions, digest FROM photos"
-            f" WHERE id = ? AND missing_since IS NULL AND {_READABLE}",
-            (photo,),
+            f"SELECT path, size, mtime_ns, ctime_ns, companions, digest, NOT {LACKS_DETAIL} FROM photos"
+            f" WHERE id = :photo AND missing_since IS NULL AND {_READABLE}",
+            {**code_versions(), "photo": photo},
         ).fetchone()
         if row is None:
             return None
-        name, size, mtime_ns, ctime_ns, listed, digest = row
+        name, size, mtime_ns, ctime_ns, listed, digest, done = row
         path = loaded(name)
         companions = companion_paths(path, listed)
-        return Job(self._task, photo, path, size, mtime_ns, ctime_ns, companions, digest, self._model)
+        return Job(self._task, photo, path, size, mtime_ns, ctime_ns, companions, digest, done, self._model)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from core.photos.names import Role, role_of
 
 if TYPE_CHECKING:
     from core.photos.metadata import Metadata
@@ -36,8 +38,14 @@ class Job:
     mtime_ns: int
     ctime_ns: int
     companions: tuple[Path, ...]
-    digest: bytes | None  # It holds for as long as the file has that ctime.
-    model: Path | None  # The prepared files, where the job needs the network.
+    digest: bytes | None  # It is trusted for as long as the file has that ctime.
+    has_detail: bool
+    model: Path | None  # The prepared files, once they are there.
+
+    def uncovers_raw(self, outcome: Outcome) -> bool:
+        """Whether the next scan may have to take the photo's RAW partner for a photo of its own."""
+        is_broken = isinstance(outcome, Failed) and (outcome.costly or not outcome.passing)
+        return is_broken and any(role_of(other.name) is Role.RAW for other in self.companions)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class Pixels:
 class Done:
     metadata: Metadata | None = None
     pixels: Pixels | None = None
-    code: bytes | None = None
+    codes: dict[str, bytes] = field(default_factory=dict)  # By kind: "quick" or "detail".
     digest: bytes = b""
     ctime_ns: int = 0
 

@@ -22,6 +22,7 @@ PATIENCE = {
     Phase.DECODING_HUGE: 300.0,
 }
 _SLOWEST_BYTES_A_SECOND = 1_000_000  # A decoder is silent while it reads, too.
+MOST_WORKERS = 61  # Windows can wait for no more connections at once.
 _QUEUE_LENGTH = 3
 _FALSE_STARTS = 3
 _KILLED = -9  # As the system ends a process when memory runs out.

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from core.photos.metadata import Metadata
 
 _MOST_KILLS = 2
-_CODES = {Task.QUICK: "quick", Task.DETAIL: "detail"}
 
 
 def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins: Twins) -> None:
@@ -32,6 +31,10 @@ def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins:
             (was_read,) = row
             if isinstance(outcome, Failed):
                 _record_failure(db, job.photo, outcome)
+                if job.uncovers_raw(outcome):
+                    db.execute(
+                        "UPDATE directories SET fingerprint = NULL WHERE path = ?", (stored(job.path.parent),)
+                    )
             elif isinstance(outcome, Edited):  # The next scan meets it as a new file.
                 db.execute("UPDATE photos SET missing_since = 0 WHERE id = ?", (job.photo,))
             elif isinstance(outcome, Done):
@@ -42,7 +45,7 @@ def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins:
                     )
                 is_newcomer = job.task is Task.INSPECT and not was_read
                 if photo := twins.inherit(db, job.photo) if is_newcomer else job.photo:
-                    _record_work(db, photo, job.task, outcome)
+                    _record_work(db, photo, outcome)
 
 
 def _record_failure(db: sqlite3.Connection, photo: int, failure: Failed) -> None:
@@ -60,7 +63,7 @@ def _record_failure(db: sqlite3.Connection, photo: int, failure: Failed) -> None
     )
 
 
-def _record_work(db: sqlite3.Connection, photo: int, task: Task, done: Done) -> None:
+def _record_work(db: sqlite3.Connection, photo: int, done: Done) -> None:
     if pixels := done.pixels:
         db.execute(
             "UPDATE photos SET width = ?, height = ?, format = ? WHERE id = ?",
@@ -69,11 +72,10 @@ def _record_work(db: sqlite3.Connection, photo: int, task: Task, done: Done) -> 
         db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (photo, pixels.thumbnail))
     if done.metadata:
         _record_metadata(db, photo, done.metadata)
-    if done.code is not None:
-        kind = _CODES[task]
+    for kind, code in done.codes.items():
         db.execute(
             f"INSERT OR REPLACE INTO {kind}_codes (photo, version, data) VALUES (?, ?, ?)",
-            (photo, code_versions()[kind], done.code),
+            (photo, code_versions()[kind], code),
         )
 
 

@@ -15,7 +15,7 @@ from core.indexing.estimate import note_pace
 from core.indexing.jobs import Job, Outcome, Overtaken, Task
 from core.indexing.lookout import Lookout
 from core.indexing.meter import Meter
-from core.indexing.pool import Pool
+from core.indexing.pool import MOST_WORKERS, Pool
 from core.indexing.recorder import record
 from core.indexing.scan import Layout, LayoutChanged
 from core.indexing.scanner import Scanner
@@ -57,6 +57,7 @@ class Run:
         self._meters = {Task.INSPECT: Meter(Stage.SCAN, on_progress), Task.QUICK: quick, Task.DETAIL: detail}
         self._has_model = False
         self._overtaken = False
+        self._raws_uncovered = False
         self._catch_ups = 0
         self._next_scan = 0.0
         self._next_capacity = 0.0
@@ -69,7 +70,7 @@ class Run:
         while True:
             with suppress(LayoutChanged):
                 self._scan()
-                if all(map(self._work_off, tasks)) and not self._wait_for_news():
+                if all(map(self._work_off, tasks)) and not (self._raws_uncovered or self._wait_for_news()):
                     break
         self._pool.close()
         self._segments.finish()
@@ -97,7 +98,7 @@ class Run:
     def _scan(self) -> None:
         self._files_changed.clear()
         self._catch_ups += self._overtaken
-        self._overtaken = False
+        self._overtaken = self._raws_uncovered = False
         self._has_model = self._model.ready
         meter = Meter(Stage.SCAN, self._on_progress)
         meter.begin()
@@ -179,7 +180,7 @@ class Run:
 
     def _feed(self, backlog: Backlog, meter: Meter) -> None:
         if time.monotonic() >= self._next_capacity:
-            self._pool.limit = self._worker_limit(self._pool.size)
+            self._pool.limit = min(self._worker_limit(self._pool.size), MOST_WORKERS)
             self._next_capacity = time.monotonic() + _CAPACITY_SECONDS
         while backlog and self._pool.has_room(len(backlog)):
             job = backlog.take()
@@ -193,4 +194,5 @@ class Run:
             self._segments.wait_until_ready()
             record(self._catalogue, outcomes, self._twins)
             self._overtaken |= any(isinstance(outcome, Overtaken) for _, outcome in outcomes)
+            self._raws_uncovered |= any(job.uncovers_raw(outcome) for job, outcome in outcomes)
             outcomes.clear()

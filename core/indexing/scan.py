@@ -43,6 +43,7 @@ class _Row(NamedTuple):
     outage: int
     online_only: int
     was_read: int
+    is_broken: int
 
 
 class Scan:
@@ -114,8 +115,9 @@ class Scan:
             "SELECT id FROM directories WHERE path = ?", (stored(listing.path),)
         ).fetchone()
         rows = _rows_in(db, directory)
-        settled = True
-        for found in listing.photos:
+        raws = _uncovered_raws(listing.photos, rows)
+        settled = not raws  # They hang on more than the listing.
+        for found in listing.photos + raws:
             row = rows.pop(stored(found.path), None)
             self._match(db, directory, listing.path, found, row)
             settled = settled and not (row and row.offline)
@@ -209,9 +211,17 @@ class Scan:
             )
 
 
+def _uncovered_raws(photos: list[Found], rows: dict[bytes, _Row]) -> list[Found]:
+    """A broken JPEG must not hide the RAW file beside it."""
+    broken = {(path, row.size, row.mtime_ns, row.ctime_ns) for path, row in rows.items() if row.is_broken}
+    covers = [found for found in photos if broken and (stored(found.path), *found[1:4]) in broken]
+    return [raw for found in covers for raw in found.raws_alone()]
+
+
 def _rows_in(db: sqlite3.Connection, directory: int) -> dict[bytes, _Row]:
     rows = db.execute(
-        """SELECT path, id, size, mtime_ns, ctime_ns, companions, offline, outage, online_only, was_read
+        """SELECT path, id, size, mtime_ns, ctime_ns, companions, offline, outage, online_only, was_read,
+               problem IS NOT NULL AND NOT retry AND NOT was_read
            FROM photos WHERE directory = ? AND missing_since IS NULL""",
         (directory,),
     )

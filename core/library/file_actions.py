@@ -178,7 +178,8 @@ def _folder_refusal(folder: Path) -> str | None:
 
 
 def _refusal(photo: Photo, present: dict[Path, Found]) -> str | None:
-    found = present.get(photo.path)
+    raws = (raw for partner in present.values() for raw in partner.raws_alone())
+    found = present.get(photo.path) or next((raw for raw in raws if Path(raw.path) == photo.path), None)
     if photo.offline:
         return "it is offline"
     if found is None:

@@ -2,6 +2,8 @@
 
 import math
 import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +22,8 @@ from core.photos.source import opened
 Image.MAX_IMAGE_PIXELS = limits.MAX_PIXELS  # Pillow's own limit would refuse a 200-megapixel photo.
 warnings.filterwarnings("ignore", module=r"PIL\.")  # It warns of each flaw in a file that it reads anyway.
 
+Turn = Callable[[Header], AbstractContextManager[object]]
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -27,40 +31,47 @@ class Picture:
     width: int  # Of the upright original.
     height: int
     format: str
+    has_thumbnail: bool
 
 
-def decode(source: Path | bytes, least_side: int | None = None) -> Picture:
+def decode(
+    source: Path | bytes,
+    least_side: int | Callable[[tuple[int, int]], int] | None = None,
+    turn: Turn = nullcontext,
+) -> Picture:
     """The short side is from least_side to about twice that, or all there is.
 
-    No result has more than limits.MAX_RESULT_PIXELS.
+    least_side may depend on the picture's size. No result has more than limits.MAX_RESULT_PIXELS.
+    The pixels are decoded within `turn`, which can wait or make room for them.
     """
     with opened(source) as file:
         header = reader_for(file).header(file)
-        return Picture(_render(header, Box(0, 0, *header.size), least_side), *header.size, header.format)
+        side = least_side(header.size) if callable(least_side) else least_side
+        with turn(header):
+            image = _render(header, Box(0, 0, *header.size), side)
+    return Picture(image, *header.size, header.format, header.has_thumbnail)
 
 
 def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Image.Image:
     """As decode, for the part of the box that lies on the picture."""
     with opened(source) as file:
         header = reader_for(file).header(file)
-        width, height = header.size
-        left, top = max(box.x, 0), max(box.y, 0)
-        right, bottom = min(box.x + box.width, width), min(box.y + box.height, height)
-        if left < right and top < bottom:
-            return _render(header, Box(left, top, right - left, bottom - top), least_side)
+        part = Box.within(header.size, box.x, box.y, box.x + box.width, box.y + box.height)
+        if part.width and part.height:
+            return _render(header, part, least_side)
+    width, height = header.size
     raise LookalikeError(
         f"The box {','.join(map(str, box))} lies outside the picture of {width} × {height} pixels."
     )
 
 
 def is_huge(path: Path) -> bool:
-    """Whether it must be decoded while no other such file is. A file that will be refused is not."""
+    """A file that will be refused is not."""
     try:
         with opened(path) as file:
-            header = reader_for(file).header(file)
+            return reader_for(file).header(file).is_huge
     except UnreadablePhoto:
         return False
-    return math.prod(header.size) > limits.HUGE_PIXELS or header.memory > limits.HUGE_MEMORY
 
 
 def _render(header: Header, box: Box, least_side: int | None) -> Image.Image:

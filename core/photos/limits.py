@@ -1,5 +1,6 @@
 """How large a picture may be. docs/formats.md gives what these come to for each format."""
 
+import os
 from typing import BinaryIO
 
 from core.photos.errors import BadContent
@@ -16,7 +17,12 @@ MAX_RESULT_PIXELS = 64 * MEGA
 MAX_TAG_BYTES = 8 * MEGA  # One block of metadata, or one sidecar.
 
 HUGE_PIXELS = 70 * MEGA
-HUGE_MEMORY = 400 * MEGA
+HUGE_MEMORY = 270 * MEGA  # What fits beside the network in a worker of 500 MB.
+
+
+def keeps_to_one_core() -> bool:
+    """Workers say so by the setting that LibRaw obeys; the other decoders have to be told."""
+    return os.environ.get("OMP_NUM_THREADS") == "1"
 
 
 def check_file(file: BinaryIO, limit: int = MAX_FILE_BYTES) -> int:

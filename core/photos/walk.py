@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.photos.errors import cause
-from core.photos.names import ROLES, role_of
+from core.photos.names import ROLES, Role, role_of
 from core.photos.pairing import pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
 
@@ -49,6 +49,15 @@ class Found(NamedTuple):
     ctime_ns: int  # Unlike mtime, no program can set it back. On Windows it is only the time of creation.
     companions: tuple[Companion, ...] = ()
     online_only: bool = False
+
+    def raws_alone(self) -> list["Found"]:
+        """Its RAW partners as photos of their own, which they are when it can't be read itself."""
+        raws = [other for other in self.companions if role_of(other[0]) is Role.RAW]
+        rest = tuple(other for other in self.companions if other not in raws)
+        folder = os.path.dirname(self.path)
+        return [
+            Found(os.path.join(folder, name), size, mtime, ctime, rest) for name, size, mtime, ctime in raws
+        ]
 
 
 @dataclass

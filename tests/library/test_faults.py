@@ -16,6 +16,7 @@ from core.indexing.jobs import Phase
 from core.library import catalogue
 from core.search.query import Example, Query
 from tests.library.pictures import LONG_AGO, names, picture, problems, rows, wait_until
+from tests.photos.samples import dng, xmp
 
 
 def test_a_bad_file_costs_itself_alone_and_only_once(library, album, spy, monkeypatch):
@@ -46,6 +47,23 @@ def test_a_bad_file_costs_itself_alone_and_only_once(library, album, spy, monkey
     library.photos.retry_problems()
     library.indexer.run(quick=True, workers=1)
     assert list(problems(library)) == ["text.jpg"]
+
+
+def test_a_broken_jpeg_does_not_hide_the_raw_file_beside_it(library, album):
+    for name, content in (("shot.jpg", b""), ("shot.dng", dng()), ("shot.xmp", xmp(subject=["kept"]))):
+        (album / name).write_bytes(content)
+        os.utime(album / name, (LONG_AGO,) * 2)
+    for _ in range(2):
+        library.indexer.run(quick=True, workers=1)
+        assert (names(library)[-1], list(problems(library))) == ("shot.dng", ["shot.jpg"])
+    raw = library.photos.find(album / "shot.dng")
+    assert raw.keywords == ("kept",)
+    assert all("no longer" not in refusal.reason for refusal in library.files.plan_trash([raw.id]).refusals)
+
+    picture(album / "shot.jpg", 10)
+    library.indexer.run(quick=True, workers=1)
+    assert (names(library)[-2:], problems(library)) == (["e.jpg", "shot.jpg"], {})
+    assert album / "shot.dng" in library.photos.find(album / "shot.jpg").companions
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows ends no process for lack of memory")

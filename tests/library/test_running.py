@@ -8,16 +8,21 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from filelock import FileLock
 from PIL import Image
 
+from core.encoding.quick import encode_quick
 from core.engine import Engine
 from core.errors import LookalikeError
+from core.features.network import ImageTower
 from core.indexing import watching
 from core.indexing.capacity import default_workers
 from core.library.mounts import is_on_network
-from core.photos.decode import is_huge
+from core.photos.decode import decode
 from core.progress import Stage
+from core.search.query import Query
 from tests.library.pictures import LONG_AGO, in_background, names, picture, rows, wait_until, work
+from tests.photos.samples import encode
 
 
 def add_slow_pictures(album, spy, count):
@@ -96,17 +101,40 @@ def test_folders_can_come_and_go_during_a_long_pass(library, home, album, spy):
     ]
 
 
-def test_huge_pictures_are_decoded_one_at_a_time(library, album, spy):
-    for number in range(2):
-        path = album / f"huge{number}.png"
-        Image.new("1", (9000, 9000 + number)).save(path)
-        os.utime(path, (LONG_AGO,) * 2)
-        assert is_huge(path)
-        spy.fault(path.name, "slow")
-    library.indexer.run(quick=True, workers=2)
-    first, first_ends, second, second_ends = spy.saw("decode", "decoded")
-    assert first == first_ends != second == second_ends
-    assert len(names(library)) == 7
+def test_a_huge_picture_waits_while_another_is_decoded(library, home, album, spy):
+    Image.new("1", (9000, 9000)).save(album / "huge.png")
+    os.utime(album / "huge.png", (LONG_AGO + 20,) * 2)
+    picture(album / "small.jpg", 10)
+    with (
+        FileLock(home / "library/huge.lock") as other_worker,
+        in_background(lambda control: library.indexer.run(True, 2, control=control)) as (_, thread),
+    ):
+        wait_until(lambda: "small.jpg" in names(library) and len(spy.saw("lock")) > 10)
+        assert "huge.png" not in names(library)
+        other_worker.release()
+        thread.join()
+    assert "huge.png" in names(library)
+
+
+def test_a_heics_codes_end_as_those_of_its_picture_and_not_of_its_thumbnail(tmp_path, models, photo_of):
+    image, folder = Image.open(photo_of["cat"]).resize((900, 600)), tmp_path / "photos"
+    folder.mkdir()
+    (folder / "a.heic").write_bytes(encode(image, "HEIF", thumbnails=[360]))
+    os.utime(folder / "a.heic", (LONG_AGO,) * 2)
+    with Engine(tmp_path / "library", models) as engine:
+        expected = encode_quick(decode(folder / "a.heic").image, ImageTower(engine.model.prepared, threads=1))
+        engine.folders.add(folder)
+        engine.indexer.run(quick=True)
+        assert rows(engine, "SELECT data FROM quick_codes") not in ([], [(expected,)])
+        engine.indexer.run()
+        assert rows(engine, "SELECT data FROM quick_codes") == [(expected,)]
+        assert len(engine.searcher.search(Query("a cat")).ids) == 1
+    with Engine(tmp_path / "late", tmp_path / "no-model") as engine:
+        engine.folders.add(folder)
+        engine.indexer.run()
+    with Engine(tmp_path / "late", models) as engine:
+        engine.indexer.run()
+        assert rows(engine, "SELECT data FROM quick_codes") == [(expected,)]
 
 
 def test_the_number_of_workers_follows_share_battery_and_memory(library, monkeypatch):
@@ -119,6 +147,8 @@ def test_the_number_of_workers_follows_share_battery_and_memory(library, monkeyp
     assert default_workers() == 2
     machine.power_plugged, machine.available = True, 1e9
     assert (default_workers(), default_workers(running=3)) == (2, 5)
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: os.listdir(library.catalogue.folder / "no sys"))
+    assert default_workers() == 2
     with pytest.raises(LookalikeError, match="at least one"):
         library.indexer.run(workers=0)
 

@@ -114,6 +114,12 @@ def test_a_heic_thumbnail_shows_what_the_whole_picture_does(formats, read):
     assert np.abs(small(read[path][0].image) - small(decode(path, 500).image)).mean() < 3
 
 
+def test_a_samsung_thumbnail_is_read_although_its_stated_size_is_padded(formats, read):
+    path = formats / "heic/Issue 437 (dotnet).heic"
+    assert read[path][0].image.size == (236, 512)
+    assert np.abs(small(read[path][0].image) - small(decode(path, 500).image)).mean() < 3
+
+
 def test_deep_and_hdr_pictures_are_neither_white_nor_black(formats, read):
     paths = [*formats.glob("16bit/*"), *formats.glob("*/*[hH][dD][rR]*")]
     assert len(paths) == 9

@@ -3,6 +3,7 @@
 from io import BytesIO
 from typing import BinaryIO
 
+from PIL import AvifImagePlugin
 from PIL.AvifImagePlugin import AvifImageFile
 
 from core.photos import limits
@@ -14,6 +15,9 @@ from core.photos.raster import Raster
 from core.photos.tags.exif import Exif
 
 blocks = heif.blocks
+
+if limits.keeps_to_one_core():
+    AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 
 
 def header(file: BinaryIO) -> Header:

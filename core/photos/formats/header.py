@@ -18,6 +18,12 @@ class Header:
     size: tuple[int, int]  # Upright.
     memory: int  # What a reduced decode takes, in bytes.
     load: Callable[[float], Raster]  # Given how many times smaller the pixels may be. Call it once.
+    has_thumbnail: bool = False  # A coarse stand-in, which `load` gives where it is large enough.
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether it must be decoded while no other such picture is."""
+        return self.size[0] * self.size[1] > limits.HUGE_PIXELS or self.memory > limits.HUGE_MEMORY
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,24 @@ import math
 from typing import Any, BinaryIO
 
 import numpy as np
-from pillow_heif import HeifFile, HeifImage, HeifImageFile
+from pillow_heif import HeifFile, HeifImage, HeifImageFile, options
 
 from core.photos import limits
 from core.photos.colour import Profile
 from core.photos.colour_space import ColourSpace
 from core.photos.formats.boxes import boxes
 from core.photos.formats.header import Blocks, Header
+from core.photos.formats.splice import splice
 from core.photos.orientation import upright_size
 from core.photos.raster import Raster
+from core.photos.source import length, read_at
 from core.photos.tags.exif import Exif
+
+_SIZE = b"ispe\0\0\0\0"
+_CENTRED = 2 * b"\0\0\0\0\0\0\0\1"  # A crop's two offsets, as fractions.
+
+if limits.keeps_to_one_core():
+    options.DECODE_THREADS = 1
 
 
 def header(file: BinaryIO) -> Header:
@@ -29,17 +37,46 @@ def header(file: BinaryIO) -> Header:
 
     def load(shrink: float) -> Raster:
         if info["thumbnails"] and shrink > 1:
-            file.seek(0)
-            image = HeifImageFile(file, getattr(file, "name", None))
-            # Takes a thumbnail only if it has the picture's shape, crop, turn and colours.
-            if image.draft(None, (math.ceil(width / shrink - 1e-6), math.ceil(height / shrink - 1e-6))):
-                image.load()
+            least = math.ceil(width / shrink - 1e-6), math.ceil(height / shrink - 1e-6)
+            image = _thumbnail(file, least)
+            if image is None and max(info["thumbnails"]) >= max(least):
+                image = _thumbnail(_without_padding(file), least)
+            if image:
                 return Raster(image, profile(info), orientation)
         pixels = np.asarray(primary_image(file))
         return Raster(pixels.reshape(*pixels.shape[:2], -1), profile(info), orientation)
 
     memory = limits.memory_needed(size, bytes_per_pixel, held)
-    return Header("heic", upright_size(size, orientation), memory, load)
+    return Header("heic", upright_size(size, orientation), memory, load, bool(info["thumbnails"]))
+
+
+def _thumbnail(file: BinaryIO, least: tuple[int, int]) -> HeifImageFile | None:
+    """`draft` takes one only if it has the picture's shape, crop, turn and colours."""
+    file.seek(0)
+    image = HeifImageFile(file, getattr(file, "name", None))
+    if not image.draft(None, least):
+        return None
+    image.load()
+    return image
+
+
+def _without_padding(file: BinaryIO) -> BinaryIO:
+    """Samsung gives a thumbnail its padded size and a crop, though it decodes to the cropped size."""
+    properties = _properties(file)
+    start = read_at(file, 0, max((content.stop for _, content in properties), default=0))
+    for crop in [start[content.start : content.stop] for kind, content in properties if kind == b"clap"]:
+        size = int.from_bytes(crop[:4]), int.from_bytes(crop[8:12])
+        padded = _SIZE + b"".join((side + -side % 8).to_bytes(4) for side in size)
+        if padded in start and len(crop) == 32:
+            start = start.replace(padded, _SIZE + crop[:4] + crop[8:12]).replace(crop, crop[:16] + _CENTRED)
+    return splice(file, [start, range(len(start), length(file))])
+
+
+def _properties(file: BinaryIO) -> list[tuple[bytes, range]]:
+    inner = list(boxes(file))
+    for name, skip in ((b"meta", 4), (b"iprp", 0), (b"ipco", 0)):
+        inner = [box for kind, content in inner if kind == name for box in boxes(file, content[skip:])]
+    return inner
 
 
 def _turn_left_to_do(file: BinaryIO, primary: HeifImage) -> int:
@@ -50,10 +87,7 @@ def _turn_left_to_do(file: BinaryIO, primary: HeifImage) -> int:
     exif = Exif.from_bytes(primary.info["exif"] or b"")
     if exif.orientation == 1 or exif.size != primary.size:
         return 1
-    inner = list(boxes(file))
-    for name, skip in ((b"meta", 4), (b"iprp", 0), (b"ipco", 0)):
-        inner = [box for kind, content in inner if kind == name for box in boxes(file, content[skip:])]
-    return 1 if any(kind in (b"irot", b"imir") for kind, _ in inner) else exif.orientation
+    return 1 if any(kind in (b"irot", b"imir") for kind, _ in _properties(file)) else exif.orientation
 
 
 def blocks(file: BinaryIO) -> Blocks:

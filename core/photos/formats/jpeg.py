@@ -1,7 +1,7 @@
 """JPEG. Of an MPO file, the first picture."""
 
 import math
-import re
+from contextlib import suppress
 from io import BytesIO
 from typing import BinaryIO
 
@@ -11,12 +11,14 @@ from PIL.JpegImagePlugin import JpegImageFile
 from core.photos import limits
 from core.photos.colour import Profile
 from core.photos.colour_space import ADOBE_RGB
+from core.photos.errors import BadContent
 from core.photos.formats.header import Blocks, Header
-from core.photos.formats.jpeg_segments import Segment, read_segments
+from core.photos.formats.jpeg_preview import listed_preview, same_shape, same_top
+from core.photos.formats.jpeg_segments import Segment, read_scans, read_segments, with_height
 from core.photos.formats.splice import splice
 from core.photos.orientation import upright_size
 from core.photos.raster import Raster
-from core.photos.source import length, read_at
+from core.photos.source import length
 from core.photos.tags.early_cameras import read_ciff, read_picture_info
 from core.photos.tags.exif import Exif
 from core.photos.tags.iptc import from_photoshop
@@ -24,51 +26,105 @@ from core.photos.tags.iptc import from_photoshop
 _START, _END = b"\xff\xd8", b"\xff\xd9"
 _SCALES = (8, 4, 2, 1)
 _MAX_DECODED_BYTES = 1_000 * limits.MEGA
-_NO_PIXEL_DATA = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+_MAX_PREVIEW_PIXELS = 10 * limits.MEGA
+_COMPARED_PART = 8  # A preview is compared with the top eighth of its picture.
+
+
+class _Stream:
+    """One JPEG picture, which Pillow sees without its metadata."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.segments = read_segments(file)
+        self._body = range(self.segments[-1].end, length(file))
+        self.unread = self._open([self._body])
+
+    def read(self, scale: int) -> Image.Image:
+        """Damage between the scans of a progressive picture loses them all. The first is a coarse whole."""
+        is_coarse = scale == _SCALES[0] and self.unread.info.get("progressive")
+        image = _decoded(self._open(self._without_fine_scans() if is_coarse else [self._body]), scale)
+        if image is None and (first := next(read_scans(self._file, self.segments[-1]), None)):
+            image = _decoded(self._open([first.data]), scale)
+        if image is None:
+            raise ValueError("broken JPEG data")
+        return image
+
+    def read_preview(self, exif: Exif, shrink: float) -> Image.Image | None:
+        """None unless it is large enough and shows the same picture."""
+        width, height = self.unread.size
+        if shrink < 2 or not (data := listed_preview(self._file, self.segments, exif, (width, height))):
+            return None
+        with suppress(BadContent, OSError, SyntaxError, ValueError):  # The picture itself may be sound.
+            preview = _Stream(BytesIO(data))
+            size = preview.unread.size
+            spare = shrink * min(size) / min(width, height)
+            if spare >= 1 and math.prod(size) <= _MAX_PREVIEW_PIXELS and same_shape(size, (width, height)):
+                image = preview.read(_scale_for(spare))
+                rows = height // _COMPARED_PART // 16 * 16
+                top = _decoded(self._open([self._body], rows), _SCALES[0])
+                if top and same_top(image, top, rows / height):
+                    return image
+        return None
+
+    def _open(self, body: list[range], rows: int | None = None) -> JpegImageFile:
+        # libjpeg tells RGB from YCbCr, and CMYK from YCCK, by the JFIF and Adobe segments.
+        start = b"".join(
+            (s if rows is None else with_height(s, rows)).to_bytes()
+            for s in self.segments
+            if not s.is_metadata or (s.data[:4] in (b"JFIF", b"Adob") and len(s.data) > 11)
+        )
+        # With an end, a cut file gives what it has.
+        return JpegImageFile(splice(self._file, [_START + start, *body, _END]))
+
+    def _without_fine_scans(self) -> list[range]:
+        """At an eighth of the size, a block of a channel that is stored in full gives only its mean.
+
+        The scans' headers stay, or libjpeg would blur what it takes for an unfinished picture.
+        """
+        samples = {layer[0]: layer[1:3] for layer in self.unread.layer}
+        kept, start = [], self._body.start
+        for scan in read_scans(self._file, self.segments[-1]):
+            match tuple(scan.header.data):
+                case (1, channel, _, lowest, _, _) if lowest and samples.get(channel) == max(
+                    samples.values()
+                ):
+                    kept.append(range(start, scan.data.start))
+                    start = scan.data.stop
+        return [*kept, range(start, self._body.stop)]
+
+
+def _decoded(image: JpegImageFile, scale: int) -> Image.Image | None:
+    image.decodermaxblock = 1 << 20
+    image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
+    try:
+        image.load()
+    except OSError as error:
+        if error.errno:
+            raise
+        return image if image.im.getbbox() else None  # The rows before the damage are there.
+    return image
+
+
+def _scale_for(shrink: float) -> int:
+    return next(scale for scale in _SCALES if scale <= shrink)
 
 
 def header(file: BinaryIO) -> Header:
-    segments = read_segments(file)
-    exif = _exif(segments)
-    # libjpeg tells RGB from YCbCr, and CMYK from YCCK, by the JFIF and Adobe segments.
-    needed = [
-        s for s in segments if not s.is_metadata or (s.data[:4] in (b"JFIF", b"Adob") and len(s.data) > 11)
-    ]
-    start = _START + b"".join(segment.to_bytes() for segment in needed)
-    body = range(segments[-1].end, length(file))
-
-    def open_image(body: range) -> JpegImageFile:
-        return JpegImageFile(splice(file, [start, body, _END]))  # With an end, a cut file gives what it has.
-
-    first = open_image(body)
-    width, height = first.size
-    coefficients = _coefficient_bytes(first, segments[-1])
-    memory = limits.memory_needed(first.size, coefficients + 4 / 64)
+    stream = _Stream(file)
+    exif = _exif(stream.segments)
+    width, height = size = stream.unread.size
+    coefficients = _coefficient_bytes(stream.unread, stream.segments[-1])
+    memory = limits.memory_needed(size, coefficients + 4 / 64)
     room = min(
         _MAX_DECODED_BYTES, limits.MAX_MEMORY - 4 * limits.MAX_RESULT_PIXELS - coefficients * width * height
     )
     least_scale = min((s for s in _SCALES if 4 * width * height / s**2 <= room), default=8)
 
-    def read(body: range, scale: int) -> Image.Image | None:
-        image = open_image(body)
-        image.decodermaxblock = 1 << 20
-        image.draft(None, (max(width // scale, 1), max(height // scale, 1)))
-        try:
-            image.load()
-        except OSError as error:
-            if error.errno:
-                raise
-            return image if image.im.getbbox() else None  # The rows before the damage are there.
-        return image
-
     def load(shrink: float) -> Raster:
-        scale = max(next(s for s in _SCALES if s <= shrink), least_scale)
-        image = read(body, scale) or read(_first_scan(file, body), scale)
-        if image is None:
-            raise ValueError("broken JPEG data")
-        return Raster(image, _profile(segments, exif), exif.orientation)
+        image = stream.read_preview(exif, shrink) or stream.read(max(_scale_for(shrink), least_scale))
+        return Raster(image, _profile(stream.segments, exif), exif.orientation)
 
-    return Header("jpeg", upright_size(first.size, exif.orientation), memory, load)
+    return Header("jpeg", upright_size(size, exif.orientation), memory, load)
 
 
 def blocks(file: BinaryIO) -> Blocks:
@@ -105,9 +161,3 @@ def _coefficient_bytes(image: JpegImageFile, scan: Segment) -> float:
         return 0
     samples = [math.prod(layer[1:3]) for layer in image.layer]
     return 2 * sum(samples) / max(samples)
-
-
-def _first_scan(file: BinaryIO, body: range) -> range:
-    """Damage between the scans of a progressive picture loses them all. The first is a coarse whole."""
-    match = _NO_PIXEL_DATA.search(read_at(file, body.start, 32 * limits.MEGA))
-    return body[: match.start()] if match else body

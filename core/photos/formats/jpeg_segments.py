@@ -1,6 +1,7 @@
 """Splits the start of a JPEG file into its segments, and finds its way past a broken one."""
 
 import re
+from collections.abc import Iterator
 from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
@@ -10,7 +11,9 @@ from core.photos.source import read_at
 START_OF_SCAN = 0xDA
 _FRAMES = (0xC0, 0xC1, 0xC2, 0xC9, 0xCA)
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xef\xfe]")
+_NO_PIXEL_DATA = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _SEARCHED_BYTES = 200_000
+_SCANNED_BYTES = 32_000_000
 _MAX_SEGMENTS = 2_000
 _MAX_GAPS = 32
 
@@ -28,6 +31,11 @@ class Segment(NamedTuple):
         return bytes((0xFF, self.marker)) + (len(self.data) + 2).to_bytes(2) + self.data
 
 
+class Scan(NamedTuple):
+    header: Segment
+    data: range
+
+
 def read_segments(file: BinaryIO) -> list[Segment]:
     """Up to the header of the first scan, which is the last in the list."""
     segments = _run(file, 2)
@@ -39,6 +47,30 @@ def read_segments(file: BinaryIO) -> list[Segment]:
             break
         segments += _run(file, position)
     raise BadContent("the file is damaged, or ends before its picture begins")
+
+
+def read_scans(file: BinaryIO, first: Segment) -> Iterator[Scan]:
+    """Those that lie whole near the file's start, up to the first damage."""
+    data = read_at(file, 0, _SCANNED_BYTES)
+    header = first
+    for _ in range(_MAX_SEGMENTS):
+        end = _NO_PIXEL_DATA.search(data, header.end)
+        if header.marker != START_OF_SCAN or not end:
+            return
+        yield Scan(header, range(header.end, end.start()))
+        if not (following := _run(file, end.start())):
+            return
+        header = following[-1]
+
+
+def with_height(segment: Segment, rows: int) -> Segment:
+    """A decoder stops after the rows that the frame claims."""
+    data = segment.data
+    return (
+        segment._replace(data=data[:1] + rows.to_bytes(2) + data[3:])
+        if segment.marker in _FRAMES
+        else segment
+    )
 
 
 def _run(file: BinaryIO, position: int) -> list[Segment]:

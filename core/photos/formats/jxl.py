@@ -19,6 +19,7 @@ from core.photos.source import read_at
 from core.photos.tags.exif import Exif
 
 _SIGNATURE = b"\xff\x0a"
+_THREADS = 0 if limits.keeps_to_one_core() else -1  # None of its own, or one for each core.
 _RATIOS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
 _SAMPLE_TYPES = {"I;16": np.uint16, "F": np.float32, "F;16": np.float32}
 
@@ -31,7 +32,7 @@ def header(file: BinaryIO) -> Header:
 
     def load(shrink: float) -> Raster:
         try:
-            was_jpeg, info, data, profile, _ = Decoder()(limits.read_whole(file))
+            was_jpeg, info, data, profile, _ = Decoder(num_threads=_THREADS)(limits.read_whole(file))
         except RuntimeError:
             raise BadContent(DAMAGED) from None
         if was_jpeg:

@@ -29,7 +29,6 @@ def on_open(path, flags):
         time.sleep(600)
     if kind == "slow" and is_decoding:
         time.sleep(0.4)
-        note("decoded", path)
     if kind == "crash" and is_decoding:
         os._exit(139)
     if kind == "no memory" and is_decoding:
@@ -45,6 +44,8 @@ def hook(event, arguments):
         path = os.fsdecode(arguments[0])
         if path.startswith(PHOTOS):
             on_open(path, arguments[2]) if event == "open" else note("write", path)
+        elif path.endswith("huge.lock"):
+            note("lock", path)
 
 
 sys.addaudithook(hook)

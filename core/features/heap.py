@@ -1,0 +1,19 @@
+"""Tells glibc what to do with the memory that one picture needed, and the next will."""
+
+import ctypes
+import sys
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_freed_memory() -> None:
+    """Taking a pyramid's pages from the system anew costs as much as finding the keypoints in it."""
+    if sys.platform == "linux":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 8 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 96 << 20)
+
+
+def return_freed_memory() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)

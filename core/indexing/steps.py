@@ -1,0 +1,79 @@
+"""What a worker does with a photo. Each step imports what it needs when the first such task comes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.indexing.jobs import Done, Job, Pixels, Task
+
+if TYPE_CHECKING:
+    from core.features.network import ImageTower
+    from core.photos.decode import Turn
+
+Step = Callable[[Job, "Turn"], Done]
+
+
+@cache
+def tower(model: Path) -> ImageTower:
+    from core.features.network import ImageTower
+
+    return ImageTower(model, threads=1)
+
+
+@cache
+def step_for(task: Task, model: Path | None) -> Step:
+    if task is Task.QUICK:
+        return _quick_step(model)
+    return _detail_step(model) if task is Task.DETAIL else _inspect_step()
+
+
+def _inspect_step() -> Step:
+    from core.photos.metadata import read_metadata
+
+    return lambda job, turn: Done(read_metadata(job.path, job.companions))
+
+
+def _quick_step(model: Path | None) -> Step:
+    from core.encoding.quick import QUICK_SIDE, encode_quick
+    from core.photos.decode import decode
+    from core.photos.metadata import read_metadata
+    from core.photos.thumbnail import thumbnail
+
+    if model:
+        tower(model)  # Now, so that no photo is blamed if loading it ends the process.
+
+    def step(job: Job, turn: Turn) -> Done:
+        picture = decode(job.path, QUICK_SIDE, turn)
+        pixels = Pixels(picture.width, picture.height, picture.format, thumbnail(picture.image))
+        if model and picture.has_thumbnail and job.has_detail:  # No detail pass will follow to redo it.
+            from core.encoding.detail import detail_side
+
+            picture = decode(job.path, detail_side, turn)
+        codes = {"quick": encode_quick(picture.image, tower(model))} if model else {}
+        return Done(read_metadata(job.path, job.companions), pixels, codes)
+
+    return step
+
+
+def _detail_step(model: Path | None) -> Step:
+    import cv2
+
+    from core.encoding.detail import detail_side, encode_detail
+    from core.encoding.quick import encode_quick
+    from core.photos.decode import decode
+
+    cv2.setNumThreads(1)
+
+    def step(job: Job, turn: Turn) -> Done:
+        picture = decode(job.path, detail_side, turn)
+        codes = {"detail": encode_detail(picture.image)}
+        if (
+            model and picture.has_thumbnail
+        ):  # The quick pass made do with that, which costs box search a little.
+            codes["quick"] = encode_quick(picture.image, tower(model))
+        return Done(codes=codes)
+
+    return step
