@@ -1,66 +1,84 @@
-"""Indexing speed, side by side with the plain way to the same accuracy."""
+"""Indexing speed, side by side with the plain way to the same accuracy and with rclip's recipe."""
 
-import functools
-import multiprocessing
-import os
-import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from PIL import Image, ImageOps
-
-from benchmarks.exact_model import EXACT
 from benchmarks.report import Figure
+from benchmarks.speed import baselines, previews, worker_memory
 from core.engine import Engine
 from core.features.network import ImageTower
-
-_exact_tower = functools.cache(ImageTower)
-
-
-def _embed_plainly(model: Path, threads: int, path: Path) -> bytes:
-    tower = _exact_tower(model, threads, EXACT)
-    with Image.open(path) as image:
-        ImageOps.exif_transpose(image, in_place=True)
-        return tower.embed(tower.tokens(image if image.mode == "RGB" else image.convert("RGB"))).tobytes()
+from core.indexing.capacity import default_workers
 
 
-def _plain_seconds(model: Path, paths: Sequence[Path], workers: int, threads: int) -> float:
-    started = time.perf_counter()
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        list(pool.map(functools.partial(_embed_plainly, model, threads), paths))
-    return time.perf_counter() - started
+@contextmanager
+def _copies(originals: Sequence[Path], count: int) -> Iterator[list[Path]]:
+    """In a folder of their own. No two files are the same, so no work can be shared."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = []
+        for number in range(count):
+            original = originals[number % len(originals)]
+            paths.append(Path(folder, f"{number}{original.suffix}"))
+            # An empty box to a HEIC reader, and nothing to a JPEG reader.
+            paths[-1].write_bytes(original.read_bytes() + (8 + number).to_bytes(4) + b"free" + bytes(number))
+        yield paths
 
 
-def _our_seconds(library: Path, folder: Path, count: int, quick: bool) -> float:
-    started = time.perf_counter()
-    with Engine(library) as engine:
-        engine.folders.add(folder)
-        engine.indexer.run(quick=quick)
-        seconds = time.perf_counter() - started
-        assert engine.catalogue.db.execute("SELECT count(*) FROM quick_codes").fetchone() == (count,)
+def _our_seconds(paths: Sequence[Path], quick: bool, workers: int | None = None) -> float:
+    with tempfile.TemporaryDirectory() as library:
+        started = time.perf_counter()
+        with Engine(Path(library)) as engine:
+            engine.folders.add(paths[0].parent)
+            engine.indexer.run(quick=quick, workers=workers)
+            seconds = time.perf_counter() - started
+            codes = "quick_codes" if quick else "detail_codes JOIN quick_codes USING (photo)"
+            assert engine.catalogue.db.execute(f"SELECT count(*) FROM {codes}").fetchone() == (len(paths),)
     return seconds
 
 
-def run(data: Path, exact_model: Path, count: int) -> Iterator[Figure]:
-    """Each side's time includes starting its processes and loading its model."""
-    cores = os.cpu_count() or 1
-    originals = sorted((data / "camera").iterdir())
+def _camera_jpegs(paths: Sequence[Path], embed_plainly: baselines.Embed) -> Iterator[Figure]:
+    count = len(paths)
+    plain, processes = baselines.best_seconds(embed_plainly, paths)
+    yield Figure(f"Camera JPEGs: same accuracy, best in {processes} processes", count / plain, "photos/s")
     with tempfile.TemporaryDirectory() as scratch:
-        folder, library = Path(scratch, "photos"), Path(scratch, "library")
-        folder.mkdir()
-        paths = [folder / f"{number}.jpg" for number in range(count)]
-        for number, path in enumerate(paths):
-            shutil.copyfile(originals[number % len(originals)], path)
-            with path.open("ab") as file:
-                file.write(bytes(number))  # No two files are the same, so no work can be shared.
-        plain = min(_plain_seconds(exact_model, paths, *shape) for shape in {(cores, 1), (1, cores)})
-        quick = _our_seconds(library, folder, count, quick=True)
-        detail = _our_seconds(library, folder, count, quick=False)
-    yield Figure("Whole decode and float32, at its best worker count", count / plain, "photos/s")
+        embed = partial(baselines.embed_as_rclip, baselines.write_rclip_stand_in(Path(scratch)))
+        rclip, processes = baselines.best_seconds(embed, paths, baselines.RCLIP_BATCH)
+    yield Figure(f"A stand-in for rclip's recipe, best in {processes} processes", count / rclip, "photos/s")
+    quick = _our_seconds(paths, quick=True)
     yield Figure("The quick pass", count / quick, "photos/s")
-    yield Figure("… as a ratio", plain / quick, "×", "1.8")
-    yield Figure("Both passes", count / (quick + detail), "photos/s")
-    yield Figure("… as a ratio", plain / (quick + detail), "×")
+    yield Figure("… against the same accuracy", plain / quick, "×", "2.5")
+    yield Figure("… against rclip's recipe", rclip / quick, "×", "1.0")
+    both = _our_seconds(paths, quick=False)
+    yield Figure("Both passes", count / both, "photos/s")
+    yield Figure("… against the same accuracy", plain / both, "×", "1.4")
+    two = quick if default_workers() == 2 else _our_seconds(paths, quick=True, workers=2)
+    one = _our_seconds(paths, quick=True, workers=1)
+    yield Figure("The quick pass, two workers against one", one / two, "×", "1.8")
+
+
+def _phone_heics(paths: Sequence[Path], embed_plainly: baselines.Embed) -> Iterator[Figure]:
+    plain, processes = baselines.best_seconds(embed_plainly, paths)
+    name = f"Phone HEICs with a thumbnail: same accuracy, best in {processes} processes"
+    yield Figure(name, len(paths) / plain, "photos/s")
+    quick = _our_seconds(paths, quick=True)
+    yield Figure("The quick pass", len(paths) / quick, "photos/s")
+    yield Figure("… against the same accuracy", plain / quick, "×", "4")
+
+
+def run(data: Path, exact_model: Path, count: int) -> Iterator[Figure]:
+    """Each side's time includes starting its processes and loading its model. HEICs are half as many."""
+    with tempfile.TemporaryDirectory() as library, Engine(Path(library)) as engine:
+        tower = ImageTower(engine.model.prepared)  # The first time, this also checks the processor.
+    yield from previews.run(data, tower)
+    embed_plainly, cameras = (
+        partial(baselines.embed_plainly, exact_model),
+        sorted((data / "camera").iterdir()),
+    )
+    with _copies(cameras, count) as paths:
+        yield from _camera_jpegs(paths, embed_plainly)
+    with _copies(previews.heics_with_thumbnails(data), count // 2) as paths:
+        yield from _phone_heics(paths, embed_plainly)
+    yield from worker_memory.run(cameras[0])

@@ -1,0 +1,58 @@
+"""The peak memory of a worker that takes a 50-megapixel photo through both passes."""
+
+import multiprocessing
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pillow_heif
+import pillow_jxl  # noqa: F401  Lets Pillow write JPEG XL.
+from PIL import Image
+
+from benchmarks.report import Figure
+from core.engine import Engine
+
+_SIZE = 8160, 6120
+_FILES: dict[str, tuple[str, dict[str, Any]]] = {
+    "JPEG": ("jpg", {"quality": 92}),
+    "progressive JPEG": ("jpg", {"quality": 92, "progressive": True}),
+    "HEIC without a thumbnail": ("heic", {"tile_size": 512, "enc_params": {"preset": "ultrafast"}}),
+    "PNG": ("png", {"compress_level": 1}),
+    "LZW TIFF": ("tif", {"compression": "tiff_lzw"}),
+    "WebP": ("webp", {"method": 0}),
+    "AVIF": ("avif", {"speed": 10}),
+    "JPEG XL": ("jxl", {"effort": 1, "quality": 90}),
+}
+
+
+def run(photo: Path) -> Iterator[Figure]:
+    """It needs Linux, which keeps each process's peak. Mapped files count too."""
+    pillow_heif.register_heif_opener()
+    with Image.open(photo) as image:
+        enlarged = image.resize(_SIZE)
+    enlarged.info = {}
+    for kind, (extension, options) in _FILES.items():
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch, "photos")
+            folder.mkdir()
+            enlarged.save(folder / f"photo.{extension}", **options)
+            peak = _peak_bytes(Path(scratch, "library"), folder)
+        yield Figure(f"A worker's peak memory at 50 megapixels: {kind}", peak / 1e6, "MB", "at most 500")
+
+
+def _peak_bytes(library: Path, folder: Path) -> int:
+    peaks: list[int] = []
+
+    def look(progress: object) -> None:
+        for child in multiprocessing.active_children():
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            peaks.extend(1024 * int(found) for found in re.findall(r"VmHWM:\s*(\d+)", status))
+
+    with Engine(library) as engine:
+        engine.folders.add(folder)
+        engine.indexer.run(workers=1, on_progress=look)  # The last report comes while the worker lives.
+        status = engine.photos.status()
+        assert (status.photos, status.pending, status.problems) == (1, 0, [])
+    return max(peaks)
