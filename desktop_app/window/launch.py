@@ -59,7 +59,8 @@ def launch(paths: list[Path], library: Path | None) -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: app.closeAllWindows())
         window.show()
-        window.parts.arrivals.take_paths(paths)
+        if paths:
+            reception.receive(paths)  # With those of any launches that came while this one started.
         status = app.exec()
         reception.close()
 

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 
+from core.errors import LookalikeError
 from core.library.writer_lock import writer_lock
 from core.progress import Stage
 from core.search.duplicates import Group
@@ -216,6 +217,19 @@ def test_it_says_who_holds_the_library_and_takes_over_afterwards(indexed, album,
         assert user.shown[0] == album["rocket"]
     user.wait_until_read(11)
     assert banner.isHidden()
+
+
+def test_watching_starts_again_after_a_fault(indexed, album, open_window):
+    def fail_once(*arguments):
+        del indexed.indexer.watch
+        raise LookalikeError("The library's disk has dropped out.")
+
+    indexed.indexer.watch = fail_once
+    user = open_window(indexed)
+    user.wait(lambda: "watch" not in vars(indexed.indexer) and user.window.services.lanes.watching.busy)
+    user.wait_until_read(12)
+    album["cat"].unlink()
+    user.wait(lambda: album["cat"] not in user.shown)
 
 
 def test_the_library_moves_and_goes_on_working(user, tmp_path, photo_of):

@@ -93,17 +93,17 @@ def open_files():
         print(json.dumps([str(one.source) for one in window.parts.searches.query.like]), file=sys.__stdout__)
         window.close()
     window.parts.searches.query_changed.connect(report)
-    for name in sys.argv[2:]:
+    for name in sys.argv[3:]:
         QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(name))
 
 sys.stdin = sys.stdout = sys.stderr = None
 Application.exec = lambda app: QTimer.singleShot(0, open_files) or QApplication.exec()
-sys.exit(main(["--library", sys.argv[1]]))
+sys.exit(main(["--library", *sys.argv[1:3]]))
 """
 
 
 def test_with_no_console_files_opened_one_by_one_make_one_search(offline_engine, photo_of):
-    pictures = [str(photo_of[subject]) for subject in ("cat", "rocket")]
+    pictures = [str(photo_of[subject]) for subject in ("cat", "rocket", "coins")]
     command = [sys.executable, "-uc", OPENED_BY_EVENTS, offline_engine.catalogue.folder, *pictures]
     assert json.loads(subprocess.check_output(command, timeout=60)) == pictures
 
