@@ -4,6 +4,8 @@ import json
 import os
 import re
 import sqlite3
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from core.library.catalogue import Catalogue
 from core.library.paths import IN_TREE, SEPARATOR, loaded, on_disk, stored, tree
 from core.library.wiping import wipe, wipe_codes
 from core.photos.skipping import is_skipped_folder
+from core.photos.walk import SYSTEM_MARKS
 
 _IN_PART = f"folder = :folder AND {IN_TREE}"
 _DELETED_AT_ONCE = 500  # Keeps each write short, for the sake of a running indexer.
@@ -161,7 +164,16 @@ def _walk_reaches(root: Path, path: Path) -> bool:
     if not path.is_relative_to(root):
         return False
     names = (root.name, *path.relative_to(root).parts)
-    return not any(map(is_skipped_folder, names, names[1:]))
+    steps = [path, *path.parents][: len(names) - 1]
+    return not any(map(is_skipped_folder, names, names[1:])) and not any(map(_is_marked_hidden, steps))
+
+
+def _is_marked_hidden(folder: Path) -> bool:
+    """As ~/Library and AppData are, in which cloud drives and the sample photos lie."""
+    with suppress(OSError):
+        if marks := SYSTEM_MARKS.get(sys.platform):
+            return bool(getattr(os.lstat(folder), marks.attribute) & marks.hidden)
+    return False
 
 
 def _include(db: sqlite3.Connection, path: Path) -> None:

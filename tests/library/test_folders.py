@@ -14,6 +14,7 @@ from core.engine import Engine
 from core.errors import LookalikeError
 from core.library.moving import move_library
 from core.library.text_index import index_text
+from core.photos.walk import SYSTEM_MARKS, Marks
 from core.search.query import Query
 from tests.library.pictures import names, picture, rows, work
 
@@ -43,6 +44,16 @@ def test_a_hidden_folder_that_the_user_names_is_indexed(library, album):
     assert len(names(library, "NOT offline")) == 6
     library.folders.remove(album)
     assert names(library) == ["secret.jpg"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The sticky bit stands in for the mark.")
+def test_a_folder_within_one_that_the_system_hides_is_indexed(library, album, monkeypatch):
+    monkeypatch.setitem(SYSTEM_MARKS, sys.platform, Marks("st_mode", stat.S_ISVTX, 0))
+    cloud = picture(album / "Library/Cloud/far.jpg", 72).parent
+    cloud.parent.chmod(0o755 | stat.S_ISVTX)
+    library.folders.add(cloud)
+    library.indexer.run(quick=True, workers=1)
+    assert [(folder.path, folder.photos) for folder in library.folders.all()] == [(album, 5), (cloud, 1)]
 
 
 def test_bad_folders_are_refused_by_name(library, home, album):
