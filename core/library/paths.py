@@ -30,7 +30,10 @@ def on_disk(path: Path) -> Path:
     spelt = Path(real.anchor)
     for name in real.parts[1:]:
         with suppress(OSError):
-            if os.path.exists(spelt / name) and name not in (names := os.listdir(spelt)):
+            # A large folder is slow to list, so a disk that tells case apart is not asked.
+            other_case = name.swapcase() if name.isascii() else name
+            may_differ = name != other_case or not name.isascii()
+            if may_differ and os.path.exists(spelt / other_case) and name not in (names := os.listdir(spelt)):
                 name = next((other for other in names if _caseless(other) == _caseless(name)), name)
         spelt /= name
     return spelt
