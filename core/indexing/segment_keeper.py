@@ -80,7 +80,8 @@ class SegmentKeeper:
         with suppress(OSError):
             if stamp.read_bytes() == self._stamp_of(contents):
                 return
-        self._update(final=True)
+        if not self._update(final=True):
+            return
         with suppress(OSError):  # Without it, the next run merely looks again.
             stamp.touch(0o600)
             stamp.write_bytes(self._stamp_of(contents))
@@ -93,7 +94,7 @@ class SegmentKeeper:
         sql = "SELECT total(seq) FROM sqlite_sequence WHERE name IN ('quick_codes', 'detail_codes')"
         return self._catalogue.db.execute(sql).fetchone()[0]
 
-    def _update(self, final: bool) -> None:
+    def _update(self, final: bool) -> bool:
         from core.library.segments import update_segments  # Slow to import.
 
-        update_segments(self._catalogue, final=final)
+        return update_segments(self._catalogue, final=final)

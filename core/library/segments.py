@@ -55,11 +55,13 @@ class _Writer:
         for first in [file.first for file in self._files if self._deleted_share(file) > most_share]:
             self._rewrite([file for file in self._files if file.first == first])
 
-    def tidy(self) -> None:
-        wanted = {file.path for file in self._files}
-        for path in set(self._shelf.folder.glob(f"{self._kind.name}-*")) - wanted:
+    def tidy(self) -> bool:
+        """Says whether all the files that are not wanted have gone."""
+        unwanted = set(self._shelf.folder.glob(f"{self._kind.name}-*")) - {file.path for file in self._files}
+        for path in unwanted:
             with contextlib.suppress(PermissionError):  # Windows, while it is mapped. The next tidy gets it.
                 path.unlink()
+        return not any(path.exists() for path in unwanted)
 
     def _merge_neighbours(self) -> None:
         end = len(self._files)
@@ -122,7 +124,8 @@ class _Writer:
             os.fsync(log.fileno())
 
 
-def _maintain(catalogue: Catalogue, least_written: int, wipe: bool) -> None:
+def _maintain(catalogue: Catalogue, least_written: int, wipe: bool) -> bool:
+    is_tidy = True
     try:
         (catalogue.folder / "index").mkdir(mode=0o700, exist_ok=True)
         with FileLock(catalogue.folder / "index.lock", mode=0o600), catalogue.guarded():
@@ -131,16 +134,20 @@ def _maintain(catalogue: Catalogue, least_written: int, wipe: bool) -> None:
                 writer = _Writer(catalogue, kind, roster.serials(kind.name))
                 writer.drop_deleted(0 if wipe else _MOST_DELETED_SHARE)
                 writer.fill_gaps(least_written)
-                writer.tidy()
+                is_tidy &= writer.tidy()
     except OSError as error:
         raise LookalikeError(
             f"The library in {catalogue.folder} can't be written: {error.strerror}."
         ) from error
+    return is_tidy
 
 
-def update_segments(catalogue: Catalogue, final: bool = False) -> None:
-    """Writes new codes out, merges files, and makes damaged or missing ones again."""
-    _maintain(catalogue, 1 if final else LEAST_WRITTEN, wipe=False)
+def update_segments(catalogue: Catalogue, final: bool = False) -> bool:
+    """Writes new codes out, merges files, and makes damaged or missing ones again.
+
+    False if an old file could not be deleted yet.
+    """
+    return _maintain(catalogue, 1 if final else LEAST_WRITTEN, wipe=False)
 
 
 def purge_segments(catalogue: Catalogue) -> None:

@@ -1,5 +1,7 @@
 """Index files against the catalogue. The codes are random, so that hundreds of photos take no time."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -112,6 +114,22 @@ def test_a_damaged_file_is_not_searched_and_is_made_again(catalogue, damage):
     assert_index_equals_catalogue(catalogue)
     segments.update_segments(catalogue, final=True)
     assert path.read_bytes() == sound
+
+
+def test_a_file_that_could_not_be_deleted_goes_in_the_next_run(offline_engine, catalogue, monkeypatch):
+    def refuse(path, missing_ok=False):
+        if path.suffix == ".segment":
+            raise PermissionError(path)
+        unlink(path, missing_ok)
+
+    unlink, stale = Path.unlink, catalogue.folder / "index" / "detail-old-1-2-2.segment"
+    stale.touch()
+    with monkeypatch.context() as mapped:
+        mapped.setattr(Path, "unlink", refuse)
+        offline_engine.indexer.run(quick=True)
+    assert stale.exists()
+    offline_engine.indexer.run(quick=True)
+    assert not stale.exists()
 
 
 def test_lost_files_are_made_again_in_one_merge(catalogue, monkeypatch):
