@@ -14,7 +14,6 @@ from core.encoding.attributes import AttributeEncoder
 from core.encoding.fisher import FisherEncoder
 from core.library.snapshot import Snapshot
 from core.search import by_fused
-from core.search.blas import one_blas_thread
 from core.search.by_example import WHOLE, fused_query
 from core.search.by_words import plain_products
 from core.search.described import Described
@@ -56,10 +55,9 @@ def run(bench: Bench) -> Iterator[Figure]:
                 [_top(scores) for scores in fused.T],
             ),
         ):
-            with one_blas_thread():
-                tops = [partial(_our_top, job) for job in ours]
-                shared = [np.isin(rows, job()).mean() for rows, job in zip(exhaustive, tops, strict=True)]
-                spent = median_ms(tops)
+            tops = [partial(_our_top, job) for job in ours]
+            shared = [np.isin(rows, job()).mean() for rows, job in zip(exhaustive, tops, strict=True)]
+            spent = median_ms(tops)
             yield Figure(f"The top {TOP} for {name}", spent, "ms")
             yield Figure("… as a ratio", baseline / spent, "×", "5 at a million")
             yield Figure(f"… of the exhaustive top {TOP}", 100 * float(np.mean(shared)), "%", "98")

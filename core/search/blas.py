@@ -1,12 +1,11 @@
-"""Keeps BLAS's threads out of a search: between small products they spin on cores that it has work for."""
+"""Keeps NumPy's BLAS threads out of a process that searches."""
 
-from contextlib import AbstractContextManager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-_pools = cache(ThreadpoolController)
 
-
-def one_blas_thread() -> AbstractContextManager:
-    return _pools().limit(limits=1, user_api="blas")
+@cache
+def keep_blas_to_one_thread() -> None:
+    """A search's products are small, and between them those threads spin on cores that it has work for."""
+    ThreadpoolController().select(threading_layer="pthreads").limit(limits=1)

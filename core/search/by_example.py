@@ -10,7 +10,6 @@ from core.encoding.keypoint_codes import KeypointEncoder
 from core.index.geometry import Agreement
 from core.library.snapshot import Snapshot
 from core.search import by_fused, by_keypoints, by_patches, promotion
-from core.search.blas import one_blas_thread
 from core.search.by_look import by_look
 from core.search.described import Described
 from core.search.evidence import Evidence, shortlisted
@@ -162,13 +161,12 @@ def by_example(
     """`itself` is the example's own row. With `promote`, verified matches and copies go first."""
     if match == Match.LOOK:
         return by_look(snapshot, example.picture, allowed)
-    with one_blas_thread():
-        evidence, agreements = _fuse(snapshot, example, match, allowed)
-        if promote and _weights(example, match).keypoints:
-            copies = promotion.promote(evidence, snapshot, example, agreements, itself)
-            if example.inset and copies <= {itself}:
-                of_inset = by_example(snapshot, example.inset, match, allowed, None, promote)
-                promotion.add_originals(evidence, of_inset)
+    evidence, agreements = _fuse(snapshot, example, match, allowed)
+    if promote and _weights(example, match).keypoints:
+        copies = promotion.promote(evidence, snapshot, example, agreements, itself)
+        if example.inset and copies <= {itself}:
+            of_inset = by_example(snapshot, example.inset, match, allowed, None, promote)
+            promotion.add_originals(evidence, of_inset)
     evidence.boxes = {
         row: box for row, box in evidence.boxes.items() if not is_whole(box, snapshot.size(row))
     }

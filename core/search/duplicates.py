@@ -10,7 +10,6 @@ from core.library.catalogue import Catalogue
 from core.library.photos import Photo, Photos
 from core.library.snapshot import LibraryIndex, Snapshot
 from core.search import copy_pairs
-from core.search.blas import one_blas_thread
 
 _PAIRS_A_READ = 500  # SQLite's log grows for as long as a read lasts, so each is short.
 
@@ -66,9 +65,8 @@ class Duplicates:
         both_originals = shots[pairs].all(axis=1)
         possible = ~both_originals | np.equal(*shots[pairs].T)
         waiting = np.column_stack([snapshot.ids[pairs], both_originals])[possible]
-        with one_blas_thread():
-            for start in range(0, len(waiting), _PAIRS_A_READ):
-                self._compare(waiting[start : start + _PAIRS_A_READ], copies)
+        for start in range(0, len(waiting), _PAIRS_A_READ):
+            self._compare(waiting[start : start + _PAIRS_A_READ], copies)
         with self._index.reading(codes=False) as snapshot:
             members = [ids[snapshot.rows_of(ids) >= 0] for ids in map(np.array, map(list, copies.all()))]
             groups = [sorted(map(self._photos.get, ids), key=_merit) for ids in members if len(ids) > 1]

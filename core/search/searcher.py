@@ -16,6 +16,7 @@ from core.library.code_kinds import QUICK
 from core.library.photos import Photos
 from core.library.snapshot import LibraryIndex, Snapshot
 from core.search import ranking
+from core.search.blas import keep_blas_to_one_thread
 from core.search.by_words import add_text, by_subject
 from core.search.evidence import Evidence
 from core.search.filters import allowed_rows
@@ -34,6 +35,7 @@ _LEFT_OUT_FROM = -0.4  # Leaving out a photo too many annoys less than showing w
 
 class Searcher:
     def __init__(self, catalogue: Catalogue, model: ModelStore) -> None:
+        keep_blas_to_one_thread()
         self.index = LibraryIndex(catalogue)
         self.taught = TaughtConcepts(catalogue, self.index)
         self.networks = Networks(model)
