@@ -17,7 +17,7 @@ UNUSED_MODULES = [
     *("core.features.model_download", "core.features.prepare", "huggingface_hub", "httpx2", "onnx"),
     # What libraries import only if it is installed, or only for their own tests and documentation.
     *("_pytest", "hypothesis", "matplotlib", "mypy", "pytest", "setuptools", "tkinter", "yaml"),
-    *("curses", "readline", "ssl", "_hashlib", "numpy.distutils", "pydantic.v1"),
+    *("curses", "readline", "numpy.distutils"),
 ]
 
 _UNUSED_FILES = re.compile(
@@ -25,7 +25,6 @@ _UNUSED_FILES = re.compile(
       onnxruntime/capi/(lib)?onnxruntime\.(so|dll|\d) .*  # For C; the Python module has its own copy.
     | cv2/opencv_videoio_ffmpeg .*
     | PySide6/opengl32sw\.dll
-    | sklearn/datasets/(data|descr|images|tests)/ .*
     | .* \.dist-info/direct_url\.json                     # It names the folder that the build ran in.
     | .* /translations/(?!qtbase_) .* \.qm
     """,

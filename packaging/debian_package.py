@@ -65,7 +65,7 @@ def _lay_out(bundle: Path, tree: Path) -> None:
 
 
 def _needed_packages(tree: Path) -> str:
-    """The packages that have what the bundle links to and doesn't carry, with their least versions."""
+    """The packages that have what the bundle links to, with their least versions."""
     (tree.parent / "control").touch()  # dpkg-shlibdeps expects a source package around the tree.
     programs = [path for path in (tree / HOME).rglob("*") if _is_elf(path)]
     options = ["-O", "--warnings=0", f"-l{tree / HOME / '_internal'}"]

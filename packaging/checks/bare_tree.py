@@ -1,6 +1,7 @@
 """A Debian system with nothing installed, in a folder. It needs root and debootstrap."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -69,8 +70,12 @@ class BareTree:
         ]
 
     def run(self, *command: str | Path, user: str = "root") -> str:
-        print(f"{user}$", *command, flush=True)
         return _run(*self.command(*command, user=user))
+
+    def assert_no_logged_errors(self) -> None:
+        for pattern in ("root", "home/*"):
+            for log in self.root.glob(f"{pattern}/.local/state/lookalike/log/*"):
+                sys.exit(f"FAILED: the window met an error.\n{log.read_text()}")
 
     def install(self, *arguments: str) -> None:
         self.run("apt-get", "-qq", "install", "--yes", "--no-install-recommends", *arguments)
@@ -83,5 +88,5 @@ def _leads_to_mirrors(variable: str) -> bool:
 def _run(*command: str | Path) -> str:
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if done.returncode:
-        sys.exit(f"{done.stdout}\nThat command failed with status {done.returncode}.")
+        sys.exit(f"{done.stdout}\nFAILED with status {done.returncode}: {shlex.join(map(str, command[-6:]))}")
     return done.stdout

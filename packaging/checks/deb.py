@@ -3,7 +3,6 @@
 import ctypes
 import json
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
@@ -43,6 +42,7 @@ def check(package: Path, work: Path) -> None:
     screen = Screen(work / "screenshots")
     tree.environment["DISPLAY"] = screen.display
     index_and_search(tree, screen)
+    tree.assert_no_logged_errors()
     remove(tree)
     print("The .deb works.")
 
@@ -51,7 +51,7 @@ def install_offline(tree: BareTree, package: Path) -> None:
     shutil.copyfile(package, tree.path("/tmp/lookalike.deb"))
     tree.install("--download-only", "/tmp/lookalike.deb", "libglib2.0-bin")
     assert ctypes.CDLL(None).unshare(CLONE_NEWNET) == 0
-    assert "eth0" not in dict(socket.if_nameindex()).values()
+    assert not Path("/proc/self/net/route").read_text().splitlines()[1:]
     tree.install("/tmp/lookalike.deb")
     assert not list(tree.path("/usr/bin").glob("python*"))
     each_library = "find /opt/lookalike -type f -name '*.so*' -exec ldd {} +"
@@ -77,6 +77,7 @@ def index_and_search(tree: BareTree, screen: Screen) -> None:
         subprocess.run(tree.command("gio", "launch", ENTRY, *paths, user=USER), check=True)
 
     def is_indexed() -> bool:
+        tree.assert_no_logged_errors()
         status = json.loads(tree.run("lookalike", "status", "--json", user=USER))
         return (status["photos"], status["pending"]) == (len(PHOTOS) + 1, 0)
 

@@ -18,6 +18,7 @@ class Source(QLabel):
 
 if __name__ == "__main__":
     app = QApplication(sys.argv)
-    source = Source("Drag me")
+    source = Source()
+    source.setWindowTitle("Drag me")
     source.show()
     app.exec()

@@ -22,7 +22,7 @@ from tests.photos.samples import dng
 
 FORMATS = ("avif", "bmp", "gif", "heic", "jxl", "png", "tiff", "webp")
 LISBON = {1: "N", 2: (38.0, 43.0, 0.0), 3: "W", 4: (9.0, 8.0, 0.0)}
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 120
 
 
 class Installed:
@@ -70,15 +70,20 @@ def try_window_and_formats(lookalike: Installed, window_program: Path) -> None:
     for extension in FORMATS:
         photo_of("Coffee").save(album / f"{extension}.{extension}")
     (album / "raw.dng").write_bytes(dng())
-    expected = lookalike("status")["photos"] + len(FORMATS) + 1
+    count = lookalike("status")["photos"] + len(FORMATS) + 1
 
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    def wait_for(photos: int) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (status := lookalike("status"))["photos"] < photos or status["pending"]:
+            assert window.poll() is None, f"The window ended with status {window.returncode}."
+            assert time.monotonic() < deadline and not status["problems"], status
+            time.sleep(2)
+
     with subprocess.Popen([window_program, "--library", "library", album], cwd=lookalike.folder) as window:
         try:
-            while (status := lookalike("status"))["photos"] < expected or status["pending"]:
-                assert window.poll() is None, f"The window ended with status {window.returncode}."
-                assert time.monotonic() < deadline and not status["problems"], status
-                time.sleep(1)
+            wait_for(count)
+            photo_of("Horse").save(album / "new.jpg")  # Only the watcher can notice this one.
+            wait_for(count + 1)
         finally:
             window.terminate()
     assert window.returncode == 0 or sys.platform == "win32"  # There, terminate() kills.

@@ -34,6 +34,7 @@ def check(work: Path, tests: Annotated[list[str] | None, typer.Argument()] = Non
 
 def use_the_app(tree: BareTree, screen: Screen, start: list[str]) -> None:
     def is_indexed() -> bool:
+        tree.assert_no_logged_errors()
         status = json.loads(tree.run(*start, "status", "--json"))
         return (status["photos"], status["pending"]) == (2, 0)
 

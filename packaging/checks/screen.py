@@ -29,7 +29,7 @@ class Screen:
         """Leaves a screenshot of that name, whether or not the condition came true."""
         deadline = time.monotonic() + seconds
         while not (reached := condition()) and time.monotonic() < deadline:
-            time.sleep(1)
+            time.sleep(3)
         time.sleep(1)
         ImageGrab.grab(xdisplay=self.display).save(picture := self._pictures / f"{name}.png")
         if not reached:
@@ -66,18 +66,13 @@ class Screen:
 
     def drop(self, file: Path, point: Point) -> None:
         """Drags the file out of another program."""
-        geometry = f"{STRIP}x{STRIP}+0+{HEIGHT}"
-        source = [
-            sys.executable,
-            str(Path(__file__).with_name("drag_source.py")),
-            str(file),
-            "-geometry",
-            geometry,
-        ]
-        with subprocess.Popen(source, env=os.environ | {"QT_QPA_PLATFORM": "xcb"}) as process:
-            _xdotool("search", "--sync", "--onlyvisible", "--name", "drag_source", "sleep", 1)
-            self.drag((STRIP // 2, HEIGHT + STRIP // 2), point)
-            process.terminate()
+        script, place = Path(__file__).with_name("drag_source.py"), f"{STRIP}x{STRIP}+0+{HEIGHT}"
+        source = subprocess.Popen(
+            [sys.executable, script, file, "-platform", "xcb", "-qwindowgeometry", place]
+        )
+        _xdotool("search", "--sync", "--onlyvisible", "--name", "Drag me", "sleep", 1)
+        self.drag((STRIP // 2, HEIGHT + STRIP // 2), point)
+        source.kill()
         self.bring_forward()
 
     def clipboard(self) -> str:
