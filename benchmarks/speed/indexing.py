@@ -42,11 +42,13 @@ def _our_seconds(paths: Sequence[Path], quick: bool, workers: int | None = None)
 def _camera_jpegs(paths: Sequence[Path], embed_plainly: baselines.Embed) -> Iterator[Figure]:
     count = len(paths)
     plain, processes = baselines.best_seconds(embed_plainly, paths)
-    yield Figure(f"Camera JPEGs: same accuracy, best in {processes} processes", count / plain, "photos/s")
+    yield Figure(f"Camera JPEGs: same accuracy (best process count: {processes})", count / plain, "photos/s")
     with tempfile.TemporaryDirectory() as scratch:
         embed = partial(baselines.embed_as_rclip, baselines.write_rclip_stand_in(Path(scratch)))
         rclip, processes = baselines.best_seconds(embed, paths, baselines.RCLIP_BATCH)
-    yield Figure(f"A stand-in for rclip's recipe, best in {processes} processes", count / rclip, "photos/s")
+    yield Figure(
+        f"A stand-in for rclip's recipe (best process count: {processes})", count / rclip, "photos/s"
+    )
     quick = _our_seconds(paths, quick=True)
     yield Figure("The quick pass", count / quick, "photos/s")
     yield Figure("… against the same accuracy", plain / quick, "×", "2.5")
@@ -61,7 +63,7 @@ def _camera_jpegs(paths: Sequence[Path], embed_plainly: baselines.Embed) -> Iter
 
 def _phone_heics(paths: Sequence[Path], embed_plainly: baselines.Embed) -> Iterator[Figure]:
     plain, processes = baselines.best_seconds(embed_plainly, paths)
-    name = f"Phone HEICs with a thumbnail: same accuracy, best in {processes} processes"
+    name = f"Phone HEICs with a thumbnail: same accuracy (best process count: {processes})"
     yield Figure(name, len(paths) / plain, "photos/s")
     quick = _our_seconds(paths, quick=True)
     yield Figure("The quick pass", len(paths) / quick, "photos/s")
