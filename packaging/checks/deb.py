@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -81,13 +82,15 @@ def index_and_search(tree: BareTree, screen: Screen) -> None:
         status = json.loads(tree.run("lookalike", "status", "--json", user=USER))
         return (status["photos"], status["pending"]) == (len(PHOTOS) + 1, 0)
 
-    def expect_first(name: str, photo: Path) -> None:
-        def is_first() -> bool:
-            screen.click(FIRST_RESULT)
-            screen.press("Home", "ctrl+shift+c")
-            return screen.clipboard() == str(photo)
+    def expect_first(name: str, *photos: Path) -> None:
+        """They may come in any order."""
 
-        screen.wait_for(name, is_first, seconds=60)
+        def are_first() -> bool:
+            screen.click(FIRST_RESULT)
+            screen.press("ctrl+a", "ctrl+shift+c")
+            return set(map(Path, screen.clipboard().splitlines()[: len(photos)])) == set(photos)
+
+        screen.wait_for(name, are_first, seconds=60)
 
     def search(words: str) -> None:
         screen.press("ctrl+f", "Escape", "Escape", "ctrl+f")
@@ -107,15 +110,28 @@ def index_and_search(tree: BareTree, screen: Screen) -> None:
 
     search(f'"{COLLAGE.stem}"')
     expect_first("5-to-be-boxed", COLLAGE)
-    screen.press("Return")
+    screen.press("Home", "Return")
     screen.drag((MIDDLE[0] + 30, MIDDLE[1] + 30), (MIDDLE[0] + 400, MIDDLE[1] + 300))
-    expect_first("6-boxed", PHOTOS["Butterfly"])
+    expect_first("6-boxed", PHOTOS["Butterfly"], COLLAGE)
+
+    open_in_another_app(tree, screen)
 
     screen.press("ctrl+q")
     programs = Path("/proc").glob
     screen.wait_for(
-        "7-quit", lambda: not any("lookalike" in p.resolve().name for p in programs("[0-9]*/exe"))
+        "8-quit", lambda: not any("lookalike" in p.resolve().name for p in programs("[0-9]*/exe"))
     )
+
+
+def open_in_another_app(tree: BareTree, screen: Screen) -> None:
+    """The other app notes its environment, which must not lead it to the bundle's libraries."""
+    opener, notes = tree.path("/usr/bin/xdg-open"), tree.path("/tmp/environment")
+    opener.write_text("#!/bin/sh\nenv > /tmp/environment\n")
+    opener.chmod(0o755)
+    screen.press("Home", "ctrl+Return")
+    screen.wait_for("7-opened", notes.exists)
+    leaks = re.findall(r"^\w*PATH=.*/opt/lookalike.*", notes.read_text(), re.MULTILINE)
+    assert not leaks, leaks
 
 
 def remove(tree: BareTree) -> None:

@@ -54,7 +54,7 @@ class Screen:
         _xdotool("mousemove", *point, "click", 1)
 
     def drag(self, start: Point, end: Point) -> None:
-        _xdotool("mousemove", *start, "mousedown", 1)
+        _xdotool("sleep", 3, "mousemove", *start, "mousedown", 1)  # What is under it may still be loading.
         for step in range(1, 11):
             _xdotool(
                 "sleep",
@@ -70,7 +70,7 @@ class Screen:
         source = subprocess.Popen(
             [sys.executable, script, file, "-platform", "xcb", "-qwindowgeometry", place]
         )
-        _xdotool("search", "--sync", "--onlyvisible", "--name", "Drag me", "sleep", 1)
+        _xdotool("search", "--sync", "--onlyvisible", "--name", "Drag me")
         self.drag((STRIP // 2, HEIGHT + STRIP // 2), point)
         source.kill()
         self.bring_forward()
