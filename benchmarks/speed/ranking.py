@@ -17,6 +17,7 @@ from core.search import by_fused
 from core.search.by_example import WHOLE, fused_query
 from core.search.by_words import plain_products
 from core.search.described import Described
+from core.search.evidence import shortlist_length
 from core.search.example_picture import read_example
 from core.search.query import Example, Query
 
@@ -42,16 +43,16 @@ def run(bench: Bench) -> Iterator[Figure]:
         plainly = [partial(_plain_top, embeddings, vector) for vector in vectors]
         baseline = min(_baseline_ms(plainly, threads) for threads in {1, os.cpu_count() or 1})
         yield Figure(f"A product with all the float32 embeddings, and its top {TOP}", baseline, "ms")
-        everything = np.ones(len(snapshot), bool)
+        everything, count = np.ones(len(snapshot), bool), shortlist_length(len(snapshot))
         for name, ours, exhaustive in (
             (
                 "words",
-                [partial(plain_products, snapshot, vector, everything, 4000) for vector in vectors],
+                [partial(plain_products, snapshot, vector, everything, count) for vector in vectors],
                 [job() for job in plainly],
             ),
             (
                 "a whole example, by attributes and Fisher vector",
-                [partial(by_fused.best, snapshot, query, everything, 4000) for query in examples],
+                [partial(by_fused.best, snapshot, query, everything, count) for query in examples],
                 [_top(scores) for scores in fused.T],
             ),
         ):

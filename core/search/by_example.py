@@ -9,11 +9,12 @@ from core.encoding.attributes import AttributeEncoder
 from core.encoding.keypoint_codes import KeypointEncoder
 from core.index.geometry import Agreement
 from core.library.snapshot import Snapshot
+from core.photos.box import Box
 from core.search import by_fused, by_keypoints, by_patches, promotion
 from core.search.by_look import by_look
 from core.search.described import Described
 from core.search.evidence import Evidence, shortlisted
-from core.search.example_picture import is_whole, within
+from core.search.example_picture import is_whole
 from core.search.query import Match
 from core.search.results import Reason
 
@@ -83,7 +84,7 @@ def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: 
         if evidence.scores[row] > 0:
             size = snapshot.size(row)
             evidence.reasons[row] = Reason.SAME_OBJECT
-            evidence.boxes[row] = within(size, *region * np.tile(size, 2))
+            evidence.boxes[row] = Box.within(size, *region * np.tile(size, 2))
 
 
 def _add_patches(

@@ -9,7 +9,9 @@ from core.encoding.fisher import FisherEncoder
 from core.index.ordering import best_first
 from core.library.snapshot import Snapshot
 
-RESCORED = 500
+_FISHERS_RESCORED = 2500  # Their short codes are much the cruder.
+_SUBJECTS_RESCORED = 300
+_SHORT_FISHER_GAIN = 1.5  # A short code holds only a part of what two vectors share.
 _FISHER_BY_SUBJECT = 0.2  # What a photo's Fisher product is on average, for its attribute product.
 _SUBJECT_BY_FISHER = 2.0
 
@@ -32,42 +34,46 @@ class FusedQuery(NamedTuple):
 def best(
     snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Rows in the order of their short codes, and their scores: from finer codes for the first."""
-    rows, scores = _by_short_codes(snapshot, query, allowed, count)
-    scores[:RESCORED] = by_fine_codes(snapshot, query, rows[:RESCORED])
-    return rows, scores
+    """Rows in the order of their short codes, and their scores: from finer codes for the best."""
+    rows, subjects, fishers = _by_short_codes(snapshot, query, allowed, count)
+    if query.fisher is not None:
+        leading = np.flatnonzero(np.isfinite(fishers[:_FISHERS_RESCORED]))
+        codes = snapshot.detail.fine("fine_fisher", rows[leading])
+        fishers[leading] = FisherEncoder.shipped().products(query.fisher, codes)
+    if query.subject is not None:
+        leading = best_first(query.fused(subjects, fishers)[:_FISHERS_RESCORED])[:_SUBJECTS_RESCORED]
+        leading = leading[np.isfinite(subjects[leading])]
+        subjects[leading] = (
+            AttributeEncoder.shipped().vectors(snapshot.embeddings(rows[leading])) @ query.subject
+        )
+    return rows, query.fused(subjects, fishers)
 
 
 def _by_short_codes(
     snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each block is scanned for its best. A photo that one block lists counts as average in the other."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Rows, and their products with each block: NaN where either side lacks it.
+
+    Each block is scanned for its best. A photo that only one block lists counts as average in the other.
+    """
     attributes, fisher = AttributeEncoder.shipped(), FisherEncoder.shipped()
-    sums = np.zeros(len(snapshot), np.float32)
-    listed = np.zeros(len(snapshot), bool)
-    if query.subject is not None:
-        rows, products = snapshot.quick.best("subject", attributes.quantiser, query.subject, allowed, count)
-        lacking = ~snapshot.detail.present[rows] | (query.fisher is None)
-        sums[rows], listed[rows] = query.fused(products, np.where(lacking, np.nan, 0)), True
-    if query.fisher is not None:
-        reduced = query.fisher @ fisher.reduction.axes
-        rows, products = snapshot.detail.best("fisher", fisher.quantiser, reduced, allowed, count)
-        lacking = ~snapshot.quick.present[rows] | (query.subject is None)
-        sums[rows] += query.fused(np.where(lacking, np.nan, 0), products)
-        listed[rows] = True
-    rows = np.flatnonzero(listed)
-    rows = rows[best_first(sums[rows])[:count]]
-    return rows, sums[rows]
-
-
-def by_fine_codes(snapshot: Snapshot, query: FusedQuery, rows: np.ndarray) -> np.ndarray:
-    subjects, fishers = np.full((2, len(rows)), np.nan, np.float32)
-    if query.subject is not None:
-        present = snapshot.quick.present[rows]
-        embeddings = snapshot.embeddings(rows[present])
-        subjects[present] = AttributeEncoder.shipped().vectors(embeddings) @ query.subject
-    if query.fisher is not None:
-        present = snapshot.detail.present[rows]
-        codes = snapshot.detail.fine("fine_fisher", rows[present])
-        fishers[present] = FisherEncoder.shipped().products(query.fisher, codes)
-    return query.fused(subjects, fishers)
+    reduced = None if query.fisher is None else _SHORT_FISHER_GAIN * query.fisher @ fisher.reduction.axes
+    blocks = (
+        (snapshot.quick, "subject", attributes.quantiser, query.subject),
+        (snapshot.detail, "fisher", fisher.quantiser, reduced),
+    )
+    found = {
+        block: codes.best(name, quantiser, vector, allowed, count)
+        for block, (codes, name, quantiser, vector) in enumerate(blocks)
+        if vector is not None
+    }
+    rows, places = np.unique(
+        np.concatenate([np.empty(0, int), *(r for r, _ in found.values())]), return_inverse=True
+    )
+    products = np.full((2, len(rows)), np.nan, np.float32)
+    for block, (listed, theirs) in found.items():
+        products[block, blocks[block][0].present[rows]] = 0
+        products[block, places[: len(listed)]] = theirs
+        places = places[len(listed) :]
+    order = best_first(query.fused(*products))[:count]
+    return rows[order], products[0, order], products[1, order]

@@ -16,7 +16,7 @@ _BELOW_PEAK = 0.025
 _SURE_ALONE = 0.014  # Above a photo's own level.
 
 _TEXT_WEIGHT = 3.0
-_RESCORED = 1200
+_RESCORED = 600
 
 
 def plain_products(

@@ -34,6 +34,10 @@ class Evidence:
         return rows[best_first(self.scores[rows])[:count]]
 
 
+def shortlist_length(photos: int) -> int:
+    return max(_SHORTLIST, photos // 50)
+
+
 def shortlisted(
     photos: int,
     score_best: Callable[[int], tuple[np.ndarray, np.ndarray]],
@@ -43,7 +47,7 @@ def shortlisted(
 
     `score_best` gives that many rows in the order of their short codes, and their scores.
     """
-    count = max(_SHORTLIST, photos // 50)
+    count = shortlist_length(photos)
     while True:
         rows, scores = score_best(count)
         if len(rows) < count or not (scores[-count // 8 :] > 0).any():

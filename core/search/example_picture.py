@@ -57,20 +57,13 @@ def _cut(image: Image.Image, shows: Box, box: Box) -> Image.Image:
     )
 
 
-def within(size: tuple[int, int], left: float, top: float, right: float, bottom: float) -> Box:
-    """The part of a rectangle that lies on a picture. It can be empty."""
-    x, right = (round(min(max(value, 0), size[0])) for value in (left, right))
-    y, bottom = (round(min(max(value, 0), size[1])) for value in (top, bottom))
-    return Box(x, y, max(right - x, 0), max(bottom - y, 0))
-
-
 def is_whole(box: Box, size: tuple[int, int]) -> bool:
     return box.width * box.height > 0.9 * size[0] * size[1]
 
 
 def _checked(example: Example, asked: Box, size: tuple[int, int]) -> Box:
     name = example.source if isinstance(example.source, Path) else "the pasted picture"
-    box = within(size, asked.x, asked.y, asked.x + asked.width, asked.y + asked.height)
+    box = Box.within(size, asked.x, asked.y, asked.x + asked.width, asked.y + asked.height)
     if min(asked.width, asked.height) >= LEAST_BOX_SIDE > min(box.width, box.height):
         raise LookalikeError(f"The box lies outside {name}, which is {size[0]} × {size[1]} pixels.")
     if min(box.width, box.height) < LEAST_BOX_SIDE:
@@ -84,7 +77,7 @@ def _inset(example: Example, whole: Image.Image, size: tuple[int, int]) -> Examp
     bounds = inset_bounds(np.asarray(whole))
     if bounds is None:
         return None
-    image = decode_region(example.source, within(size, *bounds * np.tile(size, 2)), DETAIL_SIDE)
+    image = decode_region(example.source, Box.within(size, *bounds * np.tile(size, 2)), DETAIL_SIDE)
     return ExamplePicture(image, image.size, None, image, Box(0, 0, *image.size))
 
 
@@ -103,7 +96,7 @@ def read_example(example: Example, photo: Photo | None, photos: Photos) -> Examp
         inset = _inset(example, picture.image, size) if original else None
         return ExamplePicture(picture.image, size, None, picture.image, everything, inset)
     margin = _MARGIN * min(box.width, box.height)
-    around = within(
+    around = Box.within(
         size, box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin
     )
     if original and picture.image.size != size:

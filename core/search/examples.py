@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import LookalikeError
+from core.features.heap import keep_freed_memory
 from core.library.photos import Photo, Photos
 from core.library.snapshot import Snapshot
 from core.photos.walk import file_state
@@ -22,6 +23,7 @@ from core.search.text_match import match_photo
 
 class Examples:
     def __init__(self, photos: Photos, networks: Networks) -> None:
+        keep_freed_memory()
         self._photos = photos
         self._networks = networks
         self._described = lru_cache(8)(self._describe)

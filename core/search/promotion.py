@@ -8,7 +8,6 @@ from core.photos.box import Box
 from core.search.by_keypoints import VERIFIED_INLIERS
 from core.search.described import Described
 from core.search.evidence import Evidence
-from core.search.example_picture import within
 from core.search.results import Reason
 from core.search.same_picture import same_pictures
 
@@ -20,7 +19,7 @@ _LIKELY_COPIES = 4
 def _region(snapshot: Snapshot, example: Described, row: int, transform: np.ndarray) -> Box:
     size = snapshot.size(row)
     bounds = mapped_bounds(transform, example.picture.bounds / example.picture.length)
-    return within(size, *bounds * (size[0] * size[1]) ** 0.5)
+    return Box.within(size, *bounds * (size[0] * size[1]) ** 0.5)
 
 
 def promote(
