@@ -13,6 +13,7 @@ from benchmarks.papers.douze import hessian_affine, self_similarity
 from benchmarks.papers.store import Job, Store, key_of
 from core.encoding.detail import DETAIL_SIDE
 from core.encoding.fisher import FISHER_KEYPOINTS
+from core.encoding.version import DETAIL_VERSION
 from core.features.keypoints import WORKING_PIXELS, Keypoints, detect, working_pixels
 from core.features.local_descriptors import DESCRIPTORS
 from core.features.look import colour_gist, phog
@@ -38,7 +39,8 @@ class Extractor(NamedTuple):
 
     def of(self, photos: Sequence[Path], store: Store) -> list[np.ndarray]:
         pieces = [photos[start : start + _PHOTOS_A_FILE] for start in range(0, len(photos), _PHOTOS_A_FILE)]
-        jobs = [Job(key_of(self.settings, piece), _describe_all, (self.describe, piece)) for piece in pieces]
+        settings = (DETAIL_VERSION, self.settings)  # It changes with how the app decodes and detects.
+        jobs = [Job(key_of(settings, piece), _describe_all, (self.describe, piece)) for piece in pieces]
         return [array for piece in store.results(self.name, jobs) for array in piece]
 
 
