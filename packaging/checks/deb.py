@@ -130,8 +130,8 @@ def open_in_another_app(tree: BareTree, screen: Screen) -> None:
     opener.chmod(0o755)
     screen.press("Home", "ctrl+Return")
     screen.wait_for("7-opened", notes.exists)
-    leaks = re.findall(r"^\w*PATH=.*/opt/lookalike.*", notes.read_text(), re.MULTILINE)
-    assert not leaks, leaks
+    named = re.findall(r"/opt/lookalike[^:\n]*", notes.read_text())
+    assert not (leaks := [path for path in named if tree.path(path).is_dir()]), leaks
 
 
 def remove(tree: BareTree) -> None:
