@@ -57,11 +57,10 @@ def phog(pixels: np.ndarray, degrees: int) -> np.ndarray:
 
 
 def look(pixels: np.ndarray) -> np.ndarray:
-    colours = (cv2.cvtColor(_squashed(pixels, 4), cv2.COLOR_RGB2LAB).astype(np.float32) - 128) * np.array(
-        [0.4, 1, 1], np.float32
-    )
     small = _squashed(pixels, _PHOG_SIDE)
+    lab = cv2.cvtColor(_squashed(small, 4), cv2.COLOR_RGB2LAB).astype(np.float32)
+    colours = (lab - 128) * np.array([0.4, 1, 1], np.float32)
     edges = np.concatenate([phog(small, 180), phog(small, 360)])
     return np.concatenate(
-        [2 * unit(np.sqrt(colour_gist(pixels))), unit(np.sqrt(edges)), colours.ravel() / 200]
+        [2 * unit(np.sqrt(colour_gist(small))), unit(np.sqrt(edges)), colours.ravel() / 200]
     )
