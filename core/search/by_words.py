@@ -17,6 +17,7 @@ _SURE_ALONE = 0.014  # Above a photo's own level.
 
 _TEXT_WEIGHT = 3.0
 _RESCORED = 600
+_MEDIAN_OF = 5000
 
 
 def plain_products(
@@ -31,6 +32,11 @@ def plain_products(
     return rows, products
 
 
+def _mean_of_best(values: np.ndarray, count: int) -> float:
+    count = min(count, len(values))
+    return float(np.partition(values, -count)[-count:].mean())
+
+
 def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarray:
     """How far each photo is above the cut-off, which no one threshold can set for all words.
 
@@ -41,15 +47,16 @@ def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarra
     if not len(cosines):
         return cosines
     scores = cosines - (levels - _USUAL_LEVEL) / 2
-    peak = np.sort(scores)[-max(4, int(np.count_nonzero(scores > _LEAST_SURE)) // 10) :].mean()
+    peak = _mean_of_best(scores, max(4, int(np.count_nonzero(scores > _LEAST_SURE)) // 10))
     near_peak = scores - max(peak - _BELOW_PEAK, _LEAST_SURE)
 
-    luck = np.clip(0.005 * np.log(searched / 1000), -0.025, 0.005)  # More photos, more chance resemblances.
+    # More photos, more chance resemblances.
+    luck = float(np.clip(0.005 * np.log(searched / 1000), -0.025, 0.005))
     own = cosines - levels - luck
-    fitting = own - _SURE_ALONE + 3 * max(np.sort(own)[-3:].mean(), 0)
+    fitting = own - _SURE_ALONE + 3 * max(_mean_of_best(own, 3), 0)
     sure = (near_peak > 0) & (fitting > 0)
     # The others keep their order and move below the cut: well below, if the thing is not there.
-    lowered = near_peak - near_peak[~sure].max(initial=0) - (1e-4 if sure.any() else _STEP / 2)
+    lowered = near_peak - np.where(sure, 0, near_peak).max(initial=0) - (1e-4 if sure.any() else _STEP / 2)
     return np.where(sure, near_peak, lowered) / _STEP
 
 
@@ -70,7 +77,9 @@ def add_text(evidence: Evidence, snapshot: Snapshot, match: TextMatch) -> Eviden
     ranked = evidence.scores[evidence.ranked()]
     # A photo that waits for the network counts as middling; one that missed the shortlist, as its last.
     middling, last = (
-        (min(np.median(ranked), -2), min(ranked.min(), -2)) if len(ranked) else (-_TEXT_WEIGHT,) * 2
+        (min(np.median(ranked[:: 1 + len(ranked) // _MEDIAN_OF]), -2), min(ranked.min(), -2))
+        if len(ranked)
+        else (-_TEXT_WEIGHT,) * 2
     )
     base = np.where(np.isfinite(shown), shown, np.where(snapshot.quick.present[rows], last, middling))
     base = np.where(match.coverage == 1, np.logaddexp(0, 2 * base) / 2 + 0.5, base)

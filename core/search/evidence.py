@@ -11,7 +11,7 @@ from core.search.results import Reason
 
 UNRANKED = -np.inf
 _SHORTLIST = 4000
-_LENGTHENING = 8
+_FEW_SURE = 0.02
 
 
 @dataclass
@@ -43,15 +43,16 @@ def shortlisted(
     score_best: Callable[[int], tuple[np.ndarray, np.ndarray]],
     reason: Reason = Reason.SIMILAR_SUBJECT,
 ) -> Evidence:
-    """Lengthens a shortlist until its end holds no sure match, so that a common thing gives all its photos.
+    """Lengthens a shortlist until its end holds few sure matches, so that a common thing gives its photos.
 
     `score_best` gives that many rows in the order of their short codes, and their scores.
     """
     count = shortlist_length(photos)
     while True:
         rows, scores = score_best(count)
-        if len(rows) < count or not (scores[-count // 8 :] > 0).any():
+        sure_at_end = np.count_nonzero(scores[-count // 8 :] > 0) / (count // 8)
+        if len(rows) < count or sure_at_end <= _FEW_SURE:
             evidence = Evidence.none(photos, reason)
             evidence.scores[rows] = scores
             return evidence
-        count *= _LENGTHENING
+        count = int(count * (2 + 6 * sure_at_end))

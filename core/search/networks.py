@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.encoding.attributes import AttributeEncoder
 from core.features.model_store import ModelStore
 from core.features.vectors import unit
 from core.lazy import lazy
@@ -40,7 +41,9 @@ class Networks:
         return TextTower(self._model.prepared)
 
     def _embed_text(self, text: str) -> np.ndarray:
-        embedding = self.text_tower.embed(text)
+        concepts = AttributeEncoder.shipped()
+        named = concepts.concepts[concepts.names == text.lower()]  # The commonest searches need no run.
+        embedding = named[0] if len(named) else self.text_tower.embed(text)
         if len(text.split()) > 2:
             return embedding
         # A bare word also matches by accident of spelling; with an article, the accidents are others.
