@@ -15,7 +15,8 @@ def hide_bundle_from_children() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
         os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # A worker then sets its own path up again.
     else:
-        del os.environ["QT_PLUGIN_PATH"], os.environ["QML2_IMPORT_PATH"]
+        for variable in ("QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+            os.environ.pop(variable, None)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ class Screen:
 
 
 def _xdotool(*arguments: object) -> None:
-    subprocess.run(["xdotool", *map(str, arguments)], check=True, timeout=60)
+    subprocess.run(["xdotool", *map(str, arguments)], stdout=subprocess.DEVNULL, check=True, timeout=60)
 
 
 def _output_of(*command: str) -> str:
