@@ -69,7 +69,7 @@ def _record_work(db: sqlite3.Connection, photo: int, done: Done) -> None:
             "UPDATE photos SET width = ?, height = ?, format = ? WHERE id = ?",
             (pixels.width, pixels.height, pixels.format, photo),
         )
-        db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (photo, pixels.thumbnail))
+        db.execute("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", (photo, pixels.thumbnail))
     if done.metadata:
         _record_metadata(db, photo, done.metadata)
     for kind, code in done.codes.items():

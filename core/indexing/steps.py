@@ -11,7 +11,7 @@ from core.indexing.jobs import Done, Job, Pixels, Task
 
 if TYPE_CHECKING:
     from core.features.network import ImageTower
-    from core.photos.decode import Turn
+    from core.photos.decode import Picture, Turn
 
 Step = Callable[[Job, "Turn"], Done]
 
@@ -40,20 +40,18 @@ def _quick_step(model: Path | None) -> Step:
     from core.encoding.quick import QUICK_SIDE, encode_quick
     from core.photos.decode import decode
     from core.photos.metadata import read_metadata
-    from core.photos.thumbnail import thumbnail
 
     if model:
         tower(model)  # Now, so that no photo is blamed if loading it ends the process.
 
     def step(job: Job, turn: Turn) -> Done:
         picture = decode(job.path, QUICK_SIDE, turn)
-        pixels = Pixels(picture.width, picture.height, picture.format, thumbnail(picture.image))
-        if model and picture.has_thumbnail and job.has_detail:  # No detail pass will follow to redo it.
+        if picture.has_thumbnail and job.has_detail:  # No detail pass will follow to redo it.
             from core.encoding.detail import detail_side
 
-            picture = decode(job.path, detail_side, turn)
+            picture = decode(job.path, detail_side, turn, by_thumbnail=False)
         codes = {"quick": encode_quick(picture.image, tower(model))} if model else {}
-        return Done(read_metadata(job.path, job.companions), pixels, codes)
+        return Done(read_metadata(job.path, job.companions), _pixels(picture), codes)
 
     return step
 
@@ -68,12 +66,18 @@ def _detail_step(model: Path | None) -> Step:
     cv2.setNumThreads(1)
 
     def step(job: Job, turn: Turn) -> Done:
-        picture = decode(job.path, detail_side, turn)
+        picture = decode(job.path, detail_side, turn, by_thumbnail=False)
         codes = {"detail": encode_detail(picture.image)}
-        if (
-            model and picture.has_thumbnail
-        ):  # The quick pass made do with that, which costs box search a little.
+        if not picture.has_thumbnail:
+            return Done(codes=codes)
+        if model:  # The quick pass made do with the thumbnail, which costs box search a little.
             codes["quick"] = encode_quick(picture.image, tower(model))
-        return Done(codes=codes)
+        return Done(pixels=_pixels(picture), codes=codes)
 
     return step
+
+
+def _pixels(picture: Picture) -> Pixels:
+    from core.photos.thumbnail import thumbnail
+
+    return Pixels(picture.width, picture.height, picture.format, thumbnail(picture.image))

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
@@ -38,6 +38,7 @@ def decode(
     source: Path | bytes,
     least_side: int | Callable[[tuple[int, int]], int] | None = None,
     turn: Turn = nullcontext,
+    by_thumbnail: bool = True,
 ) -> Picture:
     """The short side is from least_side to about twice that, or all there is.
 
@@ -46,10 +47,12 @@ def decode(
     """
     with opened(source) as file:
         header = reader_for(file).header(file)
+        if header.load_itself and not by_thumbnail:
+            header = replace(header, load=header.load_itself)
         side = least_side(header.size) if callable(least_side) else least_side
         with turn(header):
             image = _render(header, Box(0, 0, *header.size), side)
-    return Picture(image, *header.size, header.format, header.has_thumbnail)
+    return Picture(image, *header.size, header.format, bool(header.load_itself))
 
 
 def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Image.Image:

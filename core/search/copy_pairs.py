@@ -1,6 +1,7 @@
 """Finds the pairs of photos that may be copies, and decides whether they are."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from core.encoding.fisher import FisherEncoder
 from core.encoding.keypoint_codes import KeypointEncoder, unpack_geometry
 from core.encoding.look_codes import LookEncoder
 from core.encoding.records import from_nibbles, stored_keypoints
+from core.encoding.reduction import ProductQuantiser
 from core.features.vectors import unit
 from core.index.neighbours import close_pairs
 from core.index.overlay import overlay
+from core.library.codes import Codes
 from core.library.snapshot import Snapshot
 from core.search import by_keypoints
 from core.search.same_picture import grey_thumbnail, stretched_onto
@@ -24,14 +27,20 @@ _SAME_LOOK = 0.95  # Then the Fisher vectors, which are noise in a smooth pictur
 _KEYPOINTS_AN_INLIER = 25
 
 
-def candidates(snapshot: Snapshot, rows: np.ndarray) -> Iterator[np.ndarray]:
-    """Pairs of these rows. Look finds copies without the model, and subject finds cropped ones."""
-    for codes, name, quantiser, least in (
-        (snapshot.quick, "subject", AttributeEncoder.shipped().quantiser, _LEAST_SUBJECT),
-        (snapshot.detail, "look", LookEncoder.shipped().quantiser, _LEAST_LOOK),
-    ):
+def candidate_searches(snapshot: Snapshot, rows: np.ndarray) -> list[Callable[[], np.ndarray]]:
+    """Each gives pairs of these rows. They take long, and need the catalogue no more.
+
+    Look finds copies without the model, and subject finds cropped ones.
+    """
+
+    def search(codes: Codes, name: str, quantiser: ProductQuantiser, least: float) -> np.ndarray:
         present = rows[codes.present[rows]]
-        yield present[close_pairs(quantiser, codes.short_codes(name)[present], least)]
+        return present[close_pairs(quantiser, codes.short_codes(name)[present], least)]
+
+    return [
+        partial(search, snapshot.quick, "subject", AttributeEncoder.shipped().quantiser, _LEAST_SUBJECT),
+        partial(search, snapshot.detail, "look", LookEncoder.shipped().quantiser, _LEAST_LOOK),
+    ]
 
 
 def worth_comparing(snapshot: Snapshot, pairs: np.ndarray) -> np.ndarray:

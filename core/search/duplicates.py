@@ -1,6 +1,7 @@
 """Groups copies of a photo: the same file, or one resized, recompressed or lightly cropped."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -60,10 +61,12 @@ class Duplicates:
         """Newest first, without those that the user has chosen to keep whole."""
         copies = _Sets()
         with self._index.reading() as snapshot:
-            rows, shots = _distinct_files(snapshot, copies)
-            pairs = np.concatenate(list(copy_pairs.candidates(snapshot, rows)))
+            rows, shots, raw = _distinct_files(snapshot, copies)
+            searches = copy_pairs.candidate_searches(snapshot, rows)
+        pairs = np.concatenate([search() for search in searches])
         both_originals = shots[pairs].all(axis=1)
-        possible = ~both_originals | np.equal(*shots[pairs].T)
+        # RAW files are seen only by their previews, which say nothing of damage to the sensor data.
+        possible = (~both_originals | np.equal(*shots[pairs].T)) & ~raw[pairs].all(axis=1)
         waiting = np.column_stack([snapshot.ids[pairs], both_originals])[possible]
         for start in range(0, len(waiting), _PAIRS_A_READ):
             self._compare(waiting[start : start + _PAIRS_A_READ], copies)
@@ -108,21 +111,27 @@ class Duplicates:
                         copies.join(one, other)
 
 
-def _distinct_files(snapshot: Snapshot, copies: _Sets) -> tuple[np.ndarray, np.ndarray]:
-    """Joins identical files, and gives one row of each. Also numbers each row's camera and second, or 0.
+def _distinct_files(snapshot: Snapshot, copies: _Sets) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Joins identical files, and gives one row of each that can be compared.
 
-    Two files as a camera wrote them are no copies if they have different numbers.
+    Also gives each row a number for its camera and second, or 0, and says which rows are RAW files.
     """
     firsts: dict[bytes, int] = {}
     numbers: dict[str | None, int] = {None: 0}
-    shots = []
-    select = "SELECT id, digest, CASE WHEN from_camera THEN taken || camera END FROM visible ORDER BY id"
-    for photo, digest, shot in snapshot.db.execute(select):
+    shots, formats = [], []
+    select = "SELECT id, digest, CASE WHEN from_camera THEN taken || camera END, format FROM visible"
+    for photo, digest, shot, format in snapshot.db.execute(f"{select} ORDER BY id"):
         if (first := firsts.setdefault(digest, photo)) != photo:
             copies.join(first, photo)
         shots.append(numbers.setdefault(shot, len(numbers)))
-    return snapshot.rows_of(np.fromiter(firsts.values(), np.int64)), np.array(shots, np.int64)
+        formats.append(format)
+    rows, kinds = snapshot.rows_of(np.fromiter(firsts.values(), np.int64)), np.array(formats, str)
+    # Until its detail pass, a HEIC is known by its embedded thumbnail, which a ruined picture still has.
+    seen = (kinds != "heic") | snapshot.detail.present
+    return rows[seen[rows]], np.array(shots, np.int64), kinds == "raw"
 
 
 def _digest_pairs(photos: Iterable[Photo]) -> Iterator[tuple[bytes, bytes]]:
-    return itertools.combinations(sorted(photo.digest for photo in photos), 2)
+    counts = Counter(photo.digest for photo in photos)
+    yield from itertools.combinations(sorted(counts), 2)
+    yield from ((digest, digest) for digest, count in counts.items() if count > 1)

@@ -4,6 +4,9 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 from skimage.data import stereo_motorcycle
 
+from core.photos.decode import decode
+from tests.photos.samples import encode
+
 
 def shot_at(second):
     exif = Image.Exif()
@@ -56,3 +59,18 @@ def test_a_group_that_is_kept_comes_back_only_with_a_new_copy(offline_engine, ph
     assert offline_engine.duplicates.any_kept()
     offline_engine.duplicates.show_kept_again()
     assert names(offline_engine) == [["a", "b", "c"]] and not offline_engine.duplicates.any_kept()
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_a_ruined_heic_with_a_sound_thumbnail_is_no_copy_of_its_backup(engine, photo_of, tmp_path, quick):
+    temple, rocket = (Image.open(photo_of[name]).resize((800, 600)) for name in ("temple", "rocket"))
+    sound = encode(temple, "HEIF", thumbnails=[640])
+    start, count = sound.index(b"mdat") + len(sound) // 10, len(sound) // 5
+    (tmp_path / "backup.heic").write_bytes(sound)
+    (tmp_path / "ruined.heic").write_bytes(sound[:start] + bytes(count) + sound[start + count :])
+    for number in (1, 2):
+        rocket.save(tmp_path / f"rocket {number}.jpg", quality=95 - 20 * number)
+    assert decode(tmp_path / "ruined.heic", 224).image == decode(sound, 224).image
+    engine.folders.add(tmp_path)
+    engine.indexer.run(quick=quick)
+    assert names(engine) == [["rocket 1", "rocket 2"]]

@@ -18,7 +18,8 @@ class Header:
     size: tuple[int, int]  # Upright.
     memory: int  # What a reduced decode takes, in bytes.
     load: Callable[[float], Raster]  # Given how many times smaller the pixels may be. Call it once.
-    has_thumbnail: bool = False  # A coarse stand-in, which `load` gives where it is large enough.
+    # Where `load` may give an embedded thumbnail, which can outlive damage to the picture, this never does.
+    load_itself: Callable[[float], Raster] | None = None
 
     @property
     def is_huge(self) -> bool:

@@ -35,6 +35,10 @@ def header(file: BinaryIO) -> Header:
         24 if is_deep and is_full else 14 if is_deep or is_full or info.get("chroma") == 422 else 5
     )
 
+    def load_itself(shrink: float) -> Raster:
+        pixels = np.asarray(primary_image(file))
+        return Raster(pixels.reshape(*pixels.shape[:2], -1), profile(info), orientation)
+
     def load(shrink: float) -> Raster:
         if info["thumbnails"] and shrink > 1:
             least = math.ceil(width / shrink - 1e-6), math.ceil(height / shrink - 1e-6)
@@ -43,11 +47,12 @@ def header(file: BinaryIO) -> Header:
                 image = _thumbnail(_without_padding(file), least)
             if image:
                 return Raster(image, profile(info), orientation)
-        pixels = np.asarray(primary_image(file))
-        return Raster(pixels.reshape(*pixels.shape[:2], -1), profile(info), orientation)
+        return load_itself(shrink)
 
     memory = limits.memory_needed(size, bytes_per_pixel, held)
-    return Header("heic", upright_size(size, orientation), memory, load, bool(info["thumbnails"]))
+    return Header(
+        "heic", upright_size(size, orientation), memory, load, load_itself if info["thumbnails"] else None
+    )
 
 
 def _thumbnail(file: BinaryIO, least: tuple[int, int]) -> HeifImageFile | None:

@@ -1,7 +1,6 @@
 """JPEG. Of an MPO file, the first picture."""
 
 import math
-from contextlib import suppress
 from io import BytesIO
 from typing import BinaryIO
 
@@ -11,10 +10,8 @@ from PIL.JpegImagePlugin import JpegImageFile
 from core.photos import limits
 from core.photos.colour import Profile
 from core.photos.colour_space import ADOBE_RGB
-from core.photos.errors import BadContent
 from core.photos.formats.header import Blocks, Header
-from core.photos.formats.jpeg_preview import listed_preview, same_shape, same_top
-from core.photos.formats.jpeg_segments import Segment, read_scans, read_segments, with_height
+from core.photos.formats.jpeg_segments import Segment, read_scans, read_segments
 from core.photos.formats.splice import splice
 from core.photos.orientation import upright_size
 from core.photos.raster import Raster
@@ -26,8 +23,6 @@ from core.photos.tags.iptc import from_photoshop
 _START, _END = b"\xff\xd8", b"\xff\xd9"
 _SCALES = (8, 4, 2, 1)
 _MAX_DECODED_BYTES = 1_000 * limits.MEGA
-_MAX_PREVIEW_PIXELS = 10 * limits.MEGA
-_COMPARED_PART = 8  # A preview is compared with the top eighth of its picture.
 
 
 class _Stream:
@@ -49,27 +44,10 @@ class _Stream:
             raise ValueError("broken JPEG data")
         return image
 
-    def read_preview(self, exif: Exif, shrink: float) -> Image.Image | None:
-        """None unless it is large enough and shows the same picture."""
-        width, height = self.unread.size
-        if shrink < 2 or not (data := listed_preview(self._file, self.segments, exif, (width, height))):
-            return None
-        with suppress(BadContent, OSError, SyntaxError, ValueError):  # The picture itself may be sound.
-            preview = _Stream(BytesIO(data))
-            size = preview.unread.size
-            spare = shrink * min(size) / min(width, height)
-            if spare >= 1 and math.prod(size) <= _MAX_PREVIEW_PIXELS and same_shape(size, (width, height)):
-                image = preview.read(_scale_for(spare))
-                rows = height // _COMPARED_PART // 16 * 16
-                top = _decoded(self._open([self._body], rows), _SCALES[0])
-                if top and same_top(image, top, rows / height):
-                    return image
-        return None
-
-    def _open(self, body: list[range], rows: int | None = None) -> JpegImageFile:
+    def _open(self, body: list[range]) -> JpegImageFile:
         # libjpeg tells RGB from YCbCr, and CMYK from YCCK, by the JFIF and Adobe segments.
         start = b"".join(
-            (s if rows is None else with_height(s, rows)).to_bytes()
+            s.to_bytes()
             for s in self.segments
             if not s.is_metadata or (s.data[:4] in (b"JFIF", b"Adob") and len(s.data) > 11)
         )
@@ -121,7 +99,7 @@ def header(file: BinaryIO) -> Header:
     least_scale = min((s for s in _SCALES if 4 * width * height / s**2 <= room), default=8)
 
     def load(shrink: float) -> Raster:
-        image = stream.read_preview(exif, shrink) or stream.read(max(_scale_for(shrink), least_scale))
+        image = stream.read(max(_scale_for(shrink), least_scale))
         return Raster(image, _profile(stream.segments, exif), exif.orientation)
 
     return Header("jpeg", upright_size(size, exif.orientation), memory, load)

@@ -63,16 +63,6 @@ def read_scans(file: BinaryIO, first: Segment) -> Iterator[Scan]:
         header = following[-1]
 
 
-def with_height(segment: Segment, rows: int) -> Segment:
-    """A decoder stops after the rows that the frame claims."""
-    data = segment.data
-    return (
-        segment._replace(data=data[:1] + rows.to_bytes(2) + data[3:])
-        if segment.marker in _FRAMES
-        else segment
-    )
-
-
 def _run(file: BinaryIO, position: int) -> list[Segment]:
     """The segments that follow each other without a gap."""
     segments: list[Segment] = []
