@@ -40,7 +40,7 @@ class Searcher:
         self.taught = TaughtConcepts(catalogue, self.index)
         self.networks = Networks(model)
         self._catalogue = catalogue
-        self._concepts_counted: tuple[int, dict[str, int]] = (0, {})
+        self._concepts_counted: tuple[int, int, dict[str, int]] = (0, 0, {})
 
     @lazy
     def _examples(self) -> Examples:
@@ -84,20 +84,16 @@ class Searcher:
         return AttributeEncoder.shipped().names[records["strongest"].ravel()].tolist()
 
     def concepts_in_library(self) -> dict[str, int]:
-        """How many photos have each concept among their strongest. A change of under 1% is not counted."""
+        """How many photos have each concept among their strongest. New photos wait until they are 1%."""
         with self.index.reading() as snapshot:
-            coded, counted = (
-                int(np.count_nonzero(snapshot.roster.quick[snapshot.ids])),
-                self._concepts_counted[0],
-            )
-            if abs(coded - counted) * 100 >= counted:
+            serials, (newest, counted, concepts) = snapshot.roster.quick[snapshot.ids], self._concepts_counted
+            coded, new = int(np.count_nonzero(serials)), int(np.count_nonzero(serials > newest))
+            if coded - new != counted or 100 * new > counted:
                 counts = np.bincount(snapshot.quick.column("strongest")[snapshot.quick.present].ravel())
-                names = AttributeEncoder.shipped().names[: len(counts)][counts > 0]
-                self._concepts_counted = (
-                    coded,
-                    dict(zip(names.tolist(), counts[counts > 0].tolist(), strict=True)),
-                )
-        return self._concepts_counted[1]
+                names = AttributeEncoder.shipped().names[np.flatnonzero(counts)]
+                concepts = dict(zip(names.tolist(), counts[counts > 0].tolist(), strict=True))
+                self._concepts_counted = int(serials.max(initial=0)), coded, concepts
+        return concepts
 
     def warm_up(self) -> None:
         """Loads what the first typed search would wait for, and then the first search by example."""

@@ -1,4 +1,5 @@
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -80,3 +81,11 @@ def test_a_taught_concept_follows_corrections_and_outlives_a_new_index(indexed, 
     assert sure(indexed, Query("Žofie")) == [photo_of["cat"]]
     indexed.taught.forget("ZOFIE")
     assert indexed.taught.all() == [] and photo_of["cat"] not in sure(indexed, Query("Žofie"))
+
+
+def test_the_concepts_of_a_photo_that_has_gone_are_counted_no_more(indexed, photo_of):
+    before, cat = indexed.searcher.concepts_in_library(), indexed.photos.find(photo_of["cat"]).id
+    indexed.photos.hide([cat])
+    assert Counter(before) - Counter(indexed.searcher.concepts_in_library()) == Counter(
+        indexed.searcher.attributes(cat)
+    )
