@@ -12,7 +12,7 @@ from core.errors import LookalikeError
 from core.library import backup
 from core.photos.names import is_photo_name
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CATALOGUE = "catalogue.sqlite"
 SET_ASIDE = "damaged-catalogue.sqlite"
 MOVED_TO = "moved-to"

@@ -32,9 +32,15 @@ class _Writer:
         self._shelf = Shelf(catalogue, kind)
         newest = catalogue.db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = ?", (kind.table,))
         given_out = newest.fetchone()[0]
-        # A file from beyond the catalogue's end belongs to a newer copy of the catalogue.
         # They are opened by a shelf that is then dropped, since Windows deletes no file that is mapped.
-        self._files = [f for f in Shelf(catalogue, kind).sound_files() if f.last <= given_out]
+        files = Shelf(catalogue, kind).sound_files()
+        # A file that goes beyond the catalogue's end, or lacks some of its codes, is of a newer copy of it.
+        self._files = [
+            file
+            for file in files
+            if file.last <= given_out
+            and np.isin(self._serials_within(file.first, file.last), file.segment.serials).all()
+        ]
 
     def fill_gaps(self, least: int) -> None:
         """When much is missing, a whole large file's worth is merged at once."""
@@ -44,7 +50,6 @@ class _Writer:
             if len(run) >= least or (self._files and run[0] < self._files[-1].last)
         ]
         for done, run in enumerate(runs, 1):
-            self._sync_catalogue()
             first, last = int(run[0]), int(run[-1])
             built = self._kind.build(self._catalogue.db, first, last)
             self._add(first, last, built.photos, built.short_codes, [built.postings])
@@ -108,6 +113,7 @@ class _Writer:
         short_codes: Mapping[str, np.ndarray],
         tables: Iterable[np.ndarray],
     ) -> None:
+        self._sync_catalogue()
         if len(photos):
             path = self._shelf.path_for(first, last, len(photos))
             write_segment(path, self._kind.layout, photos, short_codes, tables)
@@ -116,7 +122,7 @@ class _Writer:
         self.tidy()
 
     def _sync_catalogue(self) -> None:
-        """After a power cut, the catalogue must not give out again a serial that a file already covers."""
+        """After a power cut, the catalogue must not be older than a file."""
         with (
             contextlib.suppress(FileNotFoundError),
             open(self._catalogue.folder / f"{CATALOGUE}-wal", "r+b") as log,

@@ -66,3 +66,9 @@ def gaps(files: Sequence[SegmentFile], serials: np.ndarray) -> list[np.ndarray]:
     ends = np.array([end for file in files for end in (file.first, file.last + 1)], np.int64)
     runs = np.split(serials, np.searchsorted(serials, ends))[::2]
     return [run[start : start + MOST_BUILT] for run in runs for start in range(0, len(run), MOST_BUILT)]
+
+
+def unfiled_count(files: Sequence[SegmentFile], serials: np.ndarray) -> int:
+    """For serials in any order, among zeros."""
+    between = zip([0, *(f.last for f in files)], [*(f.first for f in files), 1 << 32], strict=True)
+    return sum(int(np.count_nonzero((serials > a) & (serials < b))) for a, b in between if b - a > 1)

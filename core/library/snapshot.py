@@ -15,7 +15,7 @@ from core.library.code_kinds import DETAIL, QUICK, Kind
 from core.library.codes import Codes, Scans
 from core.library.roster import Roster, RosterReader
 from core.library.segments import update_segments
-from core.library.shelf import Shelf, gaps
+from core.library.shelf import Shelf, unfiled_count
 
 _MOST_UNFILED = 2048
 
@@ -31,7 +31,7 @@ class _Kept:
 
     def lacks_many_files(self, roster: Roster) -> bool:
         return any(
-            sum(map(len, gaps(shelf.sound_files(), roster.serials(kind.name)))) > _MOST_UNFILED
+            unfiled_count(shelf.sound_files(), getattr(roster, kind.name)) > _MOST_UNFILED
             for kind, shelf in self.shelves.items()
         )
 
@@ -97,7 +97,7 @@ class LibraryIndex:
         self._lock = threading.Lock()
         self._kept: _Kept | None = None
         self._snapshot: Snapshot | None = None
-        self._repaired: _Kept | None = None
+        self._repaired: tuple[_Kept | None, int] | None = None
 
     @contextmanager
     def reading(self, codes: bool = True) -> Iterator[Snapshot]:
@@ -109,7 +109,7 @@ class LibraryIndex:
         catalogue.refresh()
         with catalogue.guarded():
             if codes:
-                self._repair_once()
+                self._repair()
             db = catalogue.db
             db.execute("BEGIN")
             try:
@@ -126,11 +126,11 @@ class LibraryIndex:
                 self._snapshot = Snapshot(catalogue, self._kept)
             return self._snapshot
 
-    def _repair_once(self) -> None:
+    def _repair(self) -> None:
         """What lost files held can be searched from the catalogue, but much of it would not fit in memory."""
         with self.reading(codes=False) as snapshot:
             kept = self._kept
-        if kept and kept is not self._repaired:
+        if kept and (kept, snapshot.revision) != self._repaired:
             if kept.lacks_many_files(snapshot.roster):
                 update_segments(self._catalogue)
-            self._repaired = kept
+            self._repaired = kept, snapshot.revision

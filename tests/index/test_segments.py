@@ -140,3 +140,27 @@ def test_lost_files_are_made_again_in_one_merge(catalogue, monkeypatch):
     segments.update_segments(catalogue, final=True)
     assert [path.stem.split("-")[-3:] for path in files(catalogue)] == [["1", "40", "40"]]
     assert_index_equals_catalogue(catalogue)
+
+
+def test_a_file_that_lacks_codes_of_a_restored_catalogue_is_made_again(catalogue):
+    random = np.random.default_rng(0)
+    for photo in range(1, 41):
+        recode(catalogue, photo, random)
+    segments.update_segments(catalogue, final=True)
+    removed = catalogue.db.execute("SELECT * FROM detail_codes WHERE photo IN (5, 6)").fetchall()
+    catalogue.db.execute("DELETE FROM detail_codes WHERE photo IN (5, 6)")
+    segments.purge_segments(catalogue)
+    catalogue.db.executemany("INSERT INTO detail_codes VALUES (?, ?, ?, ?)", removed)
+    segments.update_segments(catalogue, final=True)
+    assert_index_equals_catalogue(catalogue)
+
+
+def test_a_search_makes_the_files_again_whenever_many_are_lost(catalogue, monkeypatch):
+    monkeypatch.setattr("core.library.snapshot._MOST_UNFILED", 10)
+    monkeypatch.setattr(segments, "LEAST_WRITTEN", 10)
+    random, index = np.random.default_rng(0), LibraryIndex(catalogue)
+    assert_index_equals_catalogue(catalogue, index)
+    for photo in range(1, 41):
+        recode(catalogue, photo, random)
+    assert_index_equals_catalogue(catalogue, index)
+    assert files(catalogue)
