@@ -22,6 +22,7 @@ _BATCH = 40
 _MOST_RESCORED = 2000  # About half a second.
 _SAME_SUBJECT = 0.4
 _RIVALS = 60
+_SAME_OBJECT = 2.0  # Nearer the cut, patches match another tower as well as the same one.
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: 
     for row, region in zip(rows.tolist(), regions, strict=True):
         if evidence.scores[row] > 0:
             size = snapshot.size(row)
-            evidence.reasons[row] = Reason.SAME_OBJECT
+            if evidence.scores[row] > _SAME_OBJECT:
+                evidence.reasons[row] = Reason.SAME_OBJECT
             evidence.boxes[row] = Box.within(size, *region * np.tile(size, 2))
 
 

@@ -1,10 +1,12 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from core.errors import LookalikeError
+from core.library.samples import SHIPPED
 from core.photos.box import Box
 from core.search.query import Example, Match, Query
 from core.search.results import Reason
@@ -141,3 +143,14 @@ def test_a_photo_on_an_unplugged_disk_still_serves_as_an_example(offline_engine,
     assert sure(offline_engine, Query(like=(Example(disk / "a.jpg", Box(100, 100, 300, 200)),))) == [
         disk / "a.jpg"
     ]
+
+
+def test_another_tower_is_not_called_the_same_object(engine, tmp_path):
+    eiffel, again, minaret = (
+        Path(shutil.copy(SHIPPED / f"sample-{n:02}.webp", tmp_path)) for n in (7, 36, 39)
+    )
+    engine.folders.add(tmp_path)
+    engine.indexer.run()
+    results = engine.searcher.search(Query(like=(Example(eiffel, Box(330, 10, 240, 650)),)))
+    assert engine.photos.paths(results.ids) == [eiffel, again, minaret]
+    assert results.reasons.tolist() == [Reason.SAME_PICTURE, Reason.SAME_OBJECT, Reason.SIMILAR_SUBJECT]
