@@ -15,7 +15,7 @@ from core.encoding.fisher import FisherEncoder
 from core.library.snapshot import Snapshot
 from core.search import by_fused
 from core.search.by_example import WHOLE, fused_query
-from core.search.by_words import plain_products
+from core.search.by_words import PlainProducts
 from core.search.described import Described
 from core.search.evidence import shortlist_length
 from core.search.example_picture import read_example
@@ -47,7 +47,7 @@ def run(bench: Bench) -> Iterator[Figure]:
         for name, ours, exhaustive in (
             (
                 "words",
-                [partial(plain_products, snapshot, vector, everything, count) for vector in vectors],
+                [partial(_by_words, snapshot, vector, everything, count) for vector in vectors],
                 [job() for job in plainly],
             ),
             (
@@ -88,6 +88,12 @@ def _read_all(snapshot: Snapshot, examples: Sequence[by_fused.FusedQuery]) -> tu
         fine = FisherEncoder.shipped().fine_vectors(snapshot.detail.fine("fine_fisher", rows))
         fused[rows] = examples[0].fused(AttributeEncoder.shipped().vectors(some) @ subjects, fine @ fishers)
     return embeddings, fused
+
+
+def _by_words(
+    snapshot: Snapshot, vector: np.ndarray, allowed: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    return PlainProducts(snapshot, vector, allowed).best(count)
 
 
 def _top(scores: np.ndarray) -> np.ndarray:

@@ -62,12 +62,13 @@ class Tour:
         """From the last key of a phrase. One that has no sure match counts until the window says so."""
         times = []
         for phrase in phrases:
-            self._press("Ctrl+F")
+            self._window.field.edit.selectAll()
             for letter in phrase:
                 self._wait(KEY_SECONDS)
                 pressed_at = perf_counter()
                 QTest.keyClicks(self._window.field.edit, letter)
             times.append(self._answered_at() - pressed_at)
+            assert self._parts.searches.query.text == phrase
             self._window.field.completions.dismiss()
         self._do("all")
         name = f"Window: words, from key to thumbnails{when}, median"

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
 from core.library.snapshot import Snapshot
+from core.progress import Control
 from core.search.evidence import Evidence, shortlisted
 from core.search.results import Reason
 from core.search.text_match import TextMatch
@@ -20,16 +21,25 @@ _RESCORED = 600
 _MEDIAN_OF = 5000
 
 
-def plain_products(
-    snapshot: Snapshot, vector: np.ndarray, allowed: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows whose embeddings have the greatest products with the vector, and those, the first exact."""
-    encoder = AttributeEncoder.shipped()
-    query = vector @ encoder.plain_axes.axes
-    rows, products = snapshot.quick.best("plain", encoder.plain_quantiser, query, allowed, count)
-    products += encoder.plain_axes.mean @ vector
-    products[:_RESCORED] = encoder.products(snapshot.quick.fine("embedding", rows[:_RESCORED]), vector)
-    return rows, products
+class PlainProducts:
+    """Finds the rows whose embeddings have the greatest products with a vector."""
+
+    def __init__(self, snapshot: Snapshot, vector: np.ndarray, allowed: np.ndarray) -> None:
+        self._quick, self._vector, self._allowed = snapshot.quick, vector, allowed
+        self._exact: dict[int, float] = {}  # A longer list starts with much the same rows.
+
+    def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Rows and their products, of which the first are exact."""
+        encoder, vector = AttributeEncoder.shipped(), self._vector
+        query = vector @ encoder.plain_axes.axes
+        rows, products = self._quick.best("plain", encoder.plain_quantiser, query, self._allowed, count)
+        products += encoder.plain_axes.mean @ vector
+        leading = rows[:_RESCORED].tolist()
+        new = [row for row in leading if row not in self._exact]
+        exact = encoder.products(self._quick.fine("embedding", np.array(new, int)), vector)
+        self._exact.update(zip(new, exact.tolist(), strict=True))
+        products[:_RESCORED] = [self._exact[row] for row in leading]
+        return rows, products
 
 
 def _mean_of_best(values: np.ndarray, count: int) -> float:
@@ -60,9 +70,12 @@ def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarra
     return np.where(sure, near_peak, lowered) / _STEP
 
 
-def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray) -> Evidence:
+def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray, control: Control) -> Evidence:
+    products = PlainProducts(snapshot, embedding, allowed)
+
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
-        rows, cosines = plain_products(snapshot, embedding, allowed, count)
+        control.checkpoint()
+        rows, cosines = products.best(count)
         return rows, margins(cosines, snapshot.quick.column("level")[rows], int(np.count_nonzero(allowed)))
 
     return shortlisted(len(snapshot), score_best)

@@ -11,6 +11,7 @@ from core.search.query import Sort
 from core.search.results import Reason, Results
 
 _UNLIKE_FROM = -1.5
+_MOST_UNSURE = 20_000
 
 
 def _combined(parts: Sequence[Evidence], formula: Callable[[np.ndarray], np.ndarray]) -> Evidence:
@@ -63,8 +64,9 @@ def results(
     else:
         rows = evidence.ranked()
         rows = rows[allowed[rows]]
-        rows = rows[best_first(evidence.scores[rows])]
-        sure = int(np.count_nonzero(evidence.scores[rows] > 0))
+        found = evidence.scores[rows]
+        sure = int(np.count_nonzero(found > 0))
+        rows = rows[best_first(found)[: sure + _MOST_UNSURE]]
         if sort != Sort.BEST:
             rows[:sure] = _by_date(snapshot, rows[:sure], sort)
         scores = 0.5 + np.arctan(evidence.scores[rows].astype(float) / 2) / np.pi

@@ -15,6 +15,7 @@ from core.library.catalogue import Catalogue
 from core.library.code_kinds import QUICK
 from core.library.photos import Photos
 from core.library.snapshot import LibraryIndex, Snapshot
+from core.progress import Control
 from core.search import ranking
 from core.search.blas import keep_blas_to_one_thread
 from core.search.by_words import add_text, by_subject
@@ -48,7 +49,9 @@ class Searcher:
 
         return Examples(Photos(self._catalogue), self.networks)
 
-    def search(self, query: Query) -> Results:
+    def search(self, query: Query, control: Control | None = None) -> Results:
+        """Once `control` is cancelled, it raises Cancelled before its next long step."""
+        control = control or Control()
         parsed = parse(query.text)
         if query.match == Match.SUBJECT and not self.networks.ready and (parsed.words or query.like):
             raise LookalikeError("Matching by subject needs the model, which has not been downloaded yet.")
@@ -56,9 +59,15 @@ class Searcher:
         with self.index.reading(needs_codes) as snapshot:
             allowed = allowed_rows(snapshot, parsed.filters)
             for word in parsed.without:
-                allowed &= self._by_words(snapshot, word, Match.OVERALL, allowed).scores <= _LEFT_OUT_FROM
+                allowed &= (
+                    self._by_words(snapshot, word, Match.OVERALL, allowed, control).scores <= _LEFT_OUT_FROM
+                )
 
-            parts = [self._by_words(snapshot, parsed.words, query.match, allowed)] if parsed.words else []
+            parts = (
+                [self._by_words(snapshot, parsed.words, query.match, allowed, control)]
+                if parsed.words
+                else []
+            )
             if query.like:
                 alone = not (parts or query.unlike)
                 likes = [
@@ -75,6 +84,7 @@ class Searcher:
                     ranking.push_down(
                         evidence, self._examples.evidence(snapshot, example, query.match, allowed, False)
                     )
+            control.checkpoint()
             return ranking.results(snapshot, evidence, allowed, query.sort, self._notice(query, parsed.words))
 
     def attributes(self, photo_id: int) -> list[str]:
@@ -101,7 +111,9 @@ class Searcher:
             self.search(Query("photo"))
             _ = self._examples, self.networks.image_tower
 
-    def _by_words(self, snapshot: Snapshot, words: str, match: Match, allowed: np.ndarray) -> Evidence:
+    def _by_words(
+        self, snapshot: Snapshot, words: str, match: Match, allowed: np.ndarray, control: Control
+    ) -> Evidence:
         text = match_words(snapshot.db, words) if match != Match.SUBJECT else None
         evidence = Evidence.none(len(snapshot))
         # IMG_1234 names a file, and describes no picture.
@@ -110,7 +122,7 @@ class Searcher:
             named, others = self.taught.named_in(words)
             parts = [self.taught.evidence(snapshot, name, allowed) for name in named]
             if others and self.networks.ready:
-                parts.append(by_subject(snapshot, self.networks.embed_text(others), allowed))
+                parts.append(by_subject(snapshot, self.networks.embed_text(others), allowed, control))
             evidence = ranking.all_of(parts) if parts else evidence
         return add_text(evidence, snapshot, text) if text else evidence
 

@@ -11,7 +11,7 @@ from core.encoding.text import fold
 from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
 from core.library.snapshot import LibraryIndex, Snapshot
-from core.search.by_words import plain_products
+from core.search.by_words import PlainProducts
 from core.search.evidence import Evidence, shortlisted
 
 _STRANGERS = 300
@@ -119,9 +119,10 @@ class TaughtConcepts:
             "SELECT weights FROM concept_classifiers WHERE concept = ?", (name,)
         ).fetchone()
         weights = np.frombuffer(stored, np.float32)
+        plain = PlainProducts(snapshot, weights[:-1], allowed)
 
         def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
-            rows, products = plain_products(snapshot, weights[:-1], allowed, count)
+            rows, products = plain.best(count)
             return rows, 2 * (products + weights[-1] + 0.2)
 
         evidence = shortlisted(len(snapshot), score_best)

@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from core.errors import LookalikeError
+from core.errors import Cancelled, LookalikeError
+from core.progress import Control
 from core.search.query import Example, Match, Query
 from core.search.results import Reason
 
@@ -89,3 +90,11 @@ def test_the_concepts_of_a_photo_that_has_gone_are_counted_no_more(indexed, phot
     assert Counter(before) - Counter(indexed.searcher.concepts_in_library()) == Counter(
         indexed.searcher.attributes(cat)
     )
+
+
+def test_a_cancelled_search_stops_and_the_next_one_works(indexed):
+    control = Control()
+    control.cancel()
+    with pytest.raises(Cancelled):
+        indexed.searcher.search(Query("a cat"), control)
+    assert indexed.searcher.search(Query("a cat")).sure == 1

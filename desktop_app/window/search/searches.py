@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.progress import Control
 from core.search.parser import QueryError
 from core.search.query import Example, Match, Query, Sort
 from desktop_app.state.history import History
@@ -38,6 +39,7 @@ class Searches(QObject):
         self.completed = ""  # What a half-typed text was taken to mean.
         self.running = self.slow = False
         self._ranked = self._outdated = False
+        self._control = Control()  # Stops the searches for a query that has been left.
         self._slow_timer = QTimer(self, singleShot=True, interval=SLOW_MS)
         self._slow_timer.timeout.connect(self._note_slowness)
         self._rest = QTimer(self, singleShot=True)
@@ -110,7 +112,7 @@ class Searches(QObject):
         self._outdated = self.running
         if self.running:
             return
-        query, began = self._meant(), time.monotonic()
+        query, began, control = self._meant(), time.monotonic(), self._control
 
         def show(layout: Layout) -> None:
             self._rest_from(began)
@@ -120,7 +122,7 @@ class Searches(QObject):
             else:
                 self.refreshed.emit(layout, urgent)
 
-        self._services.lanes.refresh.ask(lambda: self._search(query), show, self._settle, topic=self)
+        self._services.lanes.refresh.ask(lambda: self._search(query, control), show, self._settle, topic=self)
 
     def _meant(self) -> Query:
         return replace(self.query, text=self.completed or self.query.text)
@@ -136,11 +138,13 @@ class Searches(QObject):
             unlike=tuple(example for example in self.query.unlike if example not in examples),
         )
 
-    def _search(self, query: Query) -> Layout:
-        sheet = Sheet(query, self._services.engine.searcher.search(query))
+    def _search(self, query: Query, control: Control) -> Layout:
+        sheet = Sheet(query, self._services.engine.searcher.search(query, control))
         return Layout(sheet, self.measure)
 
     def _run(self, typing: bool, returning: bool) -> None:
+        self._control.cancel()
+        self._control = control = Control()
         query, began = self.query, time.monotonic()
 
         def take(layout: Layout) -> None:
@@ -158,7 +162,7 @@ class Searches(QObject):
         lanes = self._services.lanes
         for lane in (lanes.search, lanes.picture_search, lanes.refresh):
             lane.withdraw(self)
-        self._ask(lambda: self._search(query), take)
+        self._ask(lambda: self._search(query, control), take)
         self.query_changed.emit(typing)
 
     def _ask(self, search: Callable[[], Layout], take: Callable[[Layout], None]) -> None:
@@ -168,12 +172,12 @@ class Searches(QObject):
 
     def _complete(self) -> None:
         """The last word may be half typed, so its first suggestion is searched for in its place."""
-        query, unfound = self.query, self._unfound
+        query, unfound, control = self.query, self._unfound, self._control
         assert unfound
 
         def search() -> Layout:
             for suggestion in self._services.engine.completion.suggest(query.text, 1):
-                if (layout := self._search(replace(query, text=suggestion.text))).count:
+                if (layout := self._search(replace(query, text=suggestion.text), control)).count:
                     return layout
             return unfound
 
