@@ -134,18 +134,18 @@ def _fuse(
     """The network's two runs and the keypoints each have a thread. Only this one reads the catalogue."""
     if match == Match.SUBJECT:
         return _by_fused_codes(snapshot, example, SUBJECT, allowed), {}
-    with ThreadPoolExecutor(2, "lookalike-example") as beside:
+    with ThreadPoolExecutor(3, "lookalike-example") as beside:
+        keypoint_tables, encoder = snapshot.detail.tables(allowed), KeypointEncoder.shipped()
+        agreeing = beside.submit(
+            lambda: by_keypoints.search(keypoint_tables, encoder, example.sides, snapshot.aspects)
+        )
         if example.tower and match == Match.OVERALL:
-            subject = beside.submit(lambda: example.subject)
+            beside.submit(lambda: example.subject)  # If it fails there, it fails again where it is needed.
             patch_tables = snapshot.quick.tables(allowed)
             voted = beside.submit(lambda: by_patches.candidates(patch_tables, example.views))
-        tables = snapshot.detail.tables(allowed)
-        agreements = by_keypoints.search(tables, KeypointEncoder.shipped(), example.sides, snapshot.aspects)
         weights = _weights(example, match)
-        if weights.subject:
-            subject.result()
         evidence = _by_fused_codes(snapshot, example, weights, allowed)
-        _add_keypoints(evidence, agreements, weights)
+        _add_keypoints(evidence, agreements := agreeing.result(), weights)
         if weights.patches:
             _add_patches(evidence, snapshot, example, weights, voted.result())
     if weights is WHOLE and example.subject is not None:

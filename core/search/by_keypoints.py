@@ -16,7 +16,9 @@ from core.search.example_picture import ExamplePicture
 
 VERIFIED_INLIERS = 8
 
-# The effort is for each side.
+# The effort is for the query as it is. Its mirror image, which is seldom wanted, gets a share.
+_MIRRORED_SHARE = 0.4
+_MIRRORED_KEYPOINTS = 600
 _LOOKUPS = 60_000
 _MOST_VISITS = 400
 _POSTINGS = 1400  # Times the root of the number of photos.
@@ -60,14 +62,17 @@ def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEnc
 
 def _matches(tables: Sequence[Table], encoder: KeypointEncoder, side: Side) -> Hits:
     """Hits that are nearer than chance, one to one between the query's keypoints and each photo's."""
-    budget = max(_LEAST_POSTINGS, int(_POSTINGS * multi_index.photos_in(tables) ** 0.5))
-    distances = encoder.quantiser.distances(side.vectors)
-    chance = np.maximum(encoder.chance_distances(side.vectors), 1e-6)
+    share, most = (_MIRRORED_SHARE, _MIRRORED_KEYPOINTS) if side.mirrored else (1, None)
+    vectors = side.vectors[:most]
+    budget = share * max(_LEAST_POSTINGS, _POSTINGS * multi_index.photos_in(tables) ** 0.5)
+    visits = share * min(_LOOKUPS / len(vectors), _MOST_VISITS)
+    distances = encoder.quantiser.distances(vectors)
+    chance = np.maximum(encoder.chance_distances(vectors), 1e-6)
     hits = multi_index.read(
         tables,
         encoder.vocabulary,
-        encoder.descriptors(side.vectors),
-        Effort(min(_LOOKUPS // len(side.vectors), _MOST_VISITS), budget, _HITS, side.weights),
+        encoder.descriptors(vectors),
+        Effort(int(visits), int(budget), int(share * _HITS), side.weights[:most]),
         lambda features, entries: 1 - distances(features, entries[:, 1:].view(np.uint8).T) / chance[features],
     )
     hits = multi_index.best_for_each_photo(hits, hits.features)

@@ -1,6 +1,6 @@
 """Decides which of an example's matches are the same picture, from stored keypoints and thumbnails."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -52,14 +52,17 @@ def same_pictures(
             break
         misses = 0 if is_copy(row, [agreement.transform]) else misses + 1
 
-    width, height = example.picture.size
     for row in set(likely) - found.keys():
-        aspect = snapshot.aspects[row]
-        transforms = [stretched_onto(width / height, aspect)]
-        if snapshot.detail.present[row]:
-            compared = by_keypoints.compare(
-                snapshot.detail.whole(row), aspect, KeypointEncoder.shipped(), example.sides
-            )
-            transforms += [agreement.transform for agreement in compared if agreement.support > 0]
-        is_copy(row, transforms)
+        is_copy(row, _transforms(snapshot, example, row))
     return found
+
+
+def _transforms(snapshot: Snapshot, example: Described, row: int) -> Iterator[np.ndarray]:
+    """The ways in which the example might lie on the photo, the cheapest first."""
+    (width, height), aspect = example.picture.size, snapshot.aspects[row]
+    yield stretched_onto(width / height, aspect)
+    if snapshot.detail.present[row]:
+        detail = snapshot.detail.whole(row)
+        for agreement in by_keypoints.compare(detail, aspect, KeypointEncoder.shipped(), example.sides):
+            if agreement.support > 0:
+                yield agreement.transform
