@@ -19,7 +19,6 @@ Companion = tuple[str, int, int, int]  # Name, size, mtime_ns, ctime_ns.
 _Entry = os.DirEntry[str]
 _Files = dict[str, os.stat_result]
 
-_TIME_LIMIT = 1 << 63
 _PULSE_EVERY = 256
 _ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
 _JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
@@ -74,7 +73,7 @@ class Listing:
 def file_state(status: os.stat_result) -> tuple[int, int, int]:
     """Size, mtime and ctime. A time that SQLite can't hold, such as NTFS's year 1601, counts as none."""
     mtime, ctime = status.st_mtime_ns, status.st_ctime_ns
-    return status.st_size, mtime if abs(mtime) < _TIME_LIMIT else 0, ctime if abs(ctime) < _TIME_LIMIT else 0
+    return status.st_size, mtime if mtime.bit_length() < 64 else 0, ctime if ctime.bit_length() < 64 else 0
 
 
 def walk(
@@ -232,5 +231,6 @@ def _photos(prefix: str, files: _Files, online_only: set[str]) -> tuple[list[Fou
         for other in sorted(others) if others else ():
             if other not in online_only:  # Reading it would download it.
                 local += ((other, *file_state(files[other])),)
-        photos.append(Found(prefix + name, *file_state(files[name]), local, name in online_only))
+        size, mtime, ctime = file_state(files[name])
+        photos.append(Found._make((prefix + name, size, mtime, ctime, local, name in online_only)))
     return photos, videos

@@ -17,7 +17,7 @@ _BELOW_PEAK = 0.025
 _SURE_ALONE = 0.014  # Above a photo's own level.
 
 _TEXT_WEIGHT = 3.0
-_RESCORED = 600
+_RESCORED = 400
 _MEDIAN_OF = 5000
 
 
