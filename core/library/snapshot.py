@@ -81,7 +81,7 @@ class Snapshot:
 
     @cached_property
     def _row_by_id(self) -> np.ndarray:
-        rows = np.full(len(self.roster.widths) + 1, -1)
+        rows = np.full(len(self.roster.widths) + 1, -1, np.int32)
         rows[self.ids] = np.arange(len(self.ids))
         return rows
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import LookalikeError
-from core.features.heap import keep_freed_memory
+from core.features.heap import keep_freed_memory, return_freed_memory
 from core.library.photos import Photo, Photos
 from core.library.snapshot import Snapshot
 from core.photos.walk import file_state
@@ -19,6 +19,8 @@ from core.search.networks import Networks
 from core.search.query import Example, Match
 from core.search.results import Reason
 from core.search.text_match import match_photo
+
+_SHORT_OF_MEMORY = 500_000  # With so many photos' codes loaded, what the last search freed is not kept.
 
 
 class Examples:
@@ -40,6 +42,8 @@ class Examples:
             state in (None, (photo.size, photo.mtime_ns)) or example.source in photo.companions
         )
         row = int(snapshot.rows_of(np.array([photo.id]))[0]) if photo and is_indexed else -1
+        if len(snapshot) > _SHORT_OF_MEMORY:
+            return_freed_memory()
         described = self._described(example, photo, self._networks.ready, cache_key=state)
         return by_example(snapshot, described, match, allowed, row if row >= 0 else None, promote=alone)
 
