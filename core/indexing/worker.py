@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from core.photos.formats.header import Header
 
 SETTLE_SECONDS = 1.0  # A file that changed more lately than this may still be growing.
+_READ_FIRST_BYTES = 100_000_000
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _ROOM_IN_DETAIL_PASS = 130_000_000  # What a decoder may take beside the network and the keypoints' pyramid.
 
@@ -51,13 +52,12 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
         if not _is_as_scanned(job):
             return Overtaken()
         _, _, ctime_ns = file_state(os.stat(job.path))
+        # Reading it through first lays a stall to the disk. But a file past the limits is refused unread.
+        digest = _digest(job, ctime_ns, tell) if job.size <= _READ_FIRST_BYTES else None
         tell(Phase.DECODING)
         done = step(job, partial(_turn, job.task, tell, huge_lock))
-        # Only now, so that a file past the limits is refused without being read through.
         tell(Phase.READING)
-        digest = job.digest
-        if not digest or ctime_ns != job.ctime_ns:
-            digest = file_digest(job.path, lambda: tell(Phase.READING))
+        digest = digest or _digest(job, ctime_ns, tell)
         if not _is_as_scanned(job):
             return Overtaken()
         return replace(done, digest=digest, ctime_ns=ctime_ns) if job.digest in (None, digest) else Edited()
@@ -68,6 +68,12 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
             return Overtaken()
         unreadable = error if isinstance(error, UnreadablePhoto) else explain(job.path, error)
         return Failed(unreadable.reason, unreadable.passing)
+
+
+def _digest(job: Job, ctime_ns: int, tell: Callable[[Phase], None]) -> bytes:
+    if job.digest and ctime_ns == job.ctime_ns:
+        return job.digest
+    return file_digest(job.path, lambda: tell(Phase.READING))
 
 
 def _is_as_scanned(job: Job) -> bool:
