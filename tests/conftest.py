@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+from datetime import datetime
 from importlib.metadata import distribution
 from pathlib import Path
 from unittest import mock
@@ -87,9 +88,11 @@ def photo_of(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("album", numbered=False)
     paths = {subject: folder / f"IMG_{number}.jpg" for number, subject in enumerate(PHOTO_SOURCES, 1001)}
+    made = datetime(2025, 6, 15, 12).timestamp()  # Their files date them, and their order must not vary.
     for subject, (package, file) in PHOTO_SOURCES.items():
         with Image.open(distribution(package).locate_file(file)) as image:
             image.convert("RGB").save(paths[subject], quality=92, comment=b"")
+        os.utime(paths[subject], (made, made))
 
     def state():
         return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in folder.iterdir()}

@@ -7,7 +7,7 @@ import numpy as np
 from core.search.query import Query, Sort
 from core.search.results import Results
 
-NARROWEST, WIDEST = 0.3, 6.0  # Of a cell, for a height of 1. A thinner photo stands inside its cell.
+NARROWEST, WIDEST = 5 / 16, 6.0  # Of a cell, for a height of 1. A thinner photo stands inside its cell.
 _NOTCHES = 4  # To a length of 1, in the table of nearest edges.
 
 
@@ -20,7 +20,8 @@ class Sheet:
         self.dated = results.sure > 0 and (not results.ranked or query.sort is not Sort.BEST)
         # Where each photo begins if all stand in one row of height 1, and where the last one ends.
         self.edges = np.zeros(len(results.ids) + 1)
-        shapes = np.divide(results.widths, results.heights, out=self.edges[1:])
+        # Shapes of single precision add up exactly here, so that no photo sways the rows of another section.
+        shapes = np.divide(results.widths, results.heights, out=self.edges[1:], dtype=np.float32)
         np.cumsum(shapes.clip(NARROWEST, WIDEST, out=shapes), out=shapes)
         self._nearest_edges = _nearest_edge_table(self.edges)
         starts = np.zeros(min(results.sure, 1), np.int64)
@@ -35,7 +36,9 @@ class Sheet:
         return self.results.sure < len(self.results.ids)
 
     def nearest_edges(self, positions: np.ndarray) -> np.ndarray:
-        return self._nearest_edges.take((positions * _NOTCHES + 0.5).astype(np.int64), mode="clip")
+        at_notch = self._nearest_edges.take((positions * _NOTCHES).astype(np.int64), mode="clip")
+        following = np.minimum(at_notch + 1, len(self.edges) - 1)
+        return np.where(self.edges[at_notch] + self.edges[following] <= 2 * positions, following, at_notch)
 
     def month(self, section: int) -> date | None:
         return self._months[section].item() if section < len(self._months) else None
@@ -50,9 +53,8 @@ def _nearest_edge_table(edges: np.ndarray) -> np.ndarray:
     table = np.zeros(int(edges[-1] * _NOTCHES) + 2, np.int32)
     middles = edges[:-1] + edges[1:]
     middles *= _NOTCHES / 2
-    table[np.ceil(middles, out=middles).astype(np.intp)] = (
-        1  # No two share a notch, as no cell is that narrow.
-    )
+    # No two share a notch, as no cell is that narrow.
+    table[np.ceil(middles, out=middles).astype(np.intp)] = 1
     return np.cumsum(table, out=table)
 
 

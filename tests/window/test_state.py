@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import astuple
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -67,6 +68,21 @@ def test_every_photo_gets_one_cell_and_none_overlap(
         shape = sheet.edges[cell.place + 1] - sheet.edges[cell.place]
         assert cell.width == pytest.approx(shape * cell.height, abs=1 + shape)
         assert layout.cell(cell.place) == cell == layout.cell_at(cell.x + cell.width // 2, cell.y)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_months_rows_do_not_depend_on_other_months(seed):
+    whole = sheet_of(3000, 3000, days=200, seed=seed)
+    first = whole.section_starts[1]
+    columns = (np.asarray(column)[first:] for column in astuple(whole.results)[:6])
+    older = Sheet(Query(), Results(*columns, 3000 - first, False))
+    measure = Measure(723, 723, 70 + 17 * seed)
+
+    def rows(sheet, skipped):
+        layout = Layout(sheet, measure)
+        return [(cell.x, cell.width, cell.height) for cell in layout.cells(0, layout.height)][skipped:]
+
+    assert rows(whole, first) == rows(older, 0)
 
 
 def test_a_million_photos_fill_their_rows_evenly():
