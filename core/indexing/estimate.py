@@ -58,7 +58,7 @@ def _count_photos(lookout: Lookout, folder: Path, control: Control) -> int:
                 listing = sighting.listing
                 if listing.error and listing.path == str(folder):
                     raise LookalikeError(f"{folder} can't be listed: {listing.error}.")
-                photos += sum(not found.online_only for found in listing.photos)
+                photos += listing.photo_count - listing.online_only_count
     finally:
         lookout.dismiss()
     return photos

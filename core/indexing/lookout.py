@@ -1,6 +1,5 @@
 """Walks a folder on a thread of its own, so that a mount that hangs holds up nothing else."""
 
-import marshal
 import os
 import queue
 import threading
@@ -9,8 +8,6 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-import xxhash
 
 from core.errors import Cancelled
 from core.indexing.disks import disk_identity
@@ -76,7 +73,7 @@ class Lookout:
                 for sighting in self._sightings(root, excluded):
                     self._pulse()
                     batch.append(sighting)
-                    photos += len(sighting.listing.photos)
+                    photos += sighting.listing.photo_count
                     if photos >= _BATCH_PHOTOS or self._heard > due:
                         self._send(batch)
                         batch, photos, due = [], 0, time.monotonic() + _BATCH_SECONDS
@@ -103,9 +100,4 @@ class Lookout:
                 is_mount = device != devices.get(os.path.dirname(listing.path), device)
                 if is_mount or listing.path == str(root):
                     disk = disk_identity(listing.path)
-            yield Sighting(listing, _fingerprint(listing), is_mount, disk)
-
-
-def _fingerprint(listing: Listing) -> bytes:
-    # Version 2 writes equal values alike; later ones also record which objects are shared.
-    return xxhash.xxh3_128_digest(marshal.dumps(list(map(tuple, listing.photos)), 2))
+            yield Sighting(listing, listing.fingerprint(), is_mount, disk)

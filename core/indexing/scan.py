@@ -88,12 +88,12 @@ class Scan:
     def _count(self, sighting: Sighting) -> bool:
         """Also says whether the directory needs a closer look."""
         listing = sighting.listing
-        self.photos += len(listing.photos)
+        self.photos += listing.photo_count
         self._videos += listing.videos
         self._out_of_reach.update(listing.dangling)
         if sighting.is_mount or (listing.path == str(self.root) and not listing.error):
             self._absences.disks[Path(listing.path)] = sighting.disk
-        self._online_only += sum([found.online_only for found in listing.photos])
+        self._online_only += listing.online_only_count
         _, fingerprint, is_mount = self._unseen.pop(listing.path, (None, None, False))
         return fingerprint is None or fingerprint != sighting.fingerprint or sighting.is_mount > is_mount
 

@@ -1,13 +1,18 @@
 """Lists the photos under a folder. No file is opened."""
 
+import marshal
 import os
 import stat
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
+
+import xxhash
 
 from core.photos.errors import cause
 from core.photos.names import ROLES, Role, role_of
@@ -19,6 +24,7 @@ Companion = tuple[str, int, int, int]  # Name, size, mtime_ns, ctime_ns.
 _Entry = os.DirEntry[str]
 _Files = dict[str, os.stat_result]
 
+_STATE = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns")
 _PULSE_EVERY = 256
 _ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
 _JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
@@ -64,10 +70,39 @@ class Listing:
     """With an error, nothing is known of the path or of what lies below it."""
 
     path: str
-    photos: list[Found] = field(default_factory=list)
-    videos: int = 0
     error: str | None = None
+    files: _Files = field(default_factory=dict)
+    companions: dict[str, list[str]] = field(default_factory=dict)  # By the name of each photo.
+    online_only: set[str] = field(default_factory=set)
+    videos: int = 0
     dangling: list[str] = field(default_factory=list)  # Links, perhaps to an unplugged disk.
+
+    @property
+    def photo_count(self) -> int:
+        return len(self.companions)
+
+    @property
+    def online_only_count(self) -> int:
+        return len(self.companions.keys() & self.online_only)
+
+    @cached_property
+    def photos(self) -> list[Found]:
+        """A rescan needs them only where the fingerprint has changed."""
+        prefix, photos = _with_separator(self.path), []
+        for name, others in self.companions.items():
+            # Reading an online-only companion would download it.
+            here = sorted(other for other in others if other not in self.online_only)
+            local = tuple((other, *file_state(self.files[other])) for other in here)
+            photos.append(
+                Found(prefix + name, *file_state(self.files[name]), local, name in self.online_only)
+            )
+        return photos
+
+    def fingerprint(self) -> bytes:
+        states = list(map(_STATE, self.files.values()))
+        contents = self.path, list(self.files), states, self.companions, sorted(self.online_only)
+        # Version 2 writes equal values alike; later ones also record which objects are shared.
+        return xxhash.xxh3_128_digest(marshal.dumps(contents, 2))
 
 
 def file_state(status: os.stat_result) -> tuple[int, int, int]:
@@ -154,7 +189,8 @@ class _Walk:
             if marks := self._marks:
                 attribute, _, in_cloud = marks
                 online_only |= {name for name in files if getattr(files[name], attribute) & in_cloud}
-            listing.photos, listing.videos = _photos(_with_separator(folder), files, online_only)
+            listing.files, listing.online_only = files, online_only
+            listing.companions, listing.videos = pair(files, lambda name: files[name].st_size)
         return listing
 
     def _entries(self, folder: str) -> tuple[_Files, set[str], list[_Entry], list[_Entry]]:
@@ -221,16 +257,3 @@ class _Walk:
 
 def _with_separator(folder: str) -> str:
     return folder.rstrip(os.sep) + os.sep
-
-
-def _photos(prefix: str, files: _Files, online_only: set[str]) -> tuple[list[Found], int]:
-    companions, videos = pair(files, lambda name: files[name].st_size)
-    photos = []
-    for name, others in companions.items():
-        local: tuple[Companion, ...] = ()
-        for other in sorted(others) if others else ():
-            if other not in online_only:  # Reading it would download it.
-                local += ((other, *file_state(files[other])),)
-        size, mtime, ctime = file_state(files[name])
-        photos.append(Found._make((prefix + name, size, mtime, ctime, local, name in online_only)))
-    return photos, videos
