@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
+from core import meter
 from core.engine import Engine
 from core.errors import Cancelled, LookalikeError
 from core.features import model_download, model_store
@@ -81,14 +82,17 @@ def hub(monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("HF_HUB_OFFLINE")
         monkeypatch.setattr(model_download, "RETRY_SECONDS", (0, 0))
-        monkeypatch.setattr(model_download, "REPORT_SECONDS", 0)
+        monkeypatch.setattr(meter, "REPORT_SECONDS", 0)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
 
 
 def run(folder, on_progress=lambda _: None, control=None):
-    download(FILES, folder, on_progress, control or Control())
+    """Whatever was fetched twice or thrown away, the progress ends at the total and never passes it."""
+    done = []
+    download(FILES, folder, lambda now: (done.append(now.done), on_progress(now)), control or Control())
+    assert min(done) >= 0 and max(done) == done[-1] == 603_000
 
 
 def content_of(folder):
@@ -130,10 +134,11 @@ def test_tries_that_get_no_further_end(hub, tmp_path):
 def test_a_killed_download_is_resumed_by_the_next_process(hub, tmp_path):
     script = f"""
 import os, pathlib
+from core import meter
 from core.features import model_download
 from core.features.model_source import SourceFile
 from core.progress import Control
-model_download.REPORT_SECONDS = 0
+meter.REPORT_SECONDS = 0
 die = lambda report: report.done > 200_000 and os._exit(9)
 model_download.download({FILES!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
 """

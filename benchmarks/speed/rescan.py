@@ -15,10 +15,10 @@ from benchmarks.report import Figure
 from benchmarks.speed.rows import made_up_photos
 from benchmarks.speed.timing import seconds
 from core.engine import Engine
-from core.indexing.meter import Meter
 from core.indexing.scanner import Scanner
 from core.library.paths import loaded
 from core.library.photos import code_versions
+from core.meter import Meter
 from core.progress import Control, Stage
 
 FILES = 100_000

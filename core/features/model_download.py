@@ -6,30 +6,30 @@ huggingface_hub isn't used, since it starts a file anew in each process.
 import os
 import re
 import time
-from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
 import httpx2
 
 from core.features.model_source import REPOSITORY, REVISION, ModelUnavailable, SourceFile, require_space
-from core.progress import Control, OnProgress, Progress, Stage
+from core.meter import Meter
+from core.progress import Control, OnProgress, Stage
 
 CONNECT_SECONDS = 5
 RETRY_SECONDS = (0, 1, 2, 4)  # The waits after tries in a row that brought nothing.
 LONGEST_WAIT_SECONDS = 300  # The Hub counts requests over five minutes.
-REPORT_SECONDS = 0.1
-RATE_REPORTS = 50  # The rate is the mean over this many reports.
 
 
 def download(
     files: Sequence[SourceFile], folder: Path, on_progress: OnProgress, control: Control, spare_bytes: int = 0
 ) -> None:
     """Completes the files in the folder, going on from what is there, and verifies them."""
-    meter = _Meter(files, folder, on_progress)
+    held = sum(_held(file, folder) for file in files)
+    left = sum(file.size for file in files) - held
     folder.mkdir(exist_ok=True)
-    require_space(folder, meter.total - meter.done + spare_bytes)
-    meter.report()
+    require_space(folder, left + spare_bytes)
+    meter = Meter(Stage.DOWNLOAD, on_progress, held)
+    meter.begin(left)
     # The Hub's usual variables are honoured, for the sake of mirrors and slow proxies.
     endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
     timeout = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or "15"
@@ -54,42 +54,17 @@ def download(
         ) from error
 
 
-class _Meter:
-    """Turns the bytes on disk into progress reports, a few each second."""
-
-    def __init__(self, files: Sequence[SourceFile], folder: Path, on_progress: OnProgress) -> None:
-        self._files, self._folder, self._on_progress = files, folder, on_progress
-        self._samples: deque[tuple[float, int]] = deque(maxlen=RATE_REPORTS)
-        self.total = sum(file.size for file in files)
-        self.received = 0  # In this run.
-
-    @property
-    def done(self) -> int:
-        return sum(min(file.bytes_in(self._folder), file.size) for file in self._files)
-
-    def add(self, count: int) -> None:
-        self.received += count
-        if not self._samples or time.monotonic() - self._samples[-1][0] >= REPORT_SECONDS:
-            self.report()
-
-    def report(self) -> None:
-        now = time.monotonic()
-        self._samples.append((now, self.received))
-        then, received_then = self._samples[0]
-        rate = (self.received - received_then) / (now - then) if now > then else 0.0
-        self._on_progress(Progress(Stage.DOWNLOAD, self.done, self.total, rate))
-
-    def restart_rate(self) -> None:
-        """Keeps a pause out of the rate."""
-        self._samples.clear()
+def _held(file: SourceFile, folder: Path) -> int:
+    return min(file.bytes_in(folder), file.size)
 
 
-def _complete(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control) -> None:
+def _complete(client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter, control: Control) -> None:
     resumed = file.bytes_in(folder) > 0
     _receive_patiently(client, file, folder, meter, control)
     meter.report()
     if file.is_in(folder):
         return
+    meter.take_back(_held(file, folder))
     (folder / file.name).unlink(missing_ok=True)
     if not resumed:
         raise ModelUnavailable(
@@ -99,7 +74,7 @@ def _complete(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Met
 
 
 def _receive_patiently(
-    client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control
+    client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter, control: Control
 ) -> None:
     """Tries again for as long as each few tries get further."""
     waits = iter(RETRY_SECONDS)
@@ -117,7 +92,7 @@ def _receive_patiently(
                 if wait is None or not _is_busy(error.response):
                     raise
                 wait = max(wait, _wait_asked_for(error.response))
-            elif wait is None or not meter.received:  # Someone who is offline hears of it at once.
+            elif wait is None or not meter.has_advanced:  # Someone who is offline hears of it at once.
                 raise
             _wait(wait, control)
 
@@ -143,26 +118,30 @@ def _wait(seconds: int, control: Control) -> None:
         time.sleep(0.1)
 
 
-def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: _Meter, control: Control) -> None:
+def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter, control: Control) -> None:
     for variable in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"):
         if os.environ.get(variable, "").upper() in {"1", "ON", "YES", "TRUE"}:
             raise ModelUnavailable(f"The model can't be downloaded while {variable} is set.")
     start = file.bytes_in(folder)
     with client.stream("GET", file.name, headers={"Range": f"bytes={start}-"} if start else {}) as response:
         response.raise_for_status()
+        lost = 0
         if response.status_code != httpx2.codes.PARTIAL_CONTENT:
-            start = 0  # A server that knows no ranges sends the whole file.
+            start, lost = 0, start  # A server that knows no ranges sends the whole file.
         if int(response.headers.get("Content-Length", file.size - start)) != file.size - start:
             raise httpx2.RemoteProtocolError(f"it sent something other than {file.name}")
+        meter.take_back(lost)
         with (folder / file.name).open("ab" if start else "wb") as output:
             for chunk in response.iter_bytes():
+                lacking = file.size - output.tell()
                 output.write(chunk)
                 output.flush()
-                meter.add(len(chunk))
+                meter.advance(min(len(chunk), lacking))
                 if output.tell() > file.size:
                     return
-                if control.paused:
-                    meter.restart_rate()
+                was_paused = control.paused
                 control.checkpoint()
+                if was_paused:
+                    meter.restart_clock()
     if file.bytes_in(folder) < file.size:
         raise httpx2.RemoteProtocolError(f"{file.name} ended early")

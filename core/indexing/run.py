@@ -14,7 +14,6 @@ from core.indexing.backlog import Backlog
 from core.indexing.estimate import note_pace
 from core.indexing.jobs import Job, Outcome, Overtaken, Task
 from core.indexing.lookout import Lookout
-from core.indexing.meter import Meter
 from core.indexing.pool import MOST_WORKERS, Pool
 from core.indexing.recorder import record
 from core.indexing.scan import Layout, LayoutChanged
@@ -22,6 +21,7 @@ from core.indexing.scanner import Scanner
 from core.indexing.segment_keeper import SegmentKeeper
 from core.indexing.twins import Twins
 from core.library.catalogue import Catalogue
+from core.meter import Meter
 from core.progress import Control, OnProgress, Stage
 
 _SQL_STEPS = 100_000

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from core.indexing.lookout import Lookout
-from core.indexing.meter import Meter
 from core.indexing.scan import Layout, Scan
 from core.library.catalogue import Catalogue
+from core.meter import Meter
 from core.progress import Control
 
 SLOW_SECONDS = 2.0  # After this much silence the other folders go first.

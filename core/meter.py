@@ -5,17 +5,18 @@ from collections import deque
 
 from core.progress import OnProgress, Progress, Stage
 
-_REPORT_SECONDS = 0.2
+REPORT_SECONDS = 0.2
 _RATE_REPORTS = 150  # The rate is that of the last half minute or so.
 
 
 class Meter:
-    def __init__(self, stage: Stage, on_progress: OnProgress) -> None:
+    def __init__(self, stage: Stage, on_progress: OnProgress, done: int = 0) -> None:
         self._stage = stage
         self._on_progress = on_progress
-        self._done = 0
+        self._done = done
         self._total = 0
         self._marks: deque[tuple[float, int]] = deque(maxlen=_RATE_REPORTS)
+        self.has_advanced = False
 
     def begin(self, left: int | None = None) -> None:
         self._total = 0 if left is None else self._done + left
@@ -27,8 +28,14 @@ class Meter:
 
     def advance(self, count: int) -> None:
         self._done += count
-        if time.monotonic() - self._marks[-1][0] >= _REPORT_SECONDS:
+        self.has_advanced |= count > 0
+        if time.monotonic() - self._marks[-1][0] >= REPORT_SECONDS:
             self.report()
+
+    def take_back(self, count: int) -> None:
+        """Work that has to be done again."""
+        self._done -= count
+        self.restart_clock()
 
     def report(self) -> None:
         now = time.monotonic()
