@@ -5,7 +5,7 @@ from PIL import ExifTags, Image, ImageOps
 from skimage.data import stereo_motorcycle
 
 from core.photos.decode import decode
-from tests.photos.samples import encode
+from tests.photos.samples import dng, encode
 
 
 def shot_at(second):
@@ -74,3 +74,15 @@ def test_a_ruined_heic_with_a_sound_thumbnail_is_no_copy_of_its_backup(engine, p
     engine.folders.add(tmp_path)
     engine.indexer.run(quick=quick)
     assert names(engine) == [["rocket 1", "rocket 2"]]
+
+
+def test_raw_files_are_copies_only_if_their_bytes_are(engine, photo_of, tmp_path):
+    sound = dng(Image.open(photo_of["temple"]))
+    middle = len(sound) // 2
+    (tmp_path / "a.dng").write_bytes(sound)
+    (tmp_path / "b.dng").write_bytes(sound)
+    (tmp_path / "ruined.dng").write_bytes(sound[:middle] + bytes(50_000) + sound[middle + 50_000 :])
+    assert decode(tmp_path / "ruined.dng", 400).image == decode(sound, 400).image
+    engine.folders.add(tmp_path)
+    engine.indexer.run()
+    assert engine.photos.status().photos == 3 and names(engine) == [["a", "b"]]
