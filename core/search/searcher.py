@@ -23,7 +23,7 @@ from core.search.evidence import Evidence
 from core.search.filters import allowed_rows
 from core.search.networks import Networks
 from core.search.parser import parse
-from core.search.query import Match, Query
+from core.search.query import Example, Match, Query
 from core.search.results import Reason, Results
 from core.search.taught import TaughtConcepts
 from core.search.text_match import match_words
@@ -63,6 +63,10 @@ class Searcher:
                     self._by_words(snapshot, word, Match.OVERALL, allowed, control).scores <= _LEFT_OUT_FROM
                 )
 
+            def by_example(example: Example, alone: bool) -> Evidence:
+                control.checkpoint()
+                return self._examples.evidence(snapshot, example, query.match, allowed, alone)
+
             parts = (
                 [self._by_words(snapshot, parsed.words, query.match, allowed, control)]
                 if parsed.words
@@ -70,20 +74,14 @@ class Searcher:
             )
             if query.like:
                 alone = not (parts or query.unlike)
-                likes = [
-                    self._examples.evidence(snapshot, example, query.match, allowed, alone)
-                    for example in query.like
-                ]
-                parts.append(ranking.like_any(likes))
+                parts.append(ranking.like_any([by_example(example, alone) for example in query.like]))
             evidence = ranking.all_of(parts) if parts else None
             if query.unlike:
                 evidence = evidence or Evidence(
                     np.ones(len(snapshot)), np.full(len(snapshot), Reason.NONE, np.uint8)
                 )
                 for example in query.unlike:
-                    ranking.push_down(
-                        evidence, self._examples.evidence(snapshot, example, query.match, allowed, False)
-                    )
+                    ranking.push_down(evidence, by_example(example, alone=False))
             control.checkpoint()
             return ranking.results(snapshot, evidence, allowed, query.sort, self._notice(query, parsed.words))
 

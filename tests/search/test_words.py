@@ -97,4 +97,6 @@ def test_a_cancelled_search_stops_and_the_next_one_works(indexed):
     control.cancel()
     with pytest.raises(Cancelled):
         indexed.searcher.search(Query("a cat"), control)
+    with pytest.raises(Cancelled):  # Before it tries to read the example.
+        indexed.searcher.search(Query(like=(Example(b"no picture"),)), control)
     assert indexed.searcher.search(Query("a cat")).sure == 1

@@ -136,7 +136,7 @@ class Lanes:
 
     def __init__(self) -> None:
         self.search = Lane("search")
-        self.picture_search = Lane("picture-search")  # These take longer, and can't be stopped half way.
+        self.picture_search = Lane("picture-search")  # These stop only between their examples.
         self.refresh = Lane("refresh")  # Searches that nobody asked for, as the library fills.
         self.hints = Lane("hints")  # Completions, attributes and taught concepts.
         self.lookups = Lane("lookups")  # Single rows of the catalogue.
