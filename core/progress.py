@@ -14,6 +14,7 @@ class Stage(StrEnum):
     SCAN = "scan"
     QUICK = "quick"
     DETAIL = "detail"
+    COPY = "copy"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,12 +14,14 @@ from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
 from core.library.photos import Photo, Photos
 from core.library.system_trash import has_trash, move_to_trash
+from core.meter import Meter
 from core.photos.digest import file_digest
 from core.photos.errors import UnreadablePhoto, cause
 from core.photos.pairing import left_behind
 from core.photos.skipping import foreign_library
 from core.photos.source import opened
 from core.photos.walk import Found, walk
+from core.progress import Control, OnProgress, Stage
 
 _CHANGED = "it has changed since it was indexed"
 
@@ -32,6 +34,7 @@ class Failure(NamedTuple):
 class Copied(NamedTuple):
     copies: list[Path]
     failures: list[Failure]
+    left: int  # Photos that it never came to, being stopped.
 
 
 @dataclass(frozen=True)
@@ -110,31 +113,36 @@ class FileActions:
             self._photos.hide(photo.id for photo in gone)
         return failures
 
-    def copy_to(self, ids: Iterable[int], folder: Path) -> Copied:
-        """With their companions. Where a name is taken, all of a photo's files get the same number."""
+    def copy_to(
+        self,
+        ids: Iterable[int],
+        folder: Path,
+        on_progress: OnProgress = lambda progress: None,
+        control: Control | None = None,
+    ) -> Copied:
+        """Once `control` is cancelled, it ends after the photo that it is at."""
         if not os.path.isdir(folder):
             raise LookalikeError(f"Can't copy to {folder}: there is no such folder.")
         if library := foreign_library(Path(os.path.realpath(folder), "copy")):
             raise LookalikeError(f"Can't copy to {folder}: {library.name} is another app's library.")
-        photos, failures = self._look_up(ids)
-        copies = []
-        numbers: Counter[str] = Counter()
-        for photo in photos:
-            sources = (photo.path, *photo.companions)
-            while True:
-                numbers[photo.path.name] += 1
-                targets = [folder / _numbered(s, photo.path.stem, numbers[photo.path.name]) for s in sources]
-                if not any(map(os.path.lexists, targets)):
-                    break
-            for source, target in zip(sources, targets, strict=True):
-                try:
-                    _copy(source, target)
-                    copies.append(target)
-                except UnreadablePhoto as error:
-                    failures.append(Failure(source, error.reason))
-                    if source == photo.path:
-                        break
-        return Copied(copies, failures)
+        waiting, numbers = deque(dict.fromkeys(ids)), Counter[str]()
+        copies, failures = [], []
+        meter = Meter(Stage.COPY, on_progress)
+        meter.begin(len(waiting))
+        while waiting and not (control and control.cancelled):
+            photos, gone = self._look_up([waiting.popleft()])
+            failures += gone
+            for photo in photos:
+                for source, target in _free_targets(photo, folder, numbers).items():
+                    try:
+                        _copy(source, target)
+                        copies.append(target)
+                    except UnreadablePhoto as error:
+                        failures.append(Failure(source, error.reason))
+                        if source == photo.path:
+                            break
+            meter.advance(1)
+        return Copied(copies, failures, len(waiting))
 
     def _look_up(self, ids: Iterable[int]) -> tuple[list[Photo], list[Failure]]:
         photos, failures = [], []
@@ -210,6 +218,16 @@ def _flaw(
 
 def _identity(state: os.stat_result) -> tuple[int, ...]:
     return state.st_dev, state.st_ino, state.st_size, state.st_mtime_ns
+
+
+def _free_targets(photo: Photo, folder: Path, numbers: Counter[str]) -> dict[Path, Path]:
+    """For the photo and its companions. Where a name is taken, all of them get the same number."""
+    sources, name = (photo.path, *photo.companions), photo.path.name
+    while True:
+        numbers[name] += 1
+        targets = {source: folder / _numbered(source, photo.path.stem, numbers[name]) for source in sources}
+        if not any(map(os.path.lexists, targets.values())):
+            return targets
 
 
 def _numbered(source: Path, photo_stem: str, number: int) -> str:

@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
 
@@ -21,6 +22,9 @@ from desktop_app.window.shell.preferences import Preferences
 from desktop_app.window.shell.single_instance import Reception
 from desktop_app.window.shell.theme import apply_theme
 from desktop_app.window.shell.unexpected import UnexpectedErrors
+
+if TYPE_CHECKING:
+    from desktop_app.window.main_window import MainWindow
 
 CLOSING_SECONDS = 0.6
 # Many Qt calls give up the GIL, and beside a busy lane each then waits this long. The default is 5 ms.
@@ -57,7 +61,7 @@ def launch(paths: list[Path], library: Path | None) -> int:
         # What has loaded by then stays, and a full collection that went through it would stall the window.
         window.parts.warmed_up.connect(lambda: gc.freeze())
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: app.closeAllWindows())
+            signal.signal(number, lambda *_: _quit(window))
         window.show()
         if paths:
             reception.receive(paths)  # With those of any launches that came while this one started.
@@ -72,6 +76,11 @@ def launch(paths: list[Path], library: Path | None) -> int:
         # The library survives this; an interpreter that is torn down under a thread may not.
         os._exit(status)
     return status
+
+
+def _quit(window: "MainWindow") -> None:
+    window.parts.copying.stop()  # There is nobody to ask.
+    Application.closeAllWindows()
 
 
 def _read_ahead(engine: Engine) -> None:

@@ -86,10 +86,23 @@ class MainWindow(QMainWindow):
             self.menus.actions[name].trigger()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.parts.copying.running:
+            event.ignore()
+            self.services.messages.confirm(
+                tr("Photos are still being copied"),
+                tr("If you close Lookalike now, the copies made so far stay and the rest are not made."),
+                tr("Stop and Close"),
+                self._stop_and_close,
+            )
+            return
         self._preferences.geometry = self.saveGeometry()
         self._preferences.panes = self._panes.saveState()
         self._preferences.settings.sync()
         self.parts.close()
+
+    def _stop_and_close(self) -> None:
+        self.parts.copying.stop()
+        self.close()
 
     def _arrange(self) -> None:
         self.size_slider.setRange(SMALLEST_ROW, LARGEST_ROW)

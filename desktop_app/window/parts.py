@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from desktop_app.window.browse.copying import Copying
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.spotlight import Spotlight
 from desktop_app.window.library.folder_commands import FolderCommands
@@ -28,6 +29,7 @@ class Parts(QObject):
         self.searches = Searches(services, self)
         self.gallery = Gallery(services, self.searches, self)
         self.spotlight = Spotlight(services, self.gallery, self.searches, self)
+        self.copying = Copying(services, self)
         self.saving = Saving(services, self.searches, self)
         self.teaching = Teaching(services, self.searches, self.gallery, self)
         self.arrivals = Arrivals(services, self.searches, self.folders)

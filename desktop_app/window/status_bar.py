@@ -25,9 +25,13 @@ class StatusBar(QStatusBar):
         self.stop = button(tr("Stop"), parts.indexing.stop, "link")
         self.go_on = button(tr("Continue"), parts.indexing.request, "link")
         self.problems = button("", show_problems, "link", "warning")
+        self.copying = ShortLabel(kind="muted")
+        self._copy_progress = ProgressLine(tr("Copying"))
+        self.stop_copying = button(tr("Stop Copying"), parts.copying.stop, "link")
         # The buttons stand before the text, whose length keeps changing.
         left = (self.pause, self.stop, self._progress, self.text, self.go_on)
-        content = frame(row(*left, STRETCH, self.selected, self.problems, margins=(12, 0, 10, 0)))
+        right = (self.copying, self._copy_progress, self.stop_copying, self.selected, self.problems)
+        content = frame(row(*left, STRETCH, *right, margins=(12, 0, 10, 0)))
         content.setFixedHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(content, 1)
         self._was_running = False
@@ -39,7 +43,15 @@ class StatusBar(QStatusBar):
             self._quiet.timeout,
         ):
             signal.connect(self._show_state)
+        parts.copying.changed.connect(self._show_copying)
         self._show_state()
+        self._show_copying()
+
+    def _show_copying(self) -> None:
+        progress = self._parts.copying.progress
+        self.copying.setText(progress_text(progress) if progress else "")
+        self._copy_progress.show_progress(progress)
+        self.stop_copying.setVisible(progress is not None)
 
     def _show_state(self) -> None:
         indexing, status = self._parts.indexing, self._parts.overview.status

@@ -164,7 +164,7 @@ def test_copying_never_overwrites_and_keeps_companions_together(files, index, al
     target = tmp_path / "target"
     target.mkdir()
     (target / "a.dng").write_bytes(b"mine")
-    copies, failures = files.copy_to(ids, target)
+    copies, failures, _ = files.copy_to(ids, target)
     assert names(copies) == ["a (2).dng", "a (2).jpg", "a (2).jpg.xmp", "a (3).jpg"]
     assert names(target.iterdir()) == [*names(copies), "a.dng"]
     assert (target / "a.dng").read_bytes() == b"mine"
@@ -184,7 +184,7 @@ def test_a_copy_that_does_not_fit_leaves_nothing_behind(files, index, tmp_path):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
     try:
-        copies, failures = files.copy_to(ids, tmp_path)
+        copies, failures, _ = files.copy_to(ids, tmp_path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert (copies, failures[0].reason, (tmp_path / "a.dng").exists()) == ([], "file too large", False)

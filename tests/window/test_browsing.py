@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import threading
 from datetime import datetime
 
 import pytest
@@ -187,6 +188,40 @@ def test_photos_leave_only_as_copies(user, photo_of, tmp_path, monkeypatch):
     assert taken.read_text() == "mine" and len(list(tmp_path.iterdir())) == 3
     user.menu("Photo", "Copy to Folder")
     assert user.dialog(QFileDialog).directory().path() == tmp_path.as_posix()
+
+
+@pytest.fixture
+def held_copy(user, tmp_path, monkeypatch):
+    """All twelve photos are on their way to tmp_path, and the first waits for the event."""
+    began, go_on, copy = threading.Event(), threading.Event(), shutil.copyfileobj
+    monkeypatch.setattr(shutil, "copyfileobj", lambda *files: (began.set(), go_on.wait(), copy(*files)))
+    monkeypatch.setattr(user, "settle", QApplication.processEvents)
+    user.grid.setFocus()
+    user.press("Ctrl+A", "Ctrl+E")
+    user.give_path(tmp_path)
+    user.wait(lambda: began.is_set() and user.window.status.copying.text() == "Copying · 0 of 12")
+    yield go_on
+    go_on.set()
+
+
+def test_a_copy_can_be_stopped_and_leaves_whole_files(user, held_copy, tmp_path):
+    user.push("Stop Copying")
+    held_copy.set()
+    user.wait(lambda: user.toast.endswith("stopped with 11 photos left"))
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [user.shown[0].read_bytes()]
+    assert not user.window.status.stop_copying.isVisible() and user.window.close()
+
+
+def test_closing_during_a_copy_asks_first(user, held_copy, tmp_path):
+    user.press("Ctrl+Q")
+    user.answer("Cancel")
+    assert user.window.isVisible() and user.parts.copying.running
+    user.press("Ctrl+Q")
+    user.push("Stop and Close", user.dialog())
+    assert not user.window.isVisible()
+    held_copy.set()
+    user.window.services.lanes.files.join(60)
+    assert len(list(tmp_path.iterdir())) == 1
 
 
 def test_trashing_asks_first_and_lists_the_sidecar(indexed, album, open_window, trash):

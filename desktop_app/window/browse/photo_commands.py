@@ -14,7 +14,7 @@ from core.search.query import Example
 from desktop_app.state.wording import name_text, path_text, plural, tr
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.grid import Grid
-from desktop_app.window.browse.trash import failure_lines, move_to_trash
+from desktop_app.window.browse.trash import move_to_trash
 from desktop_app.window.search.searches import MOST_EXAMPLES, Searches
 from desktop_app.window.shell import desktop
 from desktop_app.window.shell.services import Services
@@ -54,7 +54,6 @@ def _require(path: Path) -> Path:
 class PhotoCommands:
     def __init__(self, services: Services, gallery: Gallery, searches: Searches, grid: Grid) -> None:
         self._services, self._gallery, self._searches, self._grid = services, gallery, searches, grid
-        self._copied_to: Path | None = None
 
     def more_like_this(self) -> None:
         self._with_examples(self._searches.find_like)
@@ -87,32 +86,6 @@ class PhotoCommands:
             self._services.messages.say(plural("Copied {n} path", "Copied {n} paths", len(lines)))
 
         self._with_paths(MOST_CARRIED, lambda paths: list(map(os.fsencode, paths)), put)
-
-    def copy_to_folder(self) -> None:
-        services, ids = self._services, self._gallery.selection.ids
-
-        def copy(folder: Path) -> None:
-            self._copied_to = folder
-            services.messages.say(plural("Copying {n} photo…", "Copying {n} photos…", len(ids)))
-            services.lanes.files.commit(partial(work, folder), lambda done: report(folder, *done))
-
-        def work(folder: Path) -> tuple[int, list[str]]:
-            done = services.engine.files.copy_to(ids, folder)
-            return len(done.copies), failure_lines(done.failures)
-
-        def report(folder: Path, copies: int, failures: list[str]) -> None:
-            text = plural(
-                "Copied {n} file to “{folder}”",
-                "Copied {n} files to “{folder}”",
-                copies,
-                folder=name_text(folder),
-            )
-            if failures:
-                services.messages.tell(tr("Not everything could be copied"), text, failures)
-            else:
-                services.messages.say(text)
-
-        services.messages.ask_folder(tr("Copy to a folder"), copy, start=self._copied_to)
 
     def trash(self) -> None:
         if self._are_few_enough(MOST_TRASHED):

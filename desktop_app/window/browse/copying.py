@@ -1,0 +1,70 @@
+"""Copies the selected photos to a folder, which can take hours and can be stopped."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from core.library.file_actions import Copied
+from core.progress import Control, Progress
+from desktop_app.state.wording import dotted, name_text, plural, tr
+from desktop_app.window.browse.trash import failure_lines
+from desktop_app.window.shell.services import Services
+
+
+class Copying(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services = services
+        self.progress: Progress | None = None
+        self._jobs: set[Control] = set()  # The one at work, and those that wait for it.
+        self._folder: Path | None = None
+
+    @property
+    def running(self) -> bool:
+        return any(not job.cancelled for job in self._jobs)
+
+    def ask_where(self, ids: np.ndarray) -> None:
+        self._services.messages.ask_folder(tr("Copy to a folder"), partial(self._copy, ids), self._folder)
+
+    def stop(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+
+    def _copy(self, ids: np.ndarray, folder: Path) -> None:
+        self._folder, job = folder, Control()
+        engine, lane = self._services.engine, self._services.lanes.files
+
+        def work() -> Copied:
+            try:
+                return engine.files.copy_to(ids, folder, lambda now: lane.post(lambda: self._show(now)), job)
+            finally:
+                lane.post(lambda: self._end(job))
+
+        self._jobs.add(job)
+        lane.commit(work, partial(self._report, folder))
+
+    def _show(self, progress: Progress | None) -> None:
+        self.progress = progress
+        self.changed.emit()
+
+    def _end(self, job: Control) -> None:
+        self._jobs.remove(job)
+        self._show(None)
+
+    def _report(self, folder: Path, done: Copied) -> None:
+        count, name = len(done.copies), name_text(folder)
+        text = plural("Copied {n} file to “{folder}”", "Copied {n} files to “{folder}”", count, folder=name)
+        if done.left:
+            text = dotted(
+                text, plural("stopped with {n} photo left", "stopped with {n} photos left", done.left)
+            )
+        if done.failures:
+            self._services.messages.tell(
+                tr("Not everything could be copied"), text, failure_lines(done.failures)
+            )
+        else:
+            self._services.messages.say(text)
