@@ -31,7 +31,7 @@ _ROOM_IN_DETAIL_PASS = 130_000_000  # What a decoder may take beside the network
 
 def serve(connection: Connection, huge_lock: Path) -> None:
     """Answers each job with its phases and then its outcome, or with an error that is no photo's fault."""
-    os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))  # Before the libraries that read them load.
+    keep_to_one_core()
     keep_freed_memory()
     while True:
         job = connection.recv()
@@ -41,6 +41,14 @@ def serve(connection: Connection, huge_lock: Path) -> None:
             connection.send(LookalikeError(f"Indexing can't start: {error}"))
             return
         connection.send(outcome)
+
+
+def keep_to_one_core() -> None:
+    """Each worker's idle threads would spin on the cores of the others."""
+    from threadpoolctl import threadpool_limits
+
+    os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))  # For the libraries that have yet to load.
+    threadpool_limits(1)  # For those that the parent's main module has brought along.
 
 
 def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Path) -> Outcome:

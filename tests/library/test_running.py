@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import subprocess
 import sys
 import threading
 from types import SimpleNamespace
@@ -217,3 +218,15 @@ def test_network_shares_are_told_from_local_disks(tmp_path, monkeypatch):
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
     on_network = [is_on_network(tmp_path / name) for name in ("nas/photos", "", "usb", "nasty")]
     assert on_network == [True, True, False, False]
+
+
+def test_a_worker_keeps_to_one_core_whatever_was_loaded_before_it():
+    script = """
+import numpy, threadpoolctl
+from core.indexing.worker import keep_to_one_core
+threadpoolctl.threadpool_limits(2)
+keep_to_one_core()
+import faiss
+print({pool["num_threads"] for pool in threadpoolctl.threadpool_info()})
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "{1}"
