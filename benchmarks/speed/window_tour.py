@@ -18,6 +18,8 @@ from desktop_app.window.browse.photo_commands import MOST_CARRIED
 from desktop_app.window.main_window import MainWindow
 
 WORDS = ("dog", "beach", "red shirt", "snow", "bicycle", "children", "mountain", "water", "crowd")
+# None is a concept's name, so each takes one or two runs of the network.
+OTHER_WORDS = ("girl", "puppies", "football", "old man", "strand", "dog in the snow", "kids on a swing")
 WORDS_WHILE_INDEXING = ("boy", "grass", "football", "street", "woman", "rocks", "black dog", "pool", "trees")
 KEY_SECONDS = 0.2  # Sixty words a minute.
 FRAME_SECONDS = 1 / 60
@@ -39,6 +41,7 @@ class Tour:
     def figures(self, new_photos: Path, large_photo: Path) -> Iterator[Figure]:
         yield self._stall("the model loads", self._warm_up)
         yield self._typing("", WORDS, 150)
+        yield self._typing(" for rarer words", OTHER_WORDS, 150)
         yield self._stall("scrolling", self._scroll)
         yield self._stall("resizing", self._resize)
         yield self._stall("sorting", self._sort)

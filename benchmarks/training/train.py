@@ -11,6 +11,7 @@ from benchmarks.training.features import keypoints_of, network_features, read
 from benchmarks.training.patch_pairs import patch_pairs
 from benchmarks.training.photos import gather
 from core.encoding.trained import Trained, arrays_of
+from core.encoding.words import KnownWords, query_embedding
 from core.features.network import ImageTower, TextTower
 from core.features.prepare import prepare
 
@@ -21,6 +22,10 @@ def concepts_listed() -> dict[str, bool]:
     return {
         line.removesuffix(" *"): line.endswith(" *") for line in lines if line and not line.startswith("#")
     }
+
+
+def known_words(names: list[str], tower: TextTower) -> KnownWords:
+    return KnownWords(np.array(names), np.stack([query_embedding(name, tower.embed) for name in names]))
 
 
 def ship(encoder: Trained) -> None:
@@ -42,6 +47,7 @@ def train(data: Path, packages: Path, model_source: Path, work: Path) -> None:
     tokens, embeddings = network_features(image_tower, photos)
     concepts, pairs = np.stack([text_tower.embed(name) for name in names]), patch_pairs(image_tower, photos)
     ship(encoders.attribute_encoder(names, concepts, embeddings))
+    ship(known_words(list(names), text_tower))
     ship(encoders.patch_encoder(tokens, pairs))
     keypoints = keypoints_of(photos)
     ship(encoders.fisher_encoder(keypoints))

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.encoding.attributes import AttributeEncoder
+from core.encoding.words import KnownWords, query_embedding
 from core.features.model_store import ModelStore
-from core.features.vectors import unit
 from core.lazy import lazy
 
 if TYPE_CHECKING:
@@ -41,10 +40,5 @@ class Networks:
         return TextTower(self._model.prepared)
 
     def _embed_text(self, text: str) -> np.ndarray:
-        concepts = AttributeEncoder.shipped()
-        named = concepts.concepts[concepts.names == text.lower()]  # The commonest searches need no run.
-        embedding = named[0] if len(named) else self.text_tower.embed(text)
-        if len(text.split()) > 2:
-            return embedding
-        # A bare word also matches by accident of spelling; with an article, the accidents are others.
-        return unit(embedding + self.text_tower.embed(f"a {text}"))
+        known = KnownWords.shipped().embedding(text)
+        return query_embedding(text, self.text_tower.embed) if known is None else known

@@ -106,7 +106,7 @@ class Searcher:
     def warm_up(self) -> None:
         """Loads what the first typed search would wait for, and then the first search by example."""
         if self.networks.ready:
-            self.search(Query("photo"))
+            self.search(Query("a photo of something"))
             _ = self._examples, self.networks.image_tower
 
     def _by_words(

@@ -3,6 +3,8 @@ from collections import Counter
 
 import pytest
 
+from core.encoding.attributes import AttributeEncoder
+from core.encoding.words import KnownWords, query_embedding
 from core.errors import Cancelled, LookalikeError
 from core.progress import Control
 from core.search.query import Example, Match, Query
@@ -100,3 +102,11 @@ def test_a_cancelled_search_stops_and_the_next_one_works(indexed):
     with pytest.raises(Cancelled):  # Before it tries to read the example.
         indexed.searcher.search(Query(like=(Example(b"no picture"),)), control)
     assert indexed.searcher.search(Query("a cat")).sure == 1
+
+
+def test_the_shipped_embeddings_of_names_are_what_the_network_gives(engine):
+    known, tower = KnownWords.shipped(), engine.searcher.networks.text_tower
+    assert known.names.tolist() == AttributeEncoder.shipped().names.tolist()
+    for name in known.names[::400].tolist():
+        assert known.embedding(name.upper()) @ query_embedding(name, tower.embed) > 0.995, name
+    assert known.embedding("a cat on a mat") is None
