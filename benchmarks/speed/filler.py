@@ -80,7 +80,7 @@ class Filler:
         made = np.zeros(count, records.DETAIL)
         made["fine_fisher"] = self._spliced(self._fishers, count, _GAUSSIANS)
         made["look"] = self._spliced(self._looks, count, self._looks.shape[1])
-        vectors = fisher.fine_vectors(made["fine_fisher"])
+        vectors = unit(fisher.fine_vectors(made["fine_fisher"]))
         made["fisher"] = records.as_nibbles(fisher.quantiser.encode(fisher.reduction(vectors)))
 
         # Two runs of neighbouring real keypoints, in the places of some third photo's.

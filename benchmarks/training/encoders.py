@@ -8,7 +8,7 @@ from scipy.linalg import block_diag
 from benchmarks.training import fitting
 from core.encoding import records
 from core.encoding.attributes import AttributeEncoder
-from core.encoding.fisher import FisherEncoder
+from core.encoding.fisher import FINE_RUN, FisherEncoder
 from core.encoding.keypoint_codes import CODE_BYTES, PART, KeypointEncoder
 from core.encoding.look_codes import LookEncoder
 from core.encoding.patches import PatchEncoder, centred
@@ -91,9 +91,8 @@ def fisher_encoder(photos: Sequence[Keypoints]) -> FisherEncoder:
     vectors = unit(np.concatenate([whole, halves]) - mean)
     reduction = fitting.dealt_out(fitting.principal_axes(vectors, 256), records.FISHER_PARTS)
     quantiser = fitting.short_quantiser(reduction(vectors), records.FISHER_PARTS)
-    return FisherEncoder(
-        mixture, mean, reduction, quantiser, fitting.product_quantiser(vectors[:300].reshape(-1, 4), 1)
-    )
+    fine_quantiser = fitting.product_quantiser(vectors[:300].reshape(-1, FINE_RUN), 1)
+    return FisherEncoder(mixture, mean, reduction, quantiser, fine_quantiser)
 
 
 def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> KeypointEncoder:

@@ -9,6 +9,7 @@ from core.encoding.trained import Trained
 from core.features.vectors import unit
 
 FISHER_KEYPOINTS = 1000
+FINE_RUN = 8  # Dimensions to a byte of the finer code.
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Mixture:
 
 @dataclass(frozen=True)
 class FisherEncoder(Trained):
-    """A short code to scan, and a finer one, of two bits a dimension, to rescore with."""
+    """A short code to scan, and a finer one, of one bit a dimension, to rescore with."""
 
     FILE = "fisher.npz"
 
@@ -43,18 +44,18 @@ class FisherEncoder(Trained):
     mean: np.ndarray
     reduction: Projection
     quantiser: ProductQuantiser
-    fine_quantiser: ProductQuantiser  # One part, which serves every run of four dimensions.
+    fine_quantiser: ProductQuantiser  # One part, which serves every run.
 
     def vector(self, sift: np.ndarray) -> np.ndarray:
         """Centred, so that unrelated photos score 0 on average: as much as a photo that has no vector yet."""
         return unit(self.mixture(sift) - self.mean) if len(sift) else np.zeros_like(self.mean)
 
     def fine_code(self, vector: np.ndarray) -> np.ndarray:
-        return self.fine_quantiser.encode(vector.reshape(-1, 4)).ravel()
+        return self.fine_quantiser.encode(vector.reshape(-1, FINE_RUN)).ravel()
 
     def fine_vectors(self, fine_codes: np.ndarray) -> np.ndarray:
         return self.fine_quantiser.decode(fine_codes.reshape(-1, 1)).reshape(-1, len(self.mean))
 
     def products(self, vector: np.ndarray, fine_codes: np.ndarray) -> np.ndarray:
-        table = vector.reshape(-1, 4) @ self.fine_quantiser.centroids[0].T
+        table = vector.reshape(-1, FINE_RUN) @ self.fine_quantiser.centroids[0].T
         return table.take(fine_codes + np.arange(0, table.size, 256)).sum(axis=1)

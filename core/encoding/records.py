@@ -8,9 +8,10 @@ PLAIN_PARTS = 256
 SUBJECT_PARTS = 128
 FISHER_PARTS = 64
 LOOK_PARTS = 64
+FINE_FISHER_BYTES = 512
 PATCH_BYTES = 16
 PATCHES = 196
-STORED_KEYPOINTS = 470  # As many as fit in 25 KB a photo, catalogue and index files together.
+STORED_KEYPOINTS = 467  # One more would cost each photo half a page of the catalogue, and pass its 25 KB.
 
 EMBEDDING = np.dtype([("scale", "<f4"), ("values", "i1", 768)])
 QUICK = np.dtype(
@@ -25,7 +26,11 @@ QUICK = np.dtype(
 
 # Detail codes are one DETAIL record, then any number of KEYPOINT records.
 DETAIL = np.dtype(
-    [("fine_fisher", "u1", 1024), ("fisher", "u1", FISHER_PARTS // 2), ("look", "u1", LOOK_PARTS // 2)]
+    [
+        ("fine_fisher", "u1", FINE_FISHER_BYTES),
+        ("fisher", "u1", FISHER_PARTS // 2),
+        ("look", "u1", LOOK_PARTS // 2),
+    ]
 )
 KEYPOINT = np.dtype([("cell_low", "<u2"), ("cell_high_and_geometry", "<u4"), ("code", "u1", 8)])
 _GEOMETRY_BITS = 28

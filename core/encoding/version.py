@@ -15,4 +15,4 @@ def _version(recipe: str, *files: str) -> str:
 
 # Raise a number when the code that makes or lays out those codes changes.
 QUICK_VERSION = _version(f"3 {PREPARED_VERSION}", "attributes.npz", "patches.npz")
-DETAIL_VERSION = _version("3", "fisher.npz", "keypoints.npz", "look.npz")
+DETAIL_VERSION = _version("4", "fisher.npz", "keypoints.npz", "look.npz")

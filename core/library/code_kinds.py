@@ -45,6 +45,7 @@ class Kind:
     layout: Layout
     postings_of: Callable[[bytes, int], np.ndarray]
     short_codes_of: Callable[[np.ndarray], dict[str, np.ndarray]]
+    rescoring_codes_of: Callable[[np.ndarray], np.ndarray]
 
     @property
     def table(self) -> str:
@@ -70,7 +71,7 @@ class Kind:
             photos[field] = [serial for serial, _ in rows] if field == "serial" else stored[field]
         short_codes = {name: interleaved(codes) for name, codes in self.short_codes_of(stored).items()}
         table = postings.in_order([self.postings_of(data, number) for number, (_, data) in enumerate(rows)])
-        return Segment(photos, short_codes, table, self.layout.cells)
+        return Segment(photos, short_codes, self.rescoring_codes_of(stored), table, self.layout.cells)
 
 
 _SERIAL = ("serial", "<u4")
@@ -85,6 +86,7 @@ QUICK = Kind(
     ),
     _patch_postings,
     _short_quick_codes,
+    lambda stored: np.empty((len(stored), 0), np.uint8),
 )
 DETAIL = Kind(
     "detail",
@@ -94,7 +96,9 @@ DETAIL = Kind(
         np.dtype([_SERIAL]),
         {"fisher": records.FISHER_PARTS, "look": records.LOOK_PARTS},
         cells=1 << postings.CELL_BITS,
+        rescoring_bytes=records.FINE_FISHER_BYTES,
     ),
     _keypoint_postings,
     _short_detail_codes,
+    lambda stored: stored["fine_fisher"],
 )

@@ -112,6 +112,16 @@ class Codes:
             if (wanted := searched[rows]).any()
         ]
 
+    def rescoring_codes(self, rows: np.ndarray) -> np.ndarray:
+        """For rows that a scan has found."""
+        serials = self._serials[rows]
+        codes = np.empty((len(rows), self._kind.layout.rescoring_bytes), np.uint8)
+        for segment in self._rows:
+            if len(filed := segment.serials):
+                inside = np.flatnonzero((filed[0] <= serials) & (serials <= filed[-1]))
+                codes[inside] = segment.rescoring_codes[np.searchsorted(filed, serials[inside])]
+        return codes
+
     def fine(self, field: str, rows: np.ndarray) -> np.ndarray:
         """A field of the full record, from the catalogue, for rows that are present."""
         layout, offset = cast(Any, self._kind.record.fields)[field]

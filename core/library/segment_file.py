@@ -1,7 +1,7 @@
 """One index file: the postings and short codes of a run of photos, written once and then only mapped.
 
 In order: the postings, where each cell's start (in a large file), a record for each photo, each kind of short
-code, and a footer.
+code, a code to rescore each photo with, and a footer.
 """
 
 import math
@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     photo: np.dtype
     short_parts: Mapping[str, int]
     cells: int
+    rescoring_bytes: int = 0
 
     def starts_stored(self, posting_count: int) -> bool:
         return posting_count >= _POSTINGS_A_STORED_START * self.cells
@@ -42,6 +43,7 @@ class Layout(NamedTuple):
 class Segment:
     photos: np.ndarray  # A record for each photo, with its `serial`.
     short_codes: Mapping[str, np.ndarray]  # Interleaved.
+    rescoring_codes: np.ndarray  # A row of bytes for each photo. Kept apart, since a search reads only a few.
     postings: np.ndarray
     cells: int
     stored_starts: np.ndarray | None = None
@@ -68,6 +70,7 @@ def write_segment(
     layout: Layout,
     photos: np.ndarray,
     short_codes: Mapping[str, np.ndarray],
+    rescoring_codes: np.ndarray,
     tables: Iterable[np.ndarray],
 ) -> None:
     partial = path.with_suffix(".partial")
@@ -81,6 +84,7 @@ def write_segment(
                 del written  # Windows renames no file that is mapped.
             file.write(photos.tobytes())
             file.writelines(short_codes[name].tobytes() for name in layout.short_parts)
+            file.write(rescoring_codes.tobytes())
             file.flush()
             checksum = _checksum(np.memmap(partial, np.uint8, "r"))
             file.write(np.array((count, len(photos), checksum), _FOOTER).tobytes())
@@ -104,13 +108,15 @@ def open_segment(path: Path, layout: Layout) -> Segment:
         4 * (layout.cells + 1) * layout.starts_stored(count),
         photo_count * layout.photo.itemsize,
         *map(math.prod, shapes.values()),
+        photo_count * layout.rescoring_bytes,
     ]
     if len(body) != sum(sizes) or checksum != _checksum(body):
         raise DamagedSegment(path)
-    table, starts, photos, *blocks = np.split(body, np.cumsum(sizes)[:-1])
+    table, starts, photos, *blocks, rescoring_codes = np.split(body, np.cumsum(sizes)[:-1])
     return Segment(
         photos.view(layout.photo),
         {name: part.reshape(shape) for (name, shape), part in zip(shapes.items(), blocks, strict=True)},
+        rescoring_codes.reshape(photo_count, layout.rescoring_bytes),
         table.view("<u8").reshape(-1, postings.WORDS),
         layout.cells,
         starts.view("<u4") if len(starts) else None,

@@ -52,7 +52,7 @@ class _Writer:
         for done, run in enumerate(runs, 1):
             first, last = int(run[0]), int(run[-1])
             built = self._kind.build(self._catalogue.db, first, last)
-            self._add(first, last, built.photos, built.short_codes, [built.postings])
+            self._add(first, last, built.photos, built.short_codes, built.rescoring_codes, [built.postings])
             if done == len(runs) or not done % (postings.MOST_PHOTOS // MOST_BUILT):
                 self._merge_neighbours()
 
@@ -101,9 +101,10 @@ class _Writer:
             )
             for name in self._kind.layout.short_parts
         }
+        rescoring_codes = np.concatenate([segment.rescoring_codes for segment in segments])[kept]
         self._files = [file for file in self._files if not first <= file.first <= last]
         tables = postings.merged([segment.postings for segment in segments], numbers)
-        self._add(first, last, photos[kept], short_codes, tables)
+        self._add(first, last, photos[kept], short_codes, rescoring_codes, tables)
 
     def _add(
         self,
@@ -111,12 +112,13 @@ class _Writer:
         last: int,
         photos: np.ndarray,
         short_codes: Mapping[str, np.ndarray],
+        rescoring_codes: np.ndarray,
         tables: Iterable[np.ndarray],
     ) -> None:
         self._sync_catalogue()
         if len(photos):
             path = self._shelf.path_for(first, last, len(photos))
-            write_segment(path, self._kind.layout, photos, short_codes, tables)
+            write_segment(path, self._kind.layout, photos, short_codes, rescoring_codes, tables)
             self._files.append(SegmentFile(first, last, path, open_segment(path, self._kind.layout)))
             self._files.sort(key=lambda file: file.first)
         self.tidy()

@@ -36,10 +36,10 @@ class Weights:
     keypoints: float = 0
 
 
-WHOLE = Weights(cut=4.5, subject=6, fisher=6, patches=18, keypoints=1)
+WHOLE = Weights(cut=4.5, subject=6, fisher=7.2, patches=18, keypoints=1)
 BOXED = Weights(cut=8.6, subject=1.5, patches=32, keypoints=0.8)
 SUBJECT = Weights(cut=2.7, subject=6)
-DETAILS = Weights(cut=3.3, fisher=8, keypoints=2)
+DETAILS = Weights(cut=3.3, fisher=9.6, keypoints=2)
 
 
 def _weights(example: Described, match: Match) -> Weights:

@@ -11,9 +11,9 @@ from core.library.snapshot import Snapshot
 
 _FISHERS_RESCORED = 2500  # Their short codes are much the cruder.
 _SUBJECTS_RESCORED = 300
-_SHORT_FISHER_GAIN = 1.5  # A short code holds only a part of what two vectors share.
-_FISHER_BY_SUBJECT = 0.2  # What a photo's Fisher product is on average, for its attribute product.
-_SUBJECT_BY_FISHER = 2.0
+_SHORT_FISHER_GAIN = 1.25  # A short code holds only a part of what two vectors share.
+_FISHER_BY_SUBJECT = 0.167  # What a photo's Fisher product is on average, for its attribute product.
+_SUBJECT_BY_FISHER = 2.4
 
 
 class FusedQuery(NamedTuple):
@@ -38,7 +38,7 @@ def best(
     rows, subjects, fishers = _by_short_codes(snapshot, query, allowed, count)
     if query.fisher is not None:
         leading = np.flatnonzero(np.isfinite(fishers[:_FISHERS_RESCORED]))
-        codes = snapshot.detail.fine("fine_fisher", rows[leading])
+        codes = snapshot.detail.rescoring_codes(rows[leading])
         fishers[leading] = FisherEncoder.shipped().products(query.fisher, codes)
     if query.subject is not None:
         leading = best_first(query.fused(subjects, fishers)[:_FISHERS_RESCORED])[:_SUBJECTS_RESCORED]

@@ -22,7 +22,7 @@ from core.search.same_picture import grey_thumbnail, stretched_onto
 # Cosines, each somewhat below the least that resized or trimmed copies of training photos reached.
 _LEAST_SUBJECT = 0.6
 _LEAST_LOOK = 0.8
-_LEAST_FISHER = 0.15
+_LEAST_FISHER = 0.125
 _SAME_LOOK = 0.95  # Then the Fisher vectors, which are noise in a smooth picture, are not asked.
 _KEYPOINTS_AN_INLIER = 25
 

@@ -46,10 +46,12 @@ def assert_index_equals_catalogue(catalogue, index=None):
         quantiser = LookEncoder.shipped().quantiser
         scanned, _ = detail.best("look", quantiser, np.ones(64), snapshot.ids % 3 > 0, 100)
         assert set(snapshot.ids[scanned]) == {photo for photo in stored if photo % 3}
+        assert np.array_equal(detail.rescoring_codes(scanned), detail.fine("fine_fisher", scanned))
         looks = records.as_nibbles(detail.short_codes("look"))
         for row in np.flatnonzero(detail.present):
             data = stored[snapshot.ids[row]]
-            assert np.array_equal(looks[row], np.frombuffer(data, records.DETAIL, 1)["look"][0])
+            [record] = np.frombuffer(data, records.DETAIL, 1)
+            assert np.array_equal(looks[row], record["look"])
             cells, _, keypoint_codes = records.stored_keypoints(data)
             for cell, code in zip(cells, keypoint_codes.view("<u8")[:, 0], strict=True):
                 in_cell = [(t, t.postings[t.starts[cell] : t.starts[cell + 1]]) for t in tables]
