@@ -42,7 +42,9 @@ def _mean_precision(
         sides = by_keypoints.sides_of(
             picture, detect(working_pixels(picture.surroundings), QUERY_KEYPOINTS), encoder
         )
-        found = by_keypoints.search(tables, encoder, sides, aspects)
+        found = by_keypoints.better_side(
+            *(by_keypoints.search(tables, encoder, side, aspects) for side in sides)
+        )
         ranked = [paths[row] for row in sorted(found, key=lambda row: -found[row].support)]
         precisions.append(average_precision([other for other in ranked if other != path], views))
     return float(np.mean(precisions))

@@ -13,7 +13,7 @@ def inset_bounds(pixels: np.ndarray) -> np.ndarray | None:
     grid = pixels.shape[1] // _BLOCK, pixels.shape[0] // _BLOCK
     if min(grid) < 10:
         return None
-    colours = (pixels >> 4).astype(np.int16) @ np.array([256, 16, 1], np.int16)
+    colours = (pixels[::2, ::2] >> 4).astype(np.int16) @ np.array([256, 16, 1], np.int16)
     of_page = np.bincount(colours.ravel()) >= _LEAST_PAGE * colours.size
     page = cv2.resize(of_page[colours].astype(np.float32), grid, interpolation=cv2.INTER_AREA)
     if page.mean() < 2 * _LEAST_PAGE:

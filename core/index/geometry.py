@@ -34,10 +34,10 @@ def agree(query: Frames, photo: Frames, weights: np.ndarray) -> Agreement:
     proposals = np.argsort(-weights)[:_HYPOTHESES, None]
     expected = zooms[proposals] * (query.places - query.places[proposals])
     error = np.abs(photo.places - photo.places[proposals] - expected)
-    change = np.log(zooms / zooms[proposals])
-    fits = (error < _LOOSE * np.abs(expected) + 2 * _TIGHT) & (
-        np.maximum(np.abs(change.real), np.abs(change.imag)) < _TURN_OR_ZOOM
-    )
+    logs = np.log(zooms)
+    zoom, turn = (np.abs(part - part[proposals]) for part in (logs.real, logs.imag))
+    change = np.maximum(zoom, np.minimum(turn, 2 * np.pi - turn))
+    fits = (error < _LOOSE * np.abs(expected) + 2 * _TIGHT) & (change < _TURN_OR_ZOOM)
     support = fits @ weights - weights[proposals[:, 0]]  # One match alone agrees with nothing.
     best = support.argmax()
     source, target = query.places[fits[best]], photo.places[fits[best]]

@@ -1,6 +1,6 @@
 """Fuses what each signal says about an example into one ranking."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,7 +90,12 @@ def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: 
 
 
 def _add_patches(
-    evidence: Evidence, snapshot: Snapshot, example: Described, weights: Weights, voted: np.ndarray
+    evidence: Evidence,
+    snapshot: Snapshot,
+    example: Described,
+    weights: Weights,
+    voted: np.ndarray,
+    helper: Executor,
 ) -> None:
     """Rescores the best by votes and the best so far, in batches, for as long as they keep matching."""
     so_far = evidence.best(_MOST_RESCORED)
@@ -100,7 +105,7 @@ def _add_patches(
             batch = queue[start : start + _BATCH]
             rows = batch[~rescored[batch]]
             if len(rows):
-                scores, regions = by_patches.rescore(snapshot, example.views, rows)
+                scores, regions = by_patches.rescore(snapshot, example.views, rows, helper)
                 gains = weights.patches * np.sqrt(scores).mean(axis=1)
                 _include(evidence, rows, weights)
                 evidence.scores[rows] += gains
@@ -131,13 +136,14 @@ def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarra
 def _fuse(
     snapshot: Snapshot, example: Described, match: Match, allowed: np.ndarray
 ) -> tuple[Evidence, dict[int, Agreement]]:
-    """The network's two runs and the keypoints each have a thread. Only this one reads the catalogue."""
+    """The network's two runs and the keypoints' two sides have a thread each; none reads the catalogue."""
     if match == Match.SUBJECT:
         return _by_fused_codes(snapshot, example, SUBJECT, allowed), {}
-    with ThreadPoolExecutor(3, "lookalike-example") as beside:
+    with ThreadPoolExecutor(4, "lookalike-example") as beside:
         keypoint_tables, encoder = snapshot.detail.tables(allowed), KeypointEncoder.shipped()
-        agreeing = beside.submit(
-            lambda: by_keypoints.search(keypoint_tables, encoder, example.sides, snapshot.aspects)
+        agreeing = beside.map(
+            lambda side: by_keypoints.search(keypoint_tables, encoder, example.sides[side], snapshot.aspects),
+            (0, 1),
         )
         if example.tower and match == Match.OVERALL:
             beside.submit(lambda: example.subject)  # If it fails there, it fails again where it is needed.
@@ -145,9 +151,9 @@ def _fuse(
             voted = beside.submit(lambda: by_patches.candidates(patch_tables, example.views))
         weights = _weights(example, match)
         evidence = _by_fused_codes(snapshot, example, weights, allowed)
-        _add_keypoints(evidence, agreements := agreeing.result(), weights)
+        _add_keypoints(evidence, agreements := by_keypoints.better_side(*agreeing), weights)
         if weights.patches:
-            _add_patches(evidence, snapshot, example, weights, voted.result())
+            _add_patches(evidence, snapshot, example, weights, voted.result(), beside)
     if weights is WHOLE and example.subject is not None:
         _prefer_own_scene(evidence, snapshot, example.subject)
     return evidence, agreements

@@ -81,27 +81,30 @@ def _matches(tables: Sequence[Table], encoder: KeypointEncoder, side: Side) -> H
 
 
 def search(
-    tables: Sequence[Table], encoder: KeypointEncoder, sides: Sequence[Side], aspects: np.ndarray
+    tables: Sequence[Table], encoder: KeypointEncoder, side: Side, aspects: np.ndarray
 ) -> dict[int, Agreement]:
     """Checks the most voted rows, and goes on for as long as they keep matching."""
     found: dict[int, Agreement] = {}
-    for side in sides:
-        if not len(side.vectors):
-            continue
-        hits = _matches(tables, encoder, side)
-        weights = hits.scores * side.weights[hits.features]
-        rarity = 1 / np.log2(2 + np.bincount(hits.features)[hits.features] / 4)
-        misses = 0
-        for rank, row in enumerate(multi_index.vote(hits.rows, weights * rarity)[0][:_MOST_CHECKED].tolist()):
-            if rank >= _LEAST_CHECKED and misses >= _MISSES_IN_A_ROW:
-                break
-            mine = slice(*np.searchsorted(hits.rows, [row, row + 1]))
-            frames = unpack_geometry(hits.payloads[mine], aspects[row])
-            agreement = side.agreement(hits.features[mine], frames, weights[mine])
-            misses = 0 if agreement.inliers >= VERIFIED_INLIERS // 2 + 1 else misses + 1
-            if row not in found or agreement.support > found[row].support:
-                found[row] = agreement
+    if not len(side.vectors):
+        return found
+    hits = _matches(tables, encoder, side)
+    weights = hits.scores * side.weights[hits.features]
+    rarity = 1 / np.log2(2 + np.bincount(hits.features)[hits.features] / 4)
+    misses = 0
+    for rank, row in enumerate(multi_index.vote(hits.rows, weights * rarity)[0][:_MOST_CHECKED].tolist()):
+        if rank >= _LEAST_CHECKED and misses >= _MISSES_IN_A_ROW:
+            break
+        mine = slice(*np.searchsorted(hits.rows, [row, row + 1]))
+        frames = unpack_geometry(hits.payloads[mine], aspects[row])
+        found[row] = side.agreement(hits.features[mine], frames, weights[mine])
+        misses = 0 if found[row].inliers >= VERIFIED_INLIERS // 2 + 1 else misses + 1
     return found
+
+
+def better_side(plain: dict[int, Agreement], mirrored: dict[int, Agreement]) -> dict[int, Agreement]:
+    return plain | {
+        row: its for row, its in mirrored.items() if row not in plain or its.support > plain[row].support
+    }
 
 
 def compare(detail: bytes, aspect: float, encoder: KeypointEncoder, sides: Sequence[Side]) -> list[Agreement]:

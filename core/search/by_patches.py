@@ -1,6 +1,7 @@
 """Finds a thing by the network's patch tokens: also one without texture, or seen from another side."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
@@ -107,16 +108,23 @@ def _heat(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count: in
     return np.bincount(spots, weights.ravel(), count * GRID**2).reshape(count, GRID**2).astype(np.float32)
 
 
-def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray) -> PatchMatch:
-    """Each query patch takes its best match among all of a photo's patches."""
+def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray, helper: Executor) -> PatchMatch:
+    """Half of the work is the helper's, since the search's other threads have ended by now."""
     codes = snapshot.quick.fine("patches", rows)
+    later = helper.submit(_match, views, codes[(len(rows) + 1) // 2 :])
+    halves = _match(views, codes[: (len(rows) + 1) // 2]), later.result()
+    return PatchMatch(*map(np.concatenate, zip(*halves, strict=True)))
+
+
+def _match(views: Sequence[View], codes: np.ndarray) -> PatchMatch:
+    """Each query patch takes its best match among all of a photo's patches."""
     patches = PatchEncoder.shipped().decode(codes.reshape(-1, codes.shape[-1]))
     scores, heats = [], []
     for view in views:
-        likeness = (view.vectors @ patches.T).reshape(len(view.vectors), len(rows), GRID**2)
+        likeness = (view.vectors @ patches.T).reshape(len(view.vectors), len(codes), GRID**2)
         places = likeness.argmax(axis=2)
         best = np.maximum(np.take_along_axis(likeness, places[..., None], axis=2)[..., 0], 0)
-        heat = _heat(np.arange(len(rows)), places, best**3 * view.weights[:, None], len(rows))
+        heat = _heat(np.arange(len(codes)), places, best**3 * view.weights[:, None], len(codes))
         if view.compact:
             heat = heat * _NEARNESS[(heat @ _NEARNESS).argmax(axis=1)]
         scores.append(heat.sum(axis=1))
