@@ -7,6 +7,8 @@ import gettext
 import os
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 import resources
@@ -41,6 +43,16 @@ def folder_text(folder: Path) -> str:
 
 def name_text(path: Path) -> str:
     return path_text(path.name or path)
+
+
+def distinct_names(paths: Collection[Path]) -> dict[Path, str]:
+    """Namesakes get as many of their parents' names as it takes to tell them apart."""
+    endings = Counter(path.parts[start:] for path in paths for start in range(len(path.parts)))
+    names = {}
+    for path in paths:
+        own = (start for start in reversed(range(len(path.parts))) if endings[path.parts[start:]] == 1)
+        names[path] = path_text(Path(*path.parts[next(own, 0) :]))
+    return names
 
 
 def source_text(source: Path | bytes) -> str:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from core.library.folders import Folder
 from core.search.parser import folder_filter
 from core.search.query import Query
-from desktop_app.state.wording import name_text, path_text, tr
+from desktop_app.state.wording import distinct_names, name_text, path_text, tr
 from desktop_app.window.browse.photo_commands import open_files
 from desktop_app.window.parts import Parts
 from desktop_app.window.shell.entry_list import Entry
@@ -39,8 +39,10 @@ class FolderEntries(QObject):
         parts.overview.changed.connect(self._look, Qt.ConnectionType.SingleShotConnection)
 
     def entries(self) -> Iterator[Entry]:
-        for folder in self._parts.overview.folders:
-            yield self._root(folder)
+        folders = self._parts.overview.folders
+        names = distinct_names([folder.path for folder in folders])
+        for folder in folders:
+            yield replace(self._root(folder), text=names[folder.path])
             yield from self._within.get(folder.path, ())
 
     def _look(self) -> None:

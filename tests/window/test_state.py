@@ -24,7 +24,7 @@ from desktop_app.state.selection import Selection
 from desktop_app.state.sheet import Sheet
 from desktop_app.state.summaries import advice_text, progress_text, unstudied_text
 from desktop_app.state.viewport import Viewport
-from desktop_app.state.wording import path_text
+from desktop_app.state.wording import distinct_names, path_text
 
 SHAPES = np.array([(4000, 3000), (3000, 4000), (1600, 900), (500, 500), (9000, 1000), (100, 2000)])
 
@@ -170,6 +170,11 @@ def test_a_search_by_picture_says_how_many_photos_lack_their_details():
 @pytest.mark.skipif(sys.platform == "win32", reason="names on Windows are never bytes")
 def test_odd_names_become_one_readable_line():
     assert path_text(Path(os.fsdecode(b"cafe\xcc\x81\n\xe9.jpg"))) == "caf\u00e9 \ufffd.jpg"
+
+
+def test_folders_of_one_name_are_told_apart():
+    names = {"/a/x/DCIM": "a/x/DCIM", "/b/x/DCIM": "b/x/DCIM", "/b/y/DCIM": "y/DCIM", "/b/Scans": "Scans"}
+    assert distinct_names(list(map(Path, names))) == {Path(path): str(Path(names[path])) for path in names}
 
 
 def test_the_window_loads_nothing_heavy_and_its_state_no_qt():
