@@ -6,8 +6,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from typing import Any
 
 _NICENESS = 10
@@ -21,13 +22,27 @@ class Child:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=_run, args=(main, theirs, *arguments), daemon=True)
-        with theirs:
+        with theirs, _ctrl_c_held_back():
             self.process.start()
 
     def stop(self) -> None:
         self.process.kill()
         self.process.join(0.5)  # One that is stuck in a hung mount dies only when the mount lets go.
         self.connection.close()
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A child inherits this, and so is safe until it has got far enough to ignore the signal."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Its start would let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _run(main: Callable[..., None], connection: Any, *arguments: object) -> None:

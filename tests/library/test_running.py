@@ -2,9 +2,11 @@
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
+from multiprocessing.connection import Connection
 from types import SimpleNamespace
 
 import psutil
@@ -18,6 +20,7 @@ from core.errors import LookalikeError
 from core.features.network import ImageTower
 from core.indexing import watching
 from core.indexing.capacity import default_workers
+from core.indexing.children import Child
 from core.library.mounts import is_on_network
 from core.photos.decode import decode
 from core.progress import Stage
@@ -31,7 +34,10 @@ def add_slow_pictures(album, spy, count):
         spy.fault(picture(album / f"slow{seed}.jpg", 100 + seed).name, "slow")
 
 
-def test_the_passes_report_progress_and_the_model_fills_in_what_waited_for_it(library, home, album, models):
+def test_the_passes_report_progress_and_the_model_fills_in_what_waited_for_it(
+    library, home, album, models, monkeypatch
+):
+    monkeypatch.setattr("core.meter.REPORT_SECONDS", 0)
     assert library.photos.status().pending == 5
     before = work(library)
     picture(album / "new.jpg", 10)
@@ -230,3 +236,15 @@ import faiss
 print({pool["num_threads"] for pool in threadpoolctl.threadpool_info()})
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "{1}"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_child_outlives_ctrl_c_from_its_first_moment(request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    child = Child(Connection.send, "started")
+    request.addfinalizer(child.stop)
+    while not child.connection.poll(0.001):
+        os.kill(child.process.pid, signal.SIGINT)
+    assert child.connection.recv() == "started"
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
