@@ -63,7 +63,7 @@ def _shrunk(grey: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
     to_pixels = np.array(
         [[length * size[0] / width, 0, -0.5], [0, length * size[1] / height, -0.5], [0, 0, 1]]
     )
-    if scale < 1 / 3:  # Halving has a much quicker path than other scales.
+    if scale < 1 / 3 and min(height, width) > 1:  # Halving has a much quicker path than other scales.
         grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32), to_pixels
 
