@@ -57,14 +57,14 @@ def kill(process: subprocess.Popen[bytes]) -> int:
     process.kill()
     process.wait()
     deadline = time.monotonic() + 5
-    while (left := list(filter(_is_running, children))) and time.monotonic() < deadline:
+    while (left := list(filter(is_running, children))) and time.monotonic() < deadline:
         time.sleep(0.01)
     for child in left:
         child.kill()
     return len(left)
 
 
-def _is_running(process: psutil.Process) -> bool:
+def is_running(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False

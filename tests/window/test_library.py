@@ -11,6 +11,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 
 from core.errors import LookalikeError
+from core.indexing.pool import Pool
 from core.library.writer_lock import writer_lock
 from core.progress import Stage
 from core.search.duplicates import Group
@@ -27,7 +28,11 @@ def few(tmp_path, photo_of):
     return folder
 
 
-def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(engine, open_window, few, photo_of):
+def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(
+    engine, open_window, few, photo_of, monkeypatch
+):
+    go_on, has_room = threading.Event(), Pool.has_room  # A pause lets the photos in hand be finished.
+    monkeypatch.setattr(Pool, "has_room", lambda pool, left: go_on.is_set() and has_room(pool, left))
     (few / "film.mp4").write_bytes(b"video")
     user = open_window(engine)
     assert user.stage.welcome.isVisible() and not user.window.field.isVisible()
@@ -46,6 +51,7 @@ def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(engine, ope
     user.push("Stop")
     user.wait(status.go_on.isVisible)
     assert user.results.placard.title.text() == "Reading has stopped"
+    go_on.set()
     user.push("Continue")
     user.wait_until_read(2)
     user.wait(lambda: len(user.shown) == 2)

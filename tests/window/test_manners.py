@@ -12,6 +12,7 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
+from benchmarks.kills import is_running
 from desktop_app.window.settings import SettingsDialog
 from desktop_app.window.shell.single_instance import Reception, hand_over
 from desktop_app.window.shell.unexpected import UnexpectedErrors
@@ -134,7 +135,4 @@ def test_the_launched_app_adds_a_handed_folder_and_closes_while_reading_it(qtbot
             app.send_signal(signal.SIGTERM)
         assert app.wait(60) == 0
     assert workers
-    qtbot.waitUntil(
-        lambda: not any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers),
-        timeout=30_000,
-    )
+    qtbot.waitUntil(lambda: not any(map(is_running, workers)), timeout=30_000)
