@@ -2,11 +2,12 @@
 
 import os
 import shutil
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ class FileActions:
 
     def plan_trash(self, ids: Iterable[int]) -> TrashPlan:
         """Changes nothing. It looks at the disk, which may hold photos that the catalogue has not met yet."""
-        photos, refusals = self._look_up(ids)
+        photos, refusals = self._look_up(dict.fromkeys(ids))
         accepted: list[Photo] = []
         states: dict[Path, os.stat_result] = {}
         for folder, group in _by_folder(photos).items():
@@ -78,7 +79,7 @@ class FileActions:
 
     def trash(self, plan: TrashPlan, keep_ids: Iterable[int] = ()) -> list[Failure]:
         """Moves nothing unless every photo in keep_ids is sound. Never moves a file that the plan lacks."""
-        kept, unsound = self._look_up(keep_ids)
+        kept, unsound = self._look_up(dict.fromkeys(keep_ids))
         going = {(state.st_dev, state.st_ino) for state in plan.states.values()}
         photos_in = cache(_photos_in)
         unsound += [Failure(photo.path, flaw) for photo in kept if (flaw := _flaw(photo, going, photos_in))]
@@ -125,28 +126,28 @@ class FileActions:
             raise LookalikeError(f"Can't copy to {folder}: there is no such folder.")
         if library := foreign_library(Path(os.path.realpath(folder), "copy")):
             raise LookalikeError(f"Can't copy to {folder}: {library.name} is another app's library.")
-        waiting, numbers = deque(dict.fromkeys(ids)), Counter[str]()
-        copies, failures = [], []
-        meter = Meter(Stage.COPY, on_progress)
-        meter.begin(len(waiting))
-        while waiting and not (control and control.cancelled):
-            photos, gone = self._look_up([waiting.popleft()])
-            failures += gone
-            for photo in photos:
-                for source, target in _free_targets(photo, folder, numbers).items():
-                    try:
-                        _copy(source, target)
-                        copies.append(target)
-                    except UnreadablePhoto as error:
-                        failures.append(Failure(source, error.reason))
-                        if source == photo.path:
-                            break
+        wanted, meter, control = dict.fromkeys(ids), Meter(Stage.COPY, on_progress), control or Control()
+        meter.begin(len(wanted))
+        # All at once, since photos may leave the library in the hours that their files take.
+        photos, failures = self._look_up(takewhile(lambda _: not control.cancelled, wanted))
+        left, copies, numbers = len(wanted) - len(failures), [], Counter[str]()
+        meter.advance(len(failures))
+        for photo in takewhile(lambda _: not control.cancelled, photos):
+            for source, target in _free_targets(photo, folder, numbers).items():
+                try:
+                    _copy(source, target)
+                    copies.append(target)
+                except UnreadablePhoto as error:
+                    failures.append(Failure(source, error.reason))
+                    if source == photo.path:
+                        break
+            left -= 1
             meter.advance(1)
-        return Copied(copies, failures, len(waiting))
+        return Copied(copies, failures, left)
 
     def _look_up(self, ids: Iterable[int]) -> tuple[list[Photo], list[Failure]]:
         photos, failures = [], []
-        for photo_id in dict.fromkeys(ids):
+        for photo_id in ids:
             try:
                 photos.append(self._photos.get(photo_id))
             except LookalikeError:

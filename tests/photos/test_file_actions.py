@@ -176,6 +176,19 @@ def test_copying_never_overwrites_and_keeps_companions_together(files, index, al
         files.copy_to(ids, tmp_path / "nowhere")
 
 
+def test_photos_that_leave_the_library_during_a_copy_are_copied(
+    offline_engine, files, index, album, tmp_path, monkeypatch
+):
+    def remove_the_folder(progress):
+        if progress.done == 1:
+            offline_engine.folders.remove(album)
+
+    monkeypatch.setattr("core.meter.REPORT_SECONDS", 0)
+    copies, failures, left = files.copy_to(index("a.jpg", "b.jpg", "c.jpg"), tmp_path, remove_the_folder)
+    assert (names(copies), failures, left) == (["a.jpg", "b.jpg", "c.jpg"], [], 0)
+    assert offline_engine.photos.status().photos == 0
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_copy_that_does_not_fit_leaves_nothing_behind(files, index, tmp_path):
     import resource

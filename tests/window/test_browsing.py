@@ -205,9 +205,13 @@ def held_copy(user, tmp_path, monkeypatch):
 
 
 def test_a_copy_can_be_stopped_and_leaves_whole_files(user, held_copy, tmp_path):
+    user.press("Ctrl+E")
+    user.give_path(tmp_path.parent)
+    assert user.toast.startswith("Waiting for another job")
     user.push("Stop Copying")
     held_copy.set()
-    user.wait(lambda: user.toast.endswith("stopped with 11 photos left"))
+    user.wait(lambda: not user.window.services.lanes.files.busy)
+    assert user.toast.endswith("stopped with 11 photos left")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [user.shown[0].read_bytes()]
     assert not user.window.status.stop_copying.isVisible() and user.window.close()
 

@@ -44,6 +44,8 @@ class Copying(QObject):
             finally:
                 lane.post(lambda: self._end(job))
 
+        if lane.busy:
+            self._services.messages.say(tr("Waiting for another job to finish first…"))
         self._jobs.add(job)
         lane.commit(work, partial(self._report, folder))
 
@@ -56,6 +58,8 @@ class Copying(QObject):
         self._show(None)
 
     def _report(self, folder: Path, done: Copied) -> None:
+        if not (done.copies or done.failures):  # It was stopped before it began.
+            return
         count, name = len(done.copies), name_text(folder)
         text = plural("Copied {n} file to “{folder}”", "Copied {n} files to “{folder}”", count, folder=name)
         if done.left:
