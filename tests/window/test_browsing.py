@@ -8,12 +8,12 @@ from datetime import datetime
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QDrag, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from desktop_app.window.browse import grid
+from desktop_app.window.browse import grid, thumbnails
 from desktop_app.window.shell.arrivals import local_paths
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -84,6 +84,16 @@ def test_photos_come_by_date_and_new_ones_move_nothing_that_is_in_view(
     assert user.grid.rect_of(9) == place_on_screen
     album["cat"].unlink()
     user.wait(lambda: album["cat"] not in user.shown)
+
+
+def test_a_full_cache_never_drops_a_thumbnail_that_is_in_view(user, monkeypatch):
+    monkeypatch.setattr(thumbnails, "MOST_PIXELS", 3 * 50 * 50)
+    cache, ids = thumbnails.Thumbnails(user.window.services, user.window), user.gallery.ids.tolist()
+    for in_view in ([0, 1, 2], [0, 3], [0, 4, 5, 6, 7], [8]):  # The oldest stays; then more than fit.
+        cache.want({ids[place]: QSize(50, 50) for place in in_view})
+        user.settle()
+        assert not cache.missing
+    assert sum(cache.get(photo) is not None for photo in ids) == 3
 
 
 def test_a_large_cell_is_filled_from_the_original(user, photo_of):

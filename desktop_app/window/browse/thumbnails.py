@@ -97,8 +97,7 @@ class Thumbnails(QObject):
             self._forget(photo_id)
         self._cache[photo_id] = Thumbnail(QPixmap.fromImage(image), size, soft, offline)
         self._pixels += size.width() * size.height()
-        while self._pixels > MOST_PIXELS:
-            self._forget(next(iter(self._cache)))
+        self._make_room()
         if photo_id in self._visible:
             self._sharpen_if_due(photo_id)
             if not self.missing:
@@ -106,6 +105,14 @@ class Thumbnails(QObject):
                 self.arrived.emit()
             elif not self._gathering.isActive():
                 self._gathering.start()
+
+    def _make_room(self) -> None:
+        """One that is in view stays, since nothing would ask for it again."""
+        while self._pixels > MOST_PIXELS:
+            oldest = next((photo_id for photo_id in self._cache if photo_id not in self._visible), None)
+            if oldest is None:
+                return
+            self._forget(oldest)
 
     def _forget(self, photo_id: int) -> None:
         size = self._cache.pop(photo_id).size
