@@ -136,19 +136,22 @@ def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarra
 def _fuse(
     snapshot: Snapshot, example: Described, match: Match, allowed: np.ndarray
 ) -> tuple[Evidence, dict[int, Agreement]]:
-    """The network's two runs and the keypoints' two sides have a thread each; none reads the catalogue."""
+    """The network's two runs and the keypoints each have a thread. Only this one reads the catalogue.
+
+    The first to be free takes the mirrored keypoints: a thread of their own would hold 50 MB more.
+    """
     if match == Match.SUBJECT:
         return _by_fused_codes(snapshot, example, SUBJECT, allowed), {}
-    with ThreadPoolExecutor(4, "lookalike-example") as beside:
+    with ThreadPoolExecutor(3, "lookalike-example") as beside:
+        if example.tower and match == Match.OVERALL:
+            beside.submit(lambda: example.subject)  # If it fails there, it fails again where it is needed.
+            patch_tables = snapshot.quick.tables(allowed)
+            voted = beside.submit(lambda: by_patches.candidates(patch_tables, example.views))
         keypoint_tables, encoder = snapshot.detail.tables(allowed), KeypointEncoder.shipped()
         agreeing = beside.map(
             lambda side: by_keypoints.search(keypoint_tables, encoder, example.sides[side], snapshot.aspects),
             (0, 1),
         )
-        if example.tower and match == Match.OVERALL:
-            beside.submit(lambda: example.subject)  # If it fails there, it fails again where it is needed.
-            patch_tables = snapshot.quick.tables(allowed)
-            voted = beside.submit(lambda: by_patches.candidates(patch_tables, example.views))
         weights = _weights(example, match)
         evidence = _by_fused_codes(snapshot, example, weights, allowed)
         _add_keypoints(evidence, agreements := by_keypoints.better_side(*agreeing), weights)
