@@ -38,16 +38,17 @@ class Copying(QObject):
         self._folder, job = folder, Control()
         engine, lane = self._services.engine, self._services.lanes.files
 
-        def work() -> Copied:
+        def work() -> tuple[Copied, list[str]]:
             try:
-                return engine.files.copy_to(ids, folder, lambda now: lane.post(lambda: self._show(now)), job)
+                done = engine.files.copy_to(ids, folder, lambda now: lane.post(lambda: self._show(now)), job)
+                return done, failure_lines(done.failures)  # An unplugged disk can make very many.
             finally:
                 lane.post(lambda: self._end(job))
 
         if lane.busy:
             self._services.messages.say(tr("Waiting for another job to finish first…"))
         self._jobs.add(job)
-        lane.commit(work, partial(self._report, folder))
+        lane.commit(work, lambda outcome: self._report(folder, *outcome))
 
     def _show(self, progress: Progress | None) -> None:
         self.progress = progress
@@ -57,8 +58,8 @@ class Copying(QObject):
         self._jobs.remove(job)
         self._show(None)
 
-    def _report(self, folder: Path, done: Copied) -> None:
-        if not (done.copies or done.failures):  # It was stopped before it began.
+    def _report(self, folder: Path, done: Copied, failures: list[str]) -> None:
+        if not (done.copies or failures):  # It was stopped before it began.
             return
         count, name = len(done.copies), name_text(folder)
         text = plural("Copied {n} file to “{folder}”", "Copied {n} files to “{folder}”", count, folder=name)
@@ -66,9 +67,7 @@ class Copying(QObject):
             text = dotted(
                 text, plural("stopped with {n} photo left", "stopped with {n} photos left", done.left)
             )
-        if done.failures:
-            self._services.messages.tell(
-                tr("Not everything could be copied"), text, failure_lines(done.failures)
-            )
+        if failures:
+            self._services.messages.tell(tr("Not everything could be copied"), text, failures)
         else:
             self._services.messages.say(text)
