@@ -18,8 +18,8 @@ from desktop_app.window.browse.photo_commands import MOST_CARRIED
 from desktop_app.window.main_window import MainWindow
 
 WORDS = ("dog", "beach", "red shirt", "snow", "bicycle", "children", "mountain", "water", "crowd")
-# None is a concept's name, so each takes one or two runs of the network.
-OTHER_WORDS = ("girl", "puppies", "football", "old man", "strand", "dog in the snow", "kids on a swing")
+# None is a concept's name or in another list, so each takes one or two runs of the network.
+OTHER_WORDS = ("girl", "puppies", "sailors", "old man", "strand", "dog in the snow", "kids on a swing")
 WORDS_WHILE_INDEXING = ("boy", "grass", "football", "street", "woman", "rocks", "black dog", "pool", "trees")
 KEY_SECONDS = 0.2  # Sixty words a minute.
 FRAME_SECONDS = 1 / 60
