@@ -15,6 +15,7 @@ class Stage(StrEnum):
     QUICK = "quick"
     DETAIL = "detail"
     COPY = "copy"
+    COMPARE = "compare"  # Possible duplicates, on their originals.
 
 
 @dataclass(frozen=True)

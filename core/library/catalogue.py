@@ -17,7 +17,6 @@ CATALOGUE = "catalogue.sqlite"
 SET_ASIDE = "damaged-catalogue.sqlite"
 MOVED_TO = "moved-to"
 
-_SCHEMA = ("schema.sql", "tally.sql", "term_lists.sql", "labels.sql", "roster.sql")
 _DAMAGE_SEEN = "damage-seen"
 _CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked whole; a larger one as it is read.
 _WAIT_SECONDS = 30
@@ -246,7 +245,8 @@ def _create(folder: Path) -> None:
     path, draft = folder / CATALOGUE, folder / f"{CATALOGUE}.new"
     draft.unlink(missing_ok=True)
     draft.touch(0o600)
-    schema = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCHEMA)
+    files = sorted(Path(__file__).parent.glob("*.sql"), key=lambda file: (file.name != "schema.sql", file))
+    schema = "".join(file.read_text(encoding="utf-8") for file in files)
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
         db.executescript(
             "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = OFF;"

@@ -16,6 +16,7 @@ _STAGES = {
     Stage.SCAN: "Looking for photos",
     Stage.QUICK: "Reading photos",
     Stage.DETAIL: "Reading details",
+    Stage.COMPARE: "Comparing possible copies",
 }
 
 
