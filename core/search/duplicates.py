@@ -2,23 +2,27 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from core.library.catalogue import Catalogue
 from core.library.photos import Photo, Photos
 from core.library.snapshot import LibraryIndex, Snapshot
+from core.progress import Control, OnProgress
 from core.search import copy_pairs
+from core.search.picture_quality import Flaw
 
 _PAIRS_A_READ = 500  # SQLite's log grows for as long as a read lasts, so each is short.
 
 
 @dataclass(frozen=True)
 class Group:
-    photos: tuple[Photo, ...]  # The best copy first.
+    photos: tuple[Photo, ...]  # The best copy first. Each of the others is confirmed to be wholly in it.
     identical: frozenset[int]  # The ids of the others whose files are byte for byte the first's.
+    similar: tuple[Photo, ...] = ()  # They look like the first, but are not confirmed as its copies.
+    flaws: Mapping[int, tuple[Flaw, ...]] = field(default_factory=dict)  # By id, of those that have any.
 
 
 def _merit(photo: Photo) -> tuple[object, ...]:
@@ -57,7 +61,7 @@ class Duplicates:
         self._photos = Photos(catalogue)
         self._verdicts: dict[tuple[int, int, bool], bool] = {}  # By ids, whose pixels never change.
 
-    def groups(self) -> list[Group]:
+    def groups(self, on_progress: OnProgress | None = None, control: Control | None = None) -> list[Group]:
         """Newest first, without those that the user has chosen to keep whole."""
         copies = _Sets()
         with self._index.reading() as snapshot:
@@ -81,6 +85,10 @@ class Duplicates:
             )
             if not kept.issuperset(_digest_pairs([best, *others]))
         ]
+
+    def confirmed(self, keeper: Photo, other: Photo) -> bool:
+        """Whether all of the other's picture is in the keeper. It may read both files, which takes a while."""
+        return keeper.digest == other.digest
 
     def keep_all(self, ids: Iterable[int]) -> None:
         photos = [self._photos.get(photo_id) for photo_id in ids]
