@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
+from core.library.gathered import GatheredCopies, describe_copy
 from core.library.photos import Photo, Photos
 from core.library.system_trash import has_trash, move_to_trash
 from core.meter import Meter
@@ -53,6 +54,11 @@ class TrashPlan:
 class FileActions:
     def __init__(self, catalogue: Catalogue) -> None:
         self._photos = Photos(catalogue)
+        self._gathered = GatheredCopies(catalogue)
+
+    def gathered(self, photos: Iterable[Photo]) -> set[int]:
+        """The ids of those that Copy to Folder made."""
+        return self._gathered.among(photos)
 
     def plan_trash(self, ids: Iterable[int]) -> TrashPlan:
         """Changes nothing. It looks at the disk, which may hold photos that the catalogue has not met yet."""
@@ -137,6 +143,8 @@ class FileActions:
                 try:
                     _copy(source, target)
                     copies.append(target)
+                    if source == photo.path:
+                        self._gathered.record([describe_copy(source, target, photo.digest)])
                 except UnreadablePhoto as error:
                     failures.append(Failure(source, error.reason))
                     if source == photo.path:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from desktop_app.state.wording import path_text, plural, tr
@@ -17,14 +17,27 @@ def failure_lines(failures: Iterable[Failure]) -> list[str]:
 
 
 def move_to_trash(
-    services: Services, ids: Iterable[int], keep_ids: list[int], then: Callable[[], object]
+    services: Services,
+    ids: Iterable[int],
+    keep_ids: list[int],
+    then: Callable[[], object],
+    losses: Callable[[], Mapping[int, str]] | None = None,
 ) -> None:
-    """`keep_ids` are the copies that must prove sound before anything goes."""
+    """`keep_ids` are the copies that must prove sound before anything goes.
+
+    `losses` runs off the main thread, and says by photo id what only that file has.
+    """
     engine, messages = services.engine, services.messages
 
     def prepare() -> tuple[TrashPlan, list[str], list[str]]:
         plan = engine.files.plan_trash(ids)
-        return plan, [path_text(path) for path in plan.files], failure_lines(plan.refusals)
+        lost = losses() if losses else {}
+        notes = {photo.path: f": {lost[photo.id]}" for photo in plan.photos if lost.get(photo.id)}
+        return (
+            plan,
+            [path_text(path) + notes.get(path, "") for path in plan.files],
+            failure_lines(plan.refusals),
+        )
 
     def ask(plan: TrashPlan, lines: list[str], refusals: list[str]) -> None:
         if not plan.photos:
