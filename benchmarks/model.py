@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from core.engine import Engine
-from core.features.model_source import REPOSITORY, REVISION
+from core.features.model_list import SIGLIP
 from core.features.model_store import ModelStore
 
 
@@ -17,4 +17,4 @@ def fetched_model() -> ModelStore:
 def model_source(given: Path | None) -> Path:
     from huggingface_hub import snapshot_download
 
-    return given or Path(snapshot_download(REPOSITORY, revision=REVISION))
+    return given or Path(snapshot_download(SIGLIP.repository, revision=SIGLIP.revision))

@@ -27,16 +27,17 @@ from core.features.model_files import (
     TOKEN_TABLE,
     TOKENIZER,
     WEIGHTS,
-    earlier_versions,
     graph_file,
 )
-from core.features.model_source import REPOSITORY, REVISION, SOURCE_FILES, SourceFile
+from core.features.model_list import SIGLIP
+from core.features.model_source import Model, SourceFile
 from core.features.model_store import ModelStore, ModelUnavailable
 from core.features.network import TextTower
 from core.progress import Control, Stage
 
 CONTENT = {"words.json": random.Random(1).randbytes(3_000), "weights": random.Random(2).randbytes(600_000)}
 FILES = [SourceFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in CONTENT.items()]
+TOY = Model("toy", "toy-1", "makers/toy", "abc123", tuple(FILES))
 
 
 class HubHandler(BaseHTTPRequestHandler):
@@ -45,7 +46,7 @@ class HubHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
         folder, name = self.path.rsplit("/", 1)
-        if folder == f"/{REPOSITORY}/resolve/{REVISION}":
+        if folder == f"/{TOY.repository}/resolve/{TOY.revision}":
             self.send_response(302)
             self.send_header("Location", f"/storage/{name}")
             self.end_headers()
@@ -91,7 +92,7 @@ def hub(monkeypatch):
 def run(folder, on_progress=lambda _: None, control=None):
     """Whatever was fetched twice or thrown away, the progress ends at the total and never passes it."""
     done = []
-    download(FILES, folder, lambda now: (done.append(now.done), on_progress(now)), control or Control())
+    download(TOY, folder, lambda now: (done.append(now.done), on_progress(now)), control or Control())
     assert min(done) >= 0 and max(done) == done[-1] == 603_000
 
 
@@ -136,11 +137,11 @@ def test_a_killed_download_is_resumed_by_the_next_process(hub, tmp_path):
 import os, pathlib
 from core import meter
 from core.features import model_download
-from core.features.model_source import SourceFile
+from core.features.model_source import Model, SourceFile
 from core.progress import Control
 meter.REPORT_SECONDS = 0
 die = lambda report: report.done > 200_000 and os._exit(9)
-model_download.download({FILES!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
+model_download.download({TOY!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
     run(tmp_path)
@@ -291,10 +292,10 @@ def test_prepared_files_are_adopted_and_mend_an_incomplete_folder(tmp_path, othe
     assert os.listdir(other_store.folder) == [PREPARED_VERSION]
 
 
-def test_a_new_model_replaces_earlier_ones_and_nothing_else(tmp_path, other_store):
+def test_a_new_model_leaves_other_folders_alone(tmp_path, other_store):
     store = ModelStore(tmp_path / "mine")
-    others = {"siglip2-base-999", "siglip2-base-patch16-224", "holiday"}
-    for name in [*others, *earlier_versions()]:
+    others = {"siglip2-base-0", "siglip2-base-999", "siglip2-base-patch16-224", "holiday"}
+    for name in others:
         shutil.copytree(other_store.prepared, store.folder / name)
     store.adopt(other_store.folder)
     assert {path.name for path in store.folder.iterdir() if path.is_dir()} == {*others, PREPARED_VERSION}
@@ -337,7 +338,7 @@ def test_files_of_another_model_are_refused_and_left_alone(tmp_path):
 
 
 def test_a_read_only_copy_of_the_repository_is_prepared_elsewhere(tmp_path, monkeypatch):
-    for file in SOURCE_FILES:
+    for file in SIGLIP.sources:
         (tmp_path / file.name).touch()
     assert ModelStore(tmp_path).prepared.parent == tmp_path
     monkeypatch.setattr(os, "access", lambda *_: False)  # File modes don't hold root back.

@@ -1,4 +1,4 @@
-"""Downloads the model's published files: the only code in Lookalike that uses the network.
+"""Downloads a model's published files. Nothing else in Lookalike uses the network.
 
 huggingface_hub isn't used, since it starts a file anew in each process.
 """
@@ -6,28 +6,27 @@ huggingface_hub isn't used, since it starts a file anew in each process.
 import os
 import re
 import time
-from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
 
-from core.features.model_source import REPOSITORY, REVISION, ModelUnavailable, SourceFile, require_space
+from core.features.model_connection import get, open_client
+from core.features.model_source import Model, ModelUnavailable, SourceFile, require_space
 from core.meter import Meter
 from core.progress import Control, OnProgress, Stage
 
-CONNECT_SECONDS = 5
 RETRY_SECONDS = (0, 1, 2, 4)  # The waits after tries in a row that brought nothing.
 LONGEST_WAIT_SECONDS = 300  # The Hub counts requests over five minutes.
 
 
-def download(
-    files: Sequence[SourceFile], folder: Path, on_progress: OnProgress, control: Control, spare_bytes: int = 0
-) -> None:
-    """Completes the files in the folder, going on from what is there, and verifies them."""
-    held = sum(_held(file, folder) for file in files)
-    left = sum(file.size for file in files) - held
-    folder.mkdir(exist_ok=True)
-    require_space(folder, left + spare_bytes)
+def download(model: Model, folder: Path, on_progress: OnProgress, control: Control) -> None:
+    """Completes the model's published files in the folder, going on from what is there, and verifies them."""
+    held = sum(_held(file, folder) for file in model.sources)
+    left = model.source_size - held
+    for file in model.sources:
+        (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
+    require_space(folder, left + model.prepared_size)
     meter = Meter(Stage.DOWNLOAD, on_progress, held)
     meter.begin(left)
     # The Hub's usual variables are honoured, for the sake of mirrors and slow proxies.
@@ -36,16 +35,14 @@ def download(
     if not timeout.isdecimal():
         raise ModelUnavailable(f"HF_HUB_DOWNLOAD_TIMEOUT must be a whole number of seconds, not {timeout!r}.")
     try:
-        with httpx2.Client(
-            base_url=f"{endpoint.rstrip('/')}/{REPOSITORY}/resolve/{REVISION}",
-            headers={"Accept-Encoding": "identity"},  # Ranges must count the file's own bytes.
-            timeout=httpx2.Timeout(int(timeout), connect=CONNECT_SECONDS),
-            follow_redirects=True,
-        ) as client:
-            for file in files:
+        base_url = f"{endpoint.rstrip('/')}/{model.repository}/resolve/{model.revision}"
+        with open_client(base_url, int(timeout)) as client:
+            for file in model.sources:
                 _complete(client, file, folder, meter, control)
     except httpx2.HTTPStatusError as error:
         answer = f"{error.response.status_code} {error.response.reason_phrase}"
+        if error.response.status_code == httpx2.codes.UNAUTHORIZED:
+            answer += ". Set HF_TOKEN to a token that it accepts"
         raise ModelUnavailable(f"The model can't be downloaded: {endpoint} answered {answer}.") from error
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         raise ModelUnavailable(
@@ -123,7 +120,7 @@ def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter
         if os.environ.get(variable, "").upper() in {"1", "ON", "YES", "TRUE"}:
             raise ModelUnavailable(f"The model can't be downloaded while {variable} is set.")
     start = file.bytes_in(folder)
-    with client.stream("GET", file.name, headers={"Range": f"bytes={start}-"} if start else {}) as response:
+    with closing(get(client, file.name, {"Range": f"bytes={start}-"} if start else {})) as response:
         response.raise_for_status()
         lost = 0
         if response.status_code != httpx2.codes.PARTIAL_CONTENT:

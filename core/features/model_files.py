@@ -1,4 +1,4 @@
-"""The names of the prepared model's files."""
+"""The names of SigLIP 2's prepared files."""
 
 PREPARED_VERSION = "siglip2-base-1"
 
@@ -10,11 +10,6 @@ WEIGHTS = "weights.bin"
 TOKEN_TABLE = "tokens.npy"
 TEXT_ENDS = "text-ends.npy"
 TOKENIZER = "tokenizer.model"
-
-
-def earlier_versions() -> list[str]:
-    name, _, number = PREPARED_VERSION.rpartition("-")
-    return [f"{name}-{earlier}" for earlier in range(int(number))]
 
 
 def graph_file(part: str, recipe: str) -> str:

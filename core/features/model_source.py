@@ -1,14 +1,12 @@
-"""The published files that the network is built from, pinned by revision and checksum."""
+"""What a model declares: its published files, pinned by revision and checksum, and how it is prepared."""
 
 import hashlib
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import LookalikeError
-
-REPOSITORY = "google/siglip2-base-patch16-224"
-REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 
 
 class ModelUnavailable(LookalikeError):
@@ -44,11 +42,35 @@ class SourceFile:
             return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
 
 
-SOURCE_FILES = (
-    SourceFile(
-        "tokenizer.model", 4_241_003, "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2"
-    ),
-    SourceFile(
-        "model.safetensors", 1_500_800_904, "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"
-    ),
-)
+OnStep = Callable[[int, int], None]  # Takes the steps that are done, and their total.
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """How a model's published files become the files that the app runs."""
+
+    run: Callable[[Path, Path, OnStep], None]  # Reads the first folder and fills the second.
+    files: tuple[str, ...]
+    size: int  # In bytes, with some room to spare.
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    prepared_version: str  # The name of its folder in the store. Change it when the prepared files change.
+    repository: str  # On Hugging Face.
+    revision: str
+    sources: tuple[SourceFile, ...]
+    preparation: Preparation | None = None  # Without one, the published files are used as they are.
+
+    @property
+    def prepared_files(self) -> tuple[str, ...]:
+        return self.preparation.files if self.preparation else tuple(file.name for file in self.sources)
+
+    @property
+    def prepared_size(self) -> int:
+        return self.preparation.size if self.preparation else self.source_size
+
+    @property
+    def source_size(self) -> int:
+        return sum(file.size for file in self.sources)

@@ -35,7 +35,7 @@ def fetch(context: typer.Context, as_json: AsJson = False) -> None:
 def adopt(
     context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="FOLDER")], as_json: AsJson = False
 ) -> None:
-    """Take the model from a copy of its repository, or from another model folder."""
+    """Take whichever models a folder has: a copy of a repository, or another model folder."""
     from desktop_app.cli.progress import showing_progress
 
     model = open_engine(context).model
