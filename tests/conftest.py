@@ -31,7 +31,7 @@ PHOTO_SOURCES = {
 
 
 def pytest_configure(config):
-    """Runs before the tests are imported, since Send2Trash looks for the trash when it is imported."""
+    """Runs before the tests are imported, so that nothing they load sees the user's own folders."""
     from PySide6.QtCore import QSettings
 
     home = Path(tempfile.mkdtemp(prefix="lookalike-tests-"))

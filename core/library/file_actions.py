@@ -1,31 +1,30 @@
-"""What the user may do to photos' files: move them to the trash, and copy them."""
+"""What the user may do to photos' files: move them to the trash, take them out again, and copy them."""
 
 import os
-import shutil
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+import time
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
-from core.library.gathered import GatheredCopies, describe_copy
+from core.library.copy_names import CopyNames
+from core.library.file_copy import copy_file
+from core.library.gathered import GatheredCopies, GatheredCopy, describe_copy
 from core.library.photos import Photo, Photos
-from core.library.system_trash import has_trash, move_to_trash
+from core.library.system_trash import MoveToTrash, move_to_freedesktop_trash, restore
+from core.library.trash_checks import FolderContents, directory_entries
+from core.library.trash_rows import Companions, companions_in, show_again
 from core.meter import Meter
-from core.photos.digest import file_digest
 from core.photos.errors import UnreadablePhoto, cause
-from core.photos.pairing import left_behind
 from core.photos.skipping import foreign_library
-from core.photos.source import opened
-from core.photos.walk import Found, walk
+from core.photos.walk import file_state
 from core.progress import Control, OnProgress, Stage
 
-_CHANGED = "it has changed since it was indexed"
+_RECORD_SECONDS = 10  # Between writes of the copies made so far. Each write also renews the backup.
 
 
 class Failure(NamedTuple):
@@ -41,9 +40,14 @@ class Copied(NamedTuple):
 
 @dataclass(frozen=True)
 class TrashPlan:
-    photos: tuple[Photo, ...] = ()
+    going: dict[Photo, list[Path]] = field(default_factory=dict)  # Each with the companions that go too.
     refusals: tuple[Failure, ...] = ()
     states: dict[Path, os.stat_result] = field(default_factory=dict)  # Of each file, when the plan was made.
+    keepers: dict[int, Companions | None] = field(default_factory=dict)  # By id, as they were then.
+
+    @property
+    def photos(self) -> tuple[Photo, ...]:
+        return tuple(self.going)
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -51,8 +55,29 @@ class TrashPlan:
         return tuple(sorted(self.states))
 
 
+@dataclass(frozen=True)
+class Trashed:
+    plan: TrashPlan
+    failures: list[Failure]
+    places: dict[Path, Path | None] = field(default_factory=dict)  # In the trash, if the system told them.
+
+    @property
+    def photos(self) -> list[Photo]:
+        return [photo for photo in self.plan.going if photo.path in self.places]
+
+    @property
+    def can_undo(self) -> bool:
+        return any(self.places.values())
+
+
+class Restored(NamedTuple):
+    photos: list[Photo]
+    failures: list[Failure]
+
+
 class FileActions:
     def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._photos = Photos(catalogue)
         self._gathered = GatheredCopies(catalogue)
 
@@ -60,65 +85,80 @@ class FileActions:
         """The ids of those that Copy to Folder made."""
         return self._gathered.among(photos)
 
-    def plan_trash(self, ids: Iterable[int]) -> TrashPlan:
-        """Changes nothing. It looks at the disk, which may hold photos that the catalogue has not met yet."""
+    def plan_trash(self, ids: Iterable[int], keep_ids: Iterable[int] = ()) -> TrashPlan:
+        """Changes nothing. `keep_ids` are the copies that must prove sound before anything goes."""
         photos, refusals = self._look_up(dict.fromkeys(ids))
-        accepted: list[Photo] = []
+        going: dict[Photo, list[Path]] = {}
         states: dict[Path, os.stat_result] = {}
         for folder, group in _by_folder(photos).items():
             try:
-                present = _photos_in(folder)
-                closed = _folder_refusal(folder)
-                reasons = {photo: closed or _refusal(photo, present) for photo in group}
-                going = [photo for photo in group if not reasons[photo]]
-                states |= {
-                    p: p.lstat() for p in (*(photo.path for photo in going), *_orphans(going, present))
-                }
+                contents = FolderContents(self._catalogue, folder)
+                reasons = contents.refusals(group)
+                accepted = contents.going_with([photo for photo in group if photo not in reasons])
+                states |= {p: p.lstat() for photo, others in accepted.items() for p in (photo.path, *others)}
+                going |= accepted
+                refusals += [Failure(photo.path, reason) for photo, reason in reasons.items()]
             except OSError as error:
-                refusals += [
-                    Failure(photo.path, "it is offline" if photo.offline else cause(error)) for photo in group
-                ]
-                continue
-            accepted += going
-            refusals += [Failure(photo.path, reason) for photo, reason in reasons.items() if reason]
-        return TrashPlan(tuple(accepted), tuple(refusals), states)
+                refusals += _out_of_reach(group, error)
+        keepers: dict[int, Companions | None] = dict.fromkeys(keep_ids)
+        for folder, group in _by_folder(self._look_up(keepers)[0]).items():
+            known = companions_in(self._catalogue, folder)
+            keepers |= {photo.id: known.get(photo.path.name) for photo in group}
+        return TrashPlan(going, tuple(refusals), states, keepers)
 
-    def trash(self, plan: TrashPlan, keep_ids: Iterable[int] = ()) -> list[Failure]:
-        """Moves nothing unless every photo in keep_ids is sound. Never moves a file that the plan lacks."""
-        kept, unsound = self._look_up(dict.fromkeys(keep_ids))
-        going = {(state.st_dev, state.st_ino) for state in plan.states.values()}
-        photos_in = cache(_photos_in)
-        unsound += [Failure(photo.path, flaw) for photo in kept if (flaw := _flaw(photo, going, photos_in))]
-        if unsound:
-            return [
-                Failure(path, f"nothing was trashed, as this copy can't be kept: {why}")
-                for path, why in unsound
-            ]
-
-        failures: list[Failure] = []
+    def trash(self, plan: TrashPlan, move_to_trash: MoveToTrash = move_to_freedesktop_trash) -> Trashed:
+        """Moves nothing unless every copy to keep is sound. Never moves a file that the plan lacks."""
+        if unsound := self._unsound_keepers(plan):
+            reason = "nothing was trashed, as this copy can't be kept"
+            return Trashed(plan, [Failure(path, f"{reason}: {why}") for path, why in unsound])
+        done = Trashed(plan, [])
 
         def move(path: Path) -> bool:
             try:
                 if _identity(path.lstat()) == _identity(plan.states[path]):
-                    move_to_trash(path)
+                    done.places[path] = move_to_trash(path)
                     return True
-                failures.append(Failure(path, "it changed after you were asked"))
+                done.failures.append(Failure(path, "it changed after you were asked"))
             except OSError as error:
-                failures.append(Failure(path, f"it can't be moved to the trash: {cause(error)}"))
+                done.failures.append(Failure(path, f"it can't be moved to the trash: {cause(error)}"))
             return False
 
-        for folder, group in _by_folder(plan.photos).items():
+        for folder, group in _by_folder(plan.going).items():
             try:
-                present = _photos_in(folder)
+                contents = FolderContents(self._catalogue, folder)
             except OSError as error:
-                failures += [Failure(photo.path, cause(error)) for photo in group]
+                done.failures.extend(_out_of_reach(group, error))
                 continue
             gone = [photo for photo in group if move(photo.path)]
-            for companion in _orphans(gone, present):
-                if companion in plan.states:
-                    move(companion)
+            planned = {path for photo in gone for path in plan.going[photo]}
+            for companion in contents.unneeded(planned, gone):
+                move(companion)
             self._photos.hide(photo.id for photo in gone)
-        return failures
+        return done
+
+    def undo_trash(self, trashed: Trashed) -> Restored:
+        """A companion comes back only with its photo, lest it join another file that has taken the name."""
+        places, failures = dict(trashed.places), []
+
+        def put_back(path: Path) -> bool:
+            place = places.pop(path)
+            try:
+                if place and os.path.lexists(place) and _is_unchanged(place, trashed.plan.states[path]):
+                    restore(place, path)
+                    return True
+                failures.append(Failure(path, "it can't be found in the trash"))
+            except OSError as error:
+                failures.append(Failure(path, f"it stays in the trash: {cause(error)}"))
+            return False
+
+        back = []
+        for photo in trashed.photos:
+            if put_back(photo.path):
+                back.append(photo)
+                for companion in places.keys() & trashed.plan.going[photo]:
+                    put_back(companion)
+        show_again(self._catalogue, (photo.id for photo in back))
+        return Restored(back, failures)
 
     def copy_to(
         self,
@@ -128,30 +168,45 @@ class FileActions:
         control: Control | None = None,
     ) -> Copied:
         """Once `control` is cancelled, it ends after the photo that it is at."""
-        if not os.path.isdir(folder):
-            raise LookalikeError(f"Can't copy to {folder}: there is no such folder.")
-        if library := foreign_library(Path(os.path.realpath(folder), "copy")):
-            raise LookalikeError(f"Can't copy to {folder}: {library.name} is another app's library.")
+        names = _names_in(folder)
         wanted, meter, control = dict.fromkeys(ids), Meter(Stage.COPY, on_progress), control or Control()
         meter.begin(len(wanted))
         # All at once, since photos may leave the library in the hours that their files take.
         photos, failures = self._look_up(takewhile(lambda _: not control.cancelled, wanted))
-        left, copies, numbers = len(wanted) - len(failures), [], Counter[str]()
+        left, copies = len(wanted) - len(failures), []
+        unrecorded: list[GatheredCopy] = []
+        recorded_at = time.monotonic()
         meter.advance(len(failures))
         for photo in takewhile(lambda _: not control.cancelled, photos):
-            for source, target in _free_targets(photo, folder, numbers).items():
+            for source, target in names.claim(photo).items():
                 try:
-                    _copy(source, target)
+                    state = copy_file(source, target)
                     copies.append(target)
                     if source == photo.path:
-                        self._gathered.record([describe_copy(source, target, photo.digest)])
+                        unrecorded.append(describe_copy(photo, target, state))
                 except UnreadablePhoto as error:
                     failures.append(Failure(source, error.reason))
                     if source == photo.path:
                         break
+            if time.monotonic() - recorded_at > _RECORD_SECONDS:
+                self._gathered.record(unrecorded)
+                unrecorded, recorded_at = [], time.monotonic()
             left -= 1
             meter.advance(1)
+        self._gathered.record(unrecorded)
         return Copied(copies, failures, left)
+
+    def _unsound_keepers(self, plan: TrashPlan) -> list[Failure]:
+        kept, unsound = self._look_up(plan.keepers)
+        going = directory_entries(plan.states) if kept else set()
+        for folder, group in _by_folder(kept).items():
+            try:
+                contents = FolderContents(self._catalogue, folder)
+                flaws = ((photo.path, contents.flaw(photo, plan.keepers[photo.id], going)) for photo in group)
+                unsound += [Failure(path, flaw) for path, flaw in flaws if flaw]
+            except OSError as error:
+                unsound += _out_of_reach(group, error)
+        return unsound
 
     def _look_up(self, ids: Iterable[int]) -> tuple[list[Photo], list[Failure]]:
         photos, failures = [], []
@@ -171,91 +226,25 @@ def _by_folder(photos: Iterable[Photo]) -> dict[Path, list[Photo]]:
     return groups
 
 
-def _photos_in(folder: Path) -> dict[Path, Found]:
-    listing = next(walk(folder))
-    if listing.error:
-        raise OSError(listing.error)
-    return {Path(found.path): found for found in listing.photos}
-
-
-def _orphans(going: Collection[Photo], present: dict[Path, Found]) -> list[Path]:
-    if not going:
-        return []
-    companions = {path.name: [name for name, *_ in found.companions] for path, found in present.items()}
-    folder = next(iter(going)).path.parent
-    return [folder / name for name in left_behind(companions, {photo.path.name for photo in going})]
-
-
-def _folder_refusal(folder: Path) -> str | None:
-    if library := foreign_library(Path(os.path.realpath(folder), "photo")):
-        return f"it is inside {library.name}, another app's library; delete it in that app"
-    if not has_trash(folder):
-        return "there is no trash for its disk"
-    return None if os.access(folder, os.W_OK) else "its folder may not be changed"
-
-
-def _refusal(photo: Photo, present: dict[Path, Found]) -> str | None:
-    raws = (raw for partner in present.values() for raw in partner.raws_alone())
-    found = present.get(photo.path) or next((raw for raw in raws if Path(raw.path) == photo.path), None)
-    if photo.offline:
-        return "it is offline"
-    if found is None:
-        return "it is no longer there"
-    if found.online_only:
-        return "it is only in the cloud"
-    return _CHANGED if (found.size, found.mtime_ns) != (photo.size, photo.mtime_ns) else None
-
-
-def _flaw(
-    photo: Photo, going: Collection[tuple[int, int]], photos_in: Callable[[Path], dict[Path, Found]]
-) -> str | None:
-    """Why this photo can't stand in for the files with these devices and inodes."""
-    try:
-        if photo.path.is_symlink():
-            return "it is only a link"
-        if reason := _refusal(photo, photos_in(photo.path.parent)):
-            return reason
-        state = photo.path.stat()
-        if (state.st_dev, state.st_ino) in going:
-            return "it is the same file as one to be trashed"
-        return _CHANGED if file_digest(photo.path) != photo.digest else None
-    except UnreadablePhoto as error:
-        return error.reason
-    except OSError as error:
-        return "it is offline" if photo.offline else cause(error)
+def _out_of_reach(photos: list[Photo], error: OSError) -> list[Failure]:
+    return [Failure(photo.path, "it is offline" if photo.offline else cause(error)) for photo in photos]
 
 
 def _identity(state: os.stat_result) -> tuple[int, ...]:
     return state.st_dev, state.st_ino, state.st_size, state.st_mtime_ns
 
 
-def _free_targets(photo: Photo, folder: Path, numbers: Counter[str]) -> dict[Path, Path]:
-    """For the photo and its companions. Where a name is taken, all of them get the same number."""
-    sources, name = (photo.path, *photo.companions), photo.path.name
-    while True:
-        numbers[name] += 1
-        targets = {source: folder / _numbered(source, photo.path.stem, numbers[name]) for source in sources}
-        if not any(map(os.path.lexists, targets.values())):
-            return targets
+def _is_unchanged(place: Path, before: os.stat_result) -> bool:
+    """Not by inode, which a move changes on FAT."""
+    return file_state(place.lstat())[:2] == file_state(before)[:2]
 
 
-def _numbered(source: Path, photo_stem: str, number: int) -> str:
-    """a.jpg and a.jpg.xmp become a (2).jpg and a (2).jpg.xmp, and so stay together."""
-    if number == 1:
-        return source.name
-    cut = len(photo_stem if source.name.lower().startswith(photo_stem.lower()) else source.stem)
-    return f"{source.name[:cut]} ({number}){source.name[cut:]}"
-
-
-def _copy(source: Path, target: Path) -> None:
-    with opened(source) as original:
-        copy = target.open("xb")  # Fails rather than overwrite a file that has appeared just now.
-        try:
-            with copy:
-                shutil.copyfileobj(original, copy)
-        except BaseException:
-            target.unlink()
-            raise
-        state = source.stat()
-    with suppress(OSError):  # Some disks keep no times; the copy is good without.
-        os.utime(target, ns=(state.st_atime_ns, state.st_mtime_ns))
+def _names_in(folder: Path) -> CopyNames:
+    if not os.path.isdir(folder):
+        raise LookalikeError(f"Can't copy to {folder}: there is no such folder.")
+    if library := foreign_library(Path(os.path.realpath(folder), "copy")):
+        raise LookalikeError(f"Can't copy to {folder}: {library.name} is another app's library.")
+    try:
+        return CopyNames(folder)
+    except OSError as error:
+        raise LookalikeError(f"Can't copy to {folder}: {cause(error)}.") from error

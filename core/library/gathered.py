@@ -10,6 +10,7 @@ import xxhash
 from core.library.catalogue import Catalogue
 from core.library.paths import loaded, stored
 from core.library.photos import Photo
+from core.photos.digest import file_digest
 from core.photos.walk import file_state
 
 
@@ -23,10 +24,12 @@ class GatheredCopy(NamedTuple):
     source: bytes
 
 
-def describe_copy(source: Path, copy: Path, digest: bytes) -> GatheredCopy:
-    state = copy.stat()
-    *_, ctime_ns = file_state(state)
-    return GatheredCopy(digest, stored(copy), str(state.st_ino), ctime_ns, _name_hash(source))
+def describe_copy(source: Photo, copy: Path, state: os.stat_result) -> GatheredCopy:
+    """`state` is the copy's. The copy is read only if its source may have changed since it was indexed."""
+    size, mtime_ns, ctime_ns = file_state(state)
+    digest = source.digest if (size, mtime_ns) == (source.size, source.mtime_ns) else file_digest(copy)
+    path = stored(os.path.realpath(copy))
+    return GatheredCopy(digest, path, str(state.st_ino), ctime_ns, _name_hash(source.path))
 
 
 class GatheredCopies:

@@ -35,6 +35,7 @@ def command_table(window: MainWindow) -> list[Menu]:
     services, searches, gallery, folders = parts.services, parts.searches, parts.gallery, parts.folders
     teaching, indexing, preferences = parts.teaching, parts.indexing, services.preferences
     on_photos = (stage.grid, stage.viewer.picture)
+    services.messages.undo_changed.connect(lambda: window.menus.update())
 
     def started() -> bool:
         return stage.page is not stage.welcome
@@ -79,6 +80,9 @@ def command_table(window: MainWindow) -> list[Menu]:
             Command("quit", tr("&Quit"), window.close, ["Ctrl+Q", "Ctrl+W"], role=Role.QuitRole),
         ]),
         Menu(tr("&Edit"), [
+            Command("undo", tr("&Undo Move to Trash"), services.messages.undo, [Standard.Undo],
+                    lambda: services.messages.can_undo),
+            None,
             Command("copy", tr("&Copy"), photos.copy, [Standard.Copy], selected),
             Command("copy_paths", tr("Copy Pa&ths"), photos.copy_paths, ["Ctrl+Shift+C"], selected),
             Command("paste", tr("&Paste and Search"), parts.arrivals.paste, [Standard.Paste]),

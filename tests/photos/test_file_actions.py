@@ -1,11 +1,16 @@
 import os
 import shutil
+import stat
+import subprocess
 import sys
+import tempfile
 import zlib
+from pathlib import Path
 
 import pytest
 
 from core.errors import LookalikeError
+from core.photos.walk import walk
 from tests.photos.samples import dng, encode, scene, xmp
 
 
@@ -30,7 +35,11 @@ def index(offline_engine, album):
             path.parent.mkdir(parents=True, exist_ok=True)
             if not os.path.lexists(path):
                 picture = encode(scene(64 + zlib.crc32(os.fsencode(path.name)) % 64, 64))
-                path.write_bytes({".dng": dng(), ".xmp": xmp(), ".mov": b"film"}.get(path.suffix, picture))
+                path.write_bytes(
+                    {".dng": dng(), ".xmp": xmp(), ".mov": b"film", ".mp": b"film", ".json": b"{}"}.get(
+                        path.suffix.lower(), picture
+                    )
+                )
                 os.utime(path, (1e9, 1e9))  # A fresh file may still be being copied, and would be waited for.
         offline_engine.folders.add(album)
         offline_engine.indexer.run(quick=True, workers=1)
@@ -49,7 +58,7 @@ def test_a_photo_goes_with_its_companions(offline_engine, files, index, album, t
     *ids, _ = index(*going, "b.jpg")
     plan = files.plan_trash(ids * 2)
     assert (names(plan.files), plan.refusals, trash.exists()) == (going, (), False)
-    assert files.trash(plan) == []
+    assert files.trash(plan).failures == []
     assert (names(trash.iterdir()), names(album.iterdir())) == (going, ["b.jpg"])
     assert offline_engine.photos.status().photos == 1
     assert files.plan_trash(ids[:1]).refusals == ((album / "a.jpg", "it is no longer in the library"),)
@@ -80,7 +89,7 @@ def test_what_another_photo_needs_stays(files, index, album, trash):
     assert names(plan.files) == ["c.jpg", "d.jpg", "d.xmp"]
     (album / "d.tif").write_bytes(b"came after the plan, as did")
     (album / "d.jpg.xmp").write_bytes(b"this")
-    assert files.trash(plan) == []
+    assert files.trash(plan).failures == []
     assert names(trash.iterdir()) == ["c.jpg", "d.jpg"]
 
 
@@ -92,7 +101,7 @@ def test_a_file_that_changed_is_not_trashed(offline_engine, files, index, album,
     assert names(path for path, _ in plan.refusals) == ["c.jpg", "d.jpg"]
     (album / "a.jpg").write_bytes(b"edited after it")
     (album / "b.xmp").write_bytes(b"and so was this")
-    assert names(path for path, _ in files.trash(plan)) == ["a.jpg", "b.xmp"]
+    assert names(path for path, _ in files.trash(plan).failures) == ["a.jpg", "b.xmp"]
     assert names(trash.iterdir()) == ["b.jpg"]
     assert offline_engine.photos.find(album / "a.jpg")
 
@@ -102,7 +111,7 @@ def test_without_a_trash_nothing_is_deleted(files, index, album, trash):
     earlier = files.plan_trash(ids)
     trash.parent.touch()
     try:
-        plan, [failure] = files.plan_trash(ids), files.trash(earlier)
+        plan, [failure] = files.plan_trash(ids), files.trash(earlier).failures
     finally:
         trash.parent.unlink()
     assert (plan.files, plan.refusals) == ((), ((album / "a.jpg", "there is no trash for its disk"),))
@@ -120,7 +129,7 @@ def test_another_apps_library_is_left_alone(files, index, album, trash):
 
 def test_a_duplicate_goes_only_if_the_copy_to_keep_is_sound(files, index, album, trash):
     keep, copy = index("kept/a.jpg", "copy/a.jpg")
-    kept, plan = album / "kept/a.jpg", files.plan_trash([copy])
+    kept, plan = album / "kept/a.jpg", files.plan_trash([copy], [keep])
     saved = shutil.copy2(kept, album.parent / "saved")
 
     def rot():
@@ -131,7 +140,6 @@ def test_a_duplicate_goes_only_if_the_copy_to_keep_is_sound(files, index, album,
         "no longer there": lambda: None,
         "has changed": rot,
         "only a link": lambda: kept.symlink_to(album / "copy/a.jpg"),
-        "same file": lambda: kept.hardlink_to(album / "copy/a.jpg"),
         "only in the cloud": lambda: kept.with_name(".a.jpg.icloud").touch(),
         "no such file": lambda: shutil.rmtree(kept.parent),
         "same file as": lambda: kept.parent.symlink_to("copy"),
@@ -139,16 +147,123 @@ def test_a_duplicate_goes_only_if_the_copy_to_keep_is_sound(files, index, album,
     for reason, harm in harms.items():
         kept.unlink(missing_ok=True)
         harm()
-        [failure] = files.trash(plan, keep_ids=[keep])
+        [failure] = files.trash(plan).failures
         assert failure.path == kept and reason in failure.reason
-    assert files.trash(plan, keep_ids=[copy]) and files.trash(plan, keep_ids=[12345])
+    assert all(files.trash(files.plan_trash([copy], [other])).failures for other in (copy, 12345))
     assert not trash.exists()
 
     kept.parent.unlink()
     kept.parent.mkdir()
     shutil.copy2(saved, kept)
-    assert files.trash(plan, keep_ids=[keep]) == []
+    assert files.trash(plan).failures == []
     assert (names(trash.iterdir()), kept.exists()) == (["a.jpg"], True)
+
+
+def test_a_hard_link_goes_and_its_twin_stays(files, index, album, trash):
+    keep, keep_b, copy_b = index("kept/a.jpg", "kept/b.jpg", "copy/b.jpg")
+    (album / "copy/a.jpg").hardlink_to(album / "kept/a.jpg")
+    [link] = index("copy/a.jpg")
+    assert files.trash(files.plan_trash([link, copy_b], [keep, keep_b])).failures == []
+    assert names(trash.iterdir()) == names((album / "kept").iterdir()) == ["a.jpg", "b.jpg"]
+
+
+@pytest.mark.parametrize("reason", ["is no longer there", "has changed", "is the same file"])
+def test_the_copy_to_keep_must_still_have_its_companions(files, index, album, trash, reason):
+    keep, copy = index("kept/a.jpg", "kept/a.dng", "copy/a.jpg", "copy/a.dng")
+    plan, raw = files.plan_trash([copy], [keep]), album / "kept/a.dng"
+    raw.unlink()
+    if reason == "has changed":
+        raw.write_bytes(b"cut short")
+    elif reason == "is the same file":
+        raw.symlink_to(album / "copy/a.dng")
+    else:
+        index()  # The catalogue forgets the RAW file while the question is on the screen.
+    [failure] = files.trash(plan).failures
+    assert f"a.dng, which belongs to it, {reason}" in failure.reason and not trash.exists()
+
+
+def test_a_namesake_that_the_indexer_has_not_read_stays(files, index, album, trash):
+    ids = index("a.jpg", "b.jpg", "b.dng", "b.xmp")
+    (album / "a.dng").write_bytes(dng())
+    (album / "b.dng").write_bytes(dng() + b"another shot")
+    assert names(files.plan_trash(ids).files) == ["a.jpg", "b.jpg"]
+
+
+def test_a_read_only_file_is_refused_in_the_plan(files, index, album, trash):
+    ids = index("a.jpg", "b.jpg", "b.dng", "c.jpg")
+    for name in ("a.jpg", "b.dng"):
+        (album / name).chmod(0o444)
+    plan = files.plan_trash(ids)
+    assert names(plan.files) == ["c.jpg"]
+    assert [why for _, why in plan.refusals] == [
+        "it is read-only",
+        "b.dng, which belongs to it, is read-only",
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs to become another user")
+def test_another_users_files_are_protected():
+    ask = (
+        "import os, sys, pathlib; from core.library.system_trash import protection; os.setuid(65534);"
+        "print([protection(path) for path in sorted(pathlib.Path(sys.argv[1]).iterdir())])"
+    )
+    with tempfile.TemporaryDirectory() as shared:
+        os.chmod(shared, 0o1777)
+        for name, mode, owner in (("a", 0o644, 0), ("b", 0o666, 0), ("c", 0o644, 65534)):
+            Path(shared, name).touch()
+            Path(shared, name).chmod(mode)
+            os.chown(Path(shared, name), owner, -1)
+        answer = subprocess.check_output([sys.executable, "-c", ask, shared], text=True)
+    assert answer.strip() == str(["is read-only", "belongs to another user", None])
+
+
+@pytest.mark.parametrize("data_home", ["", "relative"])
+def test_an_unusable_data_home_means_the_usual_trash(
+    files, index, album, trash, tmp_path, monkeypatch, data_home
+):
+    ids = index("a b.jpg")
+    monkeypatch.chdir(album)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_DATA_HOME", data_home)
+    assert files.trash(files.plan_trash(ids)).failures == []
+    usual = tmp_path / "home/.local/share/Trash"
+    assert (names(album.iterdir()), names((usual / "files").iterdir())) == ([], ["a b.jpg"])
+    assert (usual / "info/a b.jpg.trashinfo").read_text().splitlines()[1] == f"Path={album}/a%20b.jpg"
+    assert stat.S_IMODE(usual.stat().st_mode) == 0o700
+
+
+def test_undo_puts_files_and_photos_back(offline_engine, files, index, album, trash):
+    made = [
+        "x/a.jpg",
+        "x/a.dng",
+        "x/a.xmp",
+        "y/a.jpg",
+        "y/" + "é" * 125 + ".jpg",
+        os.fsdecode(b"y/caf\xe9.jpg"),
+    ]
+    ids = index(*made)
+    before = {name: (album / name).read_bytes() for name in made}
+    trashed = files.trash(files.plan_trash(ids))
+    assert (trashed.failures, len(list(trash.iterdir())), offline_engine.photos.status().photos) == ([], 6, 0)
+    (album / "y").rmdir()
+    assert files.undo_trash(trashed).failures == []
+    assert {name: (album / name).read_bytes() for name in made} == before
+    assert not [path for path in trash.parent.rglob("*") if path.is_file()]
+    assert offline_engine.photos.status().photos == 4
+    assert offline_engine.photos.get(ids[0]).companions == (album / "x/a.dng", album / "x/a.xmp")
+    assert index(*made) == ids
+
+
+def test_undo_replaces_nothing_and_restores_no_stranger(files, index, album, trash):
+    trashed = files.trash(files.plan_trash(index("a.jpg", "a.xmp", "b.jpg", "c.jpg", "d.jpg")))
+    (album / "a.jpg").write_bytes(b"new")
+    (trash / "b.jpg").unlink()
+    (trash / "c.jpg").write_bytes(b"trashed by another app after the trash was emptied")
+    back, failures = files.undo_trash(trashed)
+    assert names(photo.path for photo in back) == ["d.jpg"]
+    assert names(path for path, _ in failures) == ["a.jpg", "b.jpg", "c.jpg"]
+    assert (names(album.iterdir()), (album / "a.jpg").read_bytes()) == (["a.jpg", "d.jpg"], b"new")
+    assert names(trash.iterdir()) == ["a.jpg", "a.xmp", "c.jpg"]
 
 
 def test_offline_photos_are_refused(offline_engine, files, index, album, trash):
@@ -201,3 +316,81 @@ def test_a_copy_that_does_not_fit_leaves_nothing_behind(files, index, tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert (copies, failures[0].reason, (tmp_path / "a.dng").exists()) == ([], "file too large", False)
+
+
+LONG = "a name that is too long for Takeout to keep whole "
+
+
+@pytest.mark.parametrize(
+    ("photo", "stranger"),
+    [
+        (["a.jpg"], "A.DNG"),
+        (["a.jpg"], "a.png"),
+        (["a.dng"], "a.jpg"),
+        (["a.jpg"], "a.mov"),
+        (["a.png"], "a.jpg.xmp"),
+        (["a.jpg", "a.xmp"], "a.tif"),
+        (["\xe9.jpg"], "e\u0301.xmp"),
+        (["a.MP.jpg", "a.MP"], "a.RAW-02.ORIGINAL.dng"),
+        (["a(1).jpg", "a.jpg(1).json"], "a(1).png"),
+        (["a-edited.jpg"], "a.jpg.json"),
+        ([f"{LONG}1.jpg"], f"{LONG[:46]}.json"),
+        ([f"{LONG}1.jpg", f"{LONG[:46]}.json"], f"{LONG}2.jpg"),
+    ],
+)
+def test_a_copy_pairs_with_its_own_files_and_no_others(files, index, tmp_path, photo, stranger):
+    target = tmp_path / "target"
+    target.mkdir()
+    (target / stranger).touch()
+    copy, *companions = files.copy_to(index(*photo), target).copies
+    paired = next(walk(target)).companions
+    assert "(2)" in copy.name and len(companions) == len(photo) - 1
+    assert sorted(paired.pop(copy.name)) == names(companions) and not any(paired.values())
+
+
+def test_photos_of_one_batch_never_share_a_stem(files, index, tmp_path):
+    ids = index("w/a.jpg", "x/a.dng", "y/A.png", "z/10.1.jpg", "z/10.2.jpg")
+    assert names(files.copy_to(ids, tmp_path).copies) == [
+        "10.1.jpg",
+        "10.2.jpg",
+        "A (3).png",
+        "a (2).dng",
+        "a.jpg",
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions")
+def test_a_copy_is_never_open_to_more_people(files, index, album, tmp_path):
+    ids = index("a.jpg", "a.xmp", "b.jpg")
+    (album / "a.jpg").chmod(0o600)
+    (album / "a.xmp").chmod(0o400)
+    (album / "b.jpg").chmod(0o640)
+    if others := ({65534} if os.geteuid() == 0 else set(os.getgroups())) - {
+        os.getegid(),
+        tmp_path.stat().st_gid,
+    }:
+        os.chown(album / "b.jpg", -1, others.pop())
+    a, sidecar, b = (path.stat() for path in files.copy_to(ids, tmp_path).copies)
+    assert (stat.S_IMODE(a.st_mode), stat.S_IMODE(sidecar.st_mode)) == (0o600, 0o400)
+    assert b.st_gid == (album / "b.jpg").stat().st_gid or stat.S_IMODE(b.st_mode) == 0o600
+
+
+def test_gathered_copies_are_known_wherever_they_are_moved(offline_engine, files, index, album):
+    def gathered(*paths):
+        photos = [offline_engine.photos.get(photo_id) for photo_id in index(*paths)]
+        marked = files.gathered(photos)
+        return [photo.path.relative_to(album).as_posix() for photo in photos if photo.id in marked]
+
+    source, _ = index("shots/a.jpg", "backup/a.jpg")
+    (album / "picks").mkdir()
+    files.copy_to([source], album / "picks")
+    assert gathered("shots/a.jpg", "backup/a.jpg", "picks/a.jpg") == ["picks/a.jpg"]
+
+    (album / "picks").rename(album / "best")
+    (album / "shots").rename(album / "2024")
+    assert gathered("2024/a.jpg", "backup/a.jpg", "best/a.jpg") == ["best/a.jpg"]
+
+    offline_engine.folders.remove(album)
+    shutil.copytree(album / "best", album / "other disk")
+    shutil.rmtree(album / "best")
+    assert gathered("2024/a.jpg", "backup/a.jpg", "other disk/a.jpg") == ["other disk/a.jpg"]

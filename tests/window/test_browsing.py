@@ -241,10 +241,13 @@ def test_closing_during_a_copy_asks_first(user, held_copy, tmp_path):
 def test_trashing_asks_first_and_lists_the_sidecar(indexed, album, open_window, trash):
     sidecar = album["coins"].with_suffix(".xmp")
     sidecar.write_text('<x:xmpmeta xmlns:x="adobe:ns:meta/"/>')
+    indexed.indexer.run(quick=True, workers=1)
     user = open_window(indexed)
     user.click_photo(album["coins"])
     user.press("Del")
-    assert user.dialog().list.toPlainText().splitlines() == [str(album["coins"]), str(sidecar)]
+    assert [row.text for row in user.dialog().rows] == [
+        f"{album['coins'].name}\n{sidecar.parent}\nwith {sidecar.name}"
+    ]
     user.answer("Cancel")
     assert album["coins"].exists()
     user.press("Del")

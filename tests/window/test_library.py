@@ -284,7 +284,7 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     kept, going = (photo.path for photo in cats.group.photos)
     user.menu("File", "Pause Reading")
     user.push("Move 1 ticked to trash…")
-    assert user.dialog().list.toPlainText() == str(going)
+    assert [row.name for row in user.dialog().rows] == [going.name]
     away = kept.rename(kept.with_name(".away"))
     user.answer("Move to trash")
     assert "can't be kept" in user.dialog().list.toPlainText() and going.exists()

@@ -1,19 +1,37 @@
-"""Moving photos to the trash, once the user has seen every file that would go."""
+"""Moving photos to the trash, once the user has seen every file that would go, and undoing that."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QFile
+
 from desktop_app.state.wording import path_text, plural, tr
+from desktop_app.window.browse.trash_confirmation import Row, TrashConfirmation, rows_of
+from desktop_app.window.shell.messages import present
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
-    from core.library.file_actions import Failure, TrashPlan
+    from core.library.file_actions import Failure, Trashed, TrashPlan
 
 
 def failure_lines(failures: Iterable[Failure]) -> list[str]:
     return [f"{path_text(path)}: {reason}" for path, reason in failures]
+
+
+def move_with_qt(path: Path) -> Path | None:
+    """For Windows and macOS. Qt gives up where Windows would delete the file instead of recycling it."""
+    file = QFile(os.fspath(path))
+    if Path(file.fileName()) != path:  # Qt would trash whatever file has the garbled name.
+        raise OSError("its name is not valid Unicode")
+    if not file.moveToTrash():
+        raise OSError(file.errorString())
+    if os.path.lexists(path):
+        raise OSError("the trash did not take it")
+    return Path(file.fileName()) if file.fileName() else None
 
 
 def move_to_trash(
@@ -23,63 +41,61 @@ def move_to_trash(
     then: Callable[[], object],
     losses: Callable[[], Mapping[int, str]] | None = None,
 ) -> None:
-    """`keep_ids` are the copies that must prove sound before anything goes.
+    """`keep_ids` are the copies that must prove sound before anything goes. `then` also follows an Undo.
 
     `losses` runs off the main thread, and says by photo id what only that file has.
     """
-    engine, messages = services.engine, services.messages
+    engine, messages, lane = services.engine, services.messages, services.lanes.files
 
-    def prepare() -> tuple[TrashPlan, list[str], list[str]]:
-        plan = engine.files.plan_trash(ids)
-        lost = losses() if losses else {}
-        notes = {photo.path: f": {lost[photo.id]}" for photo in plan.photos if lost.get(photo.id)}
-        return (
-            plan,
-            [path_text(path) + notes.get(path, "") for path in plan.files],
-            failure_lines(plan.refusals),
-        )
+    def prepare() -> tuple[TrashPlan, list[Row], list[str]]:
+        plan = engine.files.plan_trash(ids, keep_ids)
+        return plan, rows_of(plan, losses() if losses else {}), failure_lines(plan.refusals)
 
-    def ask(plan: TrashPlan, lines: list[str], refusals: list[str]) -> None:
-        if not plan.photos:
-            messages.tell(
-                tr("Nothing can be moved to the trash"),
-                tr("Lookalike never deletes a file for good."),
-                refusals,
-            )
+    def ask(plan: TrashPlan, rows: list[Row], refusals: list[str]) -> None:
+        if not rows:
+            title = tr("Nothing can be moved to the trash")
+            messages.tell(title, tr("Lookalike never deletes a file for good."), refusals)
             return
-        title = plural("Move {n} photo to the trash?", "Move {n} photos to the trash?", len(plan.photos))
-        text = [tr("What is in the trash can be restored.")]
-        if others := len(lines) - len(plan.photos):
-            text.append(
-                plural(
-                    "{n} more file goes too: a RAW partner, a sidecar or a video.",
-                    "{n} more files go too: RAW partners, sidecars or videos.",
-                    others,
-                )
-            )
-        if refusals:
-            text.append(
-                plural("{n} photo can't go, and stays.", "{n} photos can't go, and stay.", len(refusals))
-            )
-            lines += ["", tr("Staying:"), *refusals]
-        messages.confirm(title, " ".join(text), tr("Move to trash"), lambda: carry_out(plan), lines)
+        dialog = TrashConfirmation(services, rows, len(plan.states) - len(rows), refusals)
+        dialog.accepted.connect(lambda: lane.commit(lambda: carry_out(plan), lambda done: report(*done)))
+        present(dialog)
 
-    def carry_out(plan: TrashPlan) -> None:
-        services.lanes.files.commit(
-            lambda: failure_lines(engine.files.trash(plan, keep_ids)), lambda failures: report(plan, failures)
-        )
+    def carry_out(plan: TrashPlan) -> tuple[Trashed, int, list[str]]:
+        from core.library.system_trash import IS_FREEDESKTOP, move_to_freedesktop_trash
 
-    def report(plan: TrashPlan, failures: list[str]) -> None:
+        trashed = engine.files.trash(plan, move_to_freedesktop_trash if IS_FREEDESKTOP else move_with_qt)
+        return trashed, len(trashed.photos), failure_lines(trashed.failures)
+
+    def report(trashed: Trashed, count: int, failures: list[str]) -> None:
+        if count:
+            text = plural("Moved {n} photo to the trash", "Moved {n} photos to the trash", count)
+            messages.say(text, (lambda: _undo(services, trashed, then)) if trashed.can_undo else None)
         if failures:
-            messages.tell(
-                tr("Not everything was moved to the trash"), tr("These stand in the way:"), failures
-            )
-        else:
-            messages.say(
-                plural("Moved {n} photo to the trash", "Moved {n} photos to the trash", len(plan.photos))
-            )
+            title = tr("Not everything was moved to the trash")
+            messages.tell(title, tr("These stand in the way:"), failures)
         then()
 
+    _say_if_busy(services)
+    lane.ask(prepare, lambda prepared: ask(*prepared))
+
+
+def _undo(services: Services, trashed: Trashed, then: Callable[[], object]) -> None:
+    def work() -> tuple[int, list[str]]:
+        restored = services.engine.files.undo_trash(trashed)
+        return len(restored.photos), failure_lines(restored.failures)
+
+    def report(count: int, failures: list[str]) -> None:
+        text = plural("Put {n} photo back", "Put {n} photos back", count)
+        if failures:
+            services.messages.tell(tr("Not everything could be put back"), text, failures)
+        else:
+            services.messages.say(text)
+        then()
+
+    _say_if_busy(services)
+    services.lanes.files.commit(work, lambda done: report(*done))
+
+
+def _say_if_busy(services: Services) -> None:
     if services.lanes.files.busy:
-        messages.say(tr("Waiting for another job to finish first…"))
-    services.lanes.files.ask(prepare, lambda prepared: ask(*prepared))
+        services.messages.say(tr("Waiting for another job to finish first…"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -16,13 +16,17 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_app.state.wording import readable, tr
-from desktop_app.window.shell.controls import column, label, styled
+from desktop_app.window.shell.controls import button, column, label, styled
 
 MOST_LINES = 5000  # Of a dialog's list.
+UNDO_MS = 12_000  # For which a message that offers Undo stays.
 
 
 class Notice(QDialog):
-    """A heading, an explanation, perhaps a list, and perhaps something to agree to."""
+    """A heading, an explanation, perhaps a list, and perhaps something to agree to.
+
+    `content` stands above the list, and takes any spare height.
+    """
 
     def __init__(
         self,
@@ -32,17 +36,18 @@ class Notice(QDialog):
         lines: list[str],
         agree: str,
         asking: bool = False,
+        content: QWidget | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lookalike")
-        self.setMinimumWidth(620 if lines else 440)
+        self.setMinimumWidth(620 if lines or content else 440)
         self.title, self.text = label(title, "heading", wrap=True), label(readable(text), wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if len(lines) > MOST_LINES:
             lines = [*lines[:MOST_LINES], tr("… and {count:,} more", count=len(lines) - MOST_LINES)]
         self.list = QPlainTextEdit(readable("\n".join(lines)))
         self.list.setReadOnly(True)
-        self.list.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 3, 15))
+        self.list.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 3, 6 if content else 15))
         self.list.setTabStopDistance(self.fontMetrics().averageCharWidth() * 26)
         self.list.setTabChangesFocus(True)
         self.list.setAccessibleName(title)
@@ -52,9 +57,8 @@ class Notice(QDialog):
             styled(buttons.addButton(agree, buttons.ButtonRole.AcceptRole), "primary")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(
-            column(self.title, self.text, self.list, buttons, margins=(20, 18, 20, 16), spacing=12)
-        )
+        parts = filter(None, (self.title, self.text, content, self.list, buttons))
+        self.setLayout(column(*parts, margins=(20, 18, 20, 16), spacing=12, grow=content))
         self.list.setVisible(bool(lines))
         self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
         safe.setDefault(True)
@@ -67,6 +71,8 @@ def present(dialog: QDialog) -> None:
 
 
 class Messages(QObject):
+    undo_changed = Signal()
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
@@ -74,8 +80,12 @@ class Messages(QObject):
         self.toast.setParent(window)
         self.toast.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.toast.hide()
+        self._undo_steps: list[Callable[[], object]] = []
+        self._undo_button = button(tr("Undo"), self.undo)
+        self._undo_button.setParent(window)  # Not the toast's, which lets clicks through.
+        self._undo_button.hide()
         self._fading = QTimer(self, singleShot=True)
-        self._fading.timeout.connect(self.toast.hide)
+        self._fading.timeout.connect(self._hide_toast)
         window.installEventFilter(self)
 
     @property
@@ -83,13 +93,28 @@ class Messages(QObject):
         """What a new dialog belongs to."""
         return QApplication.activeModalWidget() or self._window
 
-    def say(self, text: str) -> None:
-        """In passing: it needs no answer, and goes by itself."""
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo_steps)
+
+    def undo(self) -> None:
+        """Takes back the latest thing that was said with an `undo`."""
+        self._hide_toast()
+        self._undo_steps.pop()()
+        self.undo_changed.emit()
+
+    def say(self, text: str, undo: Callable[[], object] | None = None) -> None:
+        """In passing: it needs no answer, and goes by itself. `undo` stays in the menu after that."""
+        if undo:
+            self._undo_steps.append(undo)
+            self.undo_changed.emit()
+        self._undo_button.setVisible(undo is not None)
         self.toast.setText(readable(text))
         self._place_toast()
         self.toast.show()
         self.toast.raise_()
-        self._fading.start(2000 + 50 * len(text))
+        self._undo_button.raise_()
+        self._fading.start(UNDO_MS if undo else 2000 + 50 * len(text))
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._window, self.toast.text()))
 
     def tell(self, title: str, text: str, lines: list[str] | None = None) -> None:
@@ -136,11 +161,19 @@ class Messages(QObject):
             self._place_toast()
         return False
 
+    def _hide_toast(self) -> None:
+        self.toast.hide()
+        self._undo_button.hide()
+
     def _place_toast(self) -> None:
+        undo = self._undo_button
+        undo.adjustSize()
         self.toast.setWordWrap(False)
         width = min(self.toast.sizeHint().width(), 640, self._window.width() - 40)
         self.toast.setWordWrap(width < self.toast.sizeHint().width())
         height = self.toast.heightForWidth(width)
-        self.toast.setGeometry(
-            (self._window.width() - width) // 2, self._window.height() - height - 56, width, height
-        )
+        if not undo.isHidden():  # It lies on the toast's right end.
+            width, height = width + undo.width() + 4, max(height, undo.height() + 10)
+        left, top = (self._window.width() - width) // 2, self._window.height() - height - 56
+        self.toast.setGeometry(left, top, width, height)
+        undo.move(left + width - undo.width() - 5, top + (height - undo.height()) // 2)
