@@ -232,6 +232,26 @@ def test_an_unusable_data_home_means_the_usual_trash(
     assert stat.S_IMODE(usual.stat().st_mode) == 0o700
 
 
+@pytest.mark.parametrize("mount", ["-t tmpfs tmpfs", "--bind elsewhere"])
+def test_another_mount_has_a_trash_of_its_own(tmp_path, trash, mount):
+    alone = ["unshare", "--map-root-user", "--mount"]  # The mount ends with the process.
+    if not shutil.which("unshare") or subprocess.run([*alone, "true"], check=False).returncode:
+        pytest.skip("needs to mount a disk")
+    for name in ("disk", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "link").symlink_to("disk/album")
+    move = (
+        "import pathlib; from core.library.system_trash import move_to_freedesktop_trash as move;"
+        f"move(pathlib.Path({str(tmp_path / 'link/a.jpg')!r}))"
+    )
+    script = f"""(cd "$1" && mount {mount} disk && mkdir disk/album && touch disk/album/a.jpg) &&
+        "$2" -c "$3" && cd "$1/disk/.Trash-0" && ls files && grep Path info/a.jpg.trashinfo"""
+    seen = subprocess.check_output(
+        [*alone, "sh", "-c", script, "sh", tmp_path, sys.executable, move], text=True
+    )
+    assert seen.split() == ["a.jpg", "Path=album/a.jpg"] and not trash.exists()
+
+
 def test_undo_puts_files_and_photos_back(offline_engine, files, index, album, trash):
     made = [
         "x/a.jpg",
