@@ -54,7 +54,7 @@ class Backlog:
         """None if that photo has left the library since."""
         photo = self._ids.pop()
         row = self._catalogue.db.execute(
-            f"SELECT path, size, mtime_ns, ctime_ns, companions, digest, NOT {LACKS_DETAIL} FROM photos"
+            f"SELECT path, size, mtime_ns, ctime_ns, candidates, digest, NOT {LACKS_DETAIL} FROM photos"
             f" WHERE id = :photo AND missing_since IS NULL AND {_READABLE}",
             {**code_versions(), "photo": photo},
         ).fetchone()
@@ -62,5 +62,5 @@ class Backlog:
             return None
         name, size, mtime_ns, ctime_ns, listed, digest, done = row
         path = loaded(name)
-        companions = companion_paths(path, listed)
-        return Job(self._task, photo, path, size, mtime_ns, ctime_ns, companions, digest, done, self._model)
+        candidates = companion_paths(path, listed)
+        return Job(self._task, photo, path, size, mtime_ns, ctime_ns, candidates, digest, done, self._model)

@@ -7,10 +7,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.photos.names import Role, role_of
-
 if TYPE_CHECKING:
     from core.photos.metadata import Metadata
+    from core.photos.same_shot import Verdict
 
 
 class Task(Enum):
@@ -37,15 +36,10 @@ class Job:
     size: int
     mtime_ns: int
     ctime_ns: int
-    companions: tuple[Path, ...]
+    candidates: tuple[Path, ...]  # The files that may be its companions.
     digest: bytes | None  # It is trusted for as long as the file has that ctime.
     has_detail: bool
     model: Path | None  # The prepared files, once they are there.
-
-    def uncovers_raw(self, outcome: Outcome) -> bool:
-        """Whether the next scan may have to take the photo's RAW partner for a photo of its own."""
-        is_broken = isinstance(outcome, Failed) and (outcome.costly or not outcome.passing)
-        return is_broken and any(role_of(other.name) is Role.RAW for other in self.companions)
 
 
 @dataclass(frozen=True)
@@ -63,6 +57,7 @@ class Done:
     codes: dict[str, bytes] = field(default_factory=dict)  # By kind: "quick" or "detail".
     digest: bytes = b""
     ctime_ns: int = 0
+    verdict: Verdict | None = None  # It comes with the metadata.
 
 
 @dataclass(frozen=True)

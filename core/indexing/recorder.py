@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from core.indexing.jobs import Done, Edited, Failed, Job, Outcome, Task
+from core.indexing.partners import record_verdict, release_partners
 from core.indexing.twins import Twins
 from core.library.catalogue import Catalogue
 from core.library.paths import stored
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 _MOST_KILLS = 2
 
 
-def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins: Twins) -> None:
+def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins: Twins) -> bool:
+    """Says whether another scan is due, because files have been paired or parted."""
+    changed_directories = set()
     with catalogue.transaction() as db:
         for job, outcome in outcomes:
             row = db.execute(
@@ -30,11 +33,14 @@ def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins:
                 continue
             (was_read,) = row
             if isinstance(outcome, Failed):
+                if job.task is Task.INSPECT and was_read and not (outcome.passing or outcome.costly):
+                    # Its stored picture is of a damaged file. The next scan meets it as a new one.
+                    db.execute("UPDATE photos SET missing_since = 0 WHERE id = ?", (job.photo,))
+                    changed_directories.add(job.path.parent)
+                    continue
                 _record_failure(db, job.photo, outcome)
-                if job.uncovers_raw(outcome):
-                    db.execute(
-                        "UPDATE directories SET fingerprint = NULL WHERE path = ?", (stored(job.path.parent),)
-                    )
+                if release_partners(db, job):
+                    changed_directories.add(job.path.parent)
             elif isinstance(outcome, Edited):  # The next scan meets it as a new file.
                 db.execute("UPDATE photos SET missing_since = 0 WHERE id = ?", (job.photo,))
             elif isinstance(outcome, Done):
@@ -46,6 +52,11 @@ def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins:
                 is_newcomer = job.task is Task.INSPECT and not was_read
                 if photo := twins.inherit(db, job.photo) if is_newcomer else job.photo:
                     _record_work(db, photo, outcome)
+                    if outcome.verdict and record_verdict(db, photo, outcome.verdict):
+                        changed_directories.add(job.path.parent)
+        for directory in changed_directories:
+            db.execute("UPDATE directories SET fingerprint = NULL WHERE path = ?", (stored(directory),))
+    return bool(changed_directories)
 
 
 def _record_failure(db: sqlite3.Connection, photo: int, failure: Failed) -> None:

@@ -57,7 +57,7 @@ class Run:
         self._meters = {Task.INSPECT: Meter(Stage.SCAN, on_progress), Task.QUICK: quick, Task.DETAIL: detail}
         self._has_model = False
         self._overtaken = False
-        self._raws_uncovered = False
+        self._pairs_changed = False
         self._catch_ups = 0
         self._next_scan = 0.0
         self._next_capacity = 0.0
@@ -70,7 +70,7 @@ class Run:
         while True:
             with suppress(LayoutChanged):
                 self._scan()
-                if all(map(self._work_off, tasks)) and not (self._raws_uncovered or self._wait_for_news()):
+                if all(map(self._work_off, tasks)) and not (self._pairs_changed or self._wait_for_news()):
                     break
         self._pool.close()
         self._segments.finish()
@@ -98,7 +98,7 @@ class Run:
     def _scan(self) -> None:
         self._files_changed.clear()
         self._catch_ups += self._overtaken
-        self._overtaken = self._raws_uncovered = False
+        self._overtaken = self._pairs_changed = False
         self._has_model = self._model.ready
         meter = Meter(Stage.SCAN, self._on_progress)
         meter.begin()
@@ -192,7 +192,6 @@ class Run:
     def _commit(self, outcomes: list[tuple[Job, Outcome]]) -> None:
         if outcomes:
             self._segments.wait_until_ready()
-            record(self._catalogue, outcomes, self._twins)
+            self._pairs_changed |= record(self._catalogue, outcomes, self._twins)
             self._overtaken |= any(isinstance(outcome, Overtaken) for _, outcome in outcomes)
-            self._raws_uncovered |= any(job.uncovers_raw(outcome) for job, outcome in outcomes)
             outcomes.clear()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from core.indexing.absences import Absences, mark_offline
 from core.indexing.lookout import Lookout, Sighting
+from core.indexing.partners import unpaired
 from core.library.catalogue import Catalogue
 from core.library.paths import loaded, stored
 from core.photos.walk import Found
@@ -38,12 +39,12 @@ class _Row(NamedTuple):
     size: int
     mtime_ns: int
     ctime_ns: int
+    candidates: str
     companions: str
     offline: int
     outage: int
     online_only: int
     was_read: int
-    is_broken: int
 
 
 class Scan:
@@ -115,8 +116,9 @@ class Scan:
             "SELECT id FROM directories WHERE path = ?", (stored(listing.path),)
         ).fetchone()
         rows = _rows_in(db, directory)
-        raws = _uncovered_raws(listing.photos, rows)
-        settled = not raws  # They hang on more than the listing.
+        raws, videos = unpaired(db, directory, listing)
+        self._videos += videos
+        settled = not videos  # Don't cache the fingerprint: these videos are counted only here.
         for found in listing.photos + raws:
             row = rows.pop(stored(found.path), None)
             self._match(db, directory, listing.path, found, row)
@@ -133,16 +135,16 @@ class Scan:
     def _match(
         self, db: sqlite3.Connection, directory: int, where: str, found: Found, row: _Row | None
     ) -> None:
-        companions = json.dumps(found.companions) if found.companions else "[]"
+        candidates = json.dumps(found.candidates) if found.candidates else "[]"
         if row and (found.online_only or (row.size, row.mtime_ns) == (found.size, found.mtime_ns)):
-            self._keep(db, row, found, companions)
+            self._keep(db, row, found, candidates)
             return
         if row:
             db.execute("UPDATE photos SET missing_since = strftime('%s') WHERE id = ?", (row.id,))
             self._absences.replaced(where, row.id, row.outage, bool(row.was_read), row.size == found.size)
         if not found.online_only:
             db.execute(
-                "INSERT INTO photos (folder, directory, path, size, mtime_ns, ctime_ns, companions)"
+                "INSERT INTO photos (folder, directory, path, size, mtime_ns, ctime_ns, candidates)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (
                     self.folder,
@@ -151,11 +153,11 @@ class Scan:
                     found.size,
                     found.mtime_ns,
                     found.ctime_ns,
-                    companions,
+                    candidates,
                 ),
             )
 
-    def _keep(self, db: sqlite3.Connection, row: _Row, found: Found, companions: str) -> None:
+    def _keep(self, db: sqlite3.Connection, row: _Row, found: Found, candidates: str) -> None:
         if row.offline:
             self._absences.returned(row.id, row.outage)
         if found.online_only and not row.was_read:
@@ -164,9 +166,13 @@ class Scan:
             db.execute("UPDATE photos SET online_only = ? WHERE id = ?", (found.online_only, row.id))
         if found.online_only:
             return
-        if companions != row.companions:
+        if candidates != row.candidates:  # A file that has changed is no companion until it is checked again.
+            checked = json.loads(row.candidates)
+            kept = [f for f in json.loads(row.companions) if f in checked and tuple(f) in found.candidates]
             db.execute(
-                "UPDATE photos SET companions = ?, stale_metadata = 1 WHERE id = ?", (companions, row.id)
+                "UPDATE photos SET candidates = ?, companions = ?, rejected = '[]', stale_metadata = 1"
+                " WHERE id = ?",
+                (candidates, json.dumps(kept), row.id),
             )
         if found.ctime_ns != row.ctime_ns and row.was_read:  # It stays visible while its digest is checked.
             db.execute("UPDATE photos SET stale_metadata = 1, problem = NULL WHERE id = ?", (row.id,))
@@ -211,17 +217,10 @@ class Scan:
             )
 
 
-def _uncovered_raws(photos: list[Found], rows: dict[bytes, _Row]) -> list[Found]:
-    """A broken JPEG must not hide the RAW file beside it."""
-    broken = {(path, row.size, row.mtime_ns, row.ctime_ns) for path, row in rows.items() if row.is_broken}
-    covers = [found for found in photos if broken and (stored(found.path), *found[1:4]) in broken]
-    return [raw for found in covers for raw in found.raws_alone()]
-
-
 def _rows_in(db: sqlite3.Connection, directory: int) -> dict[bytes, _Row]:
     rows = db.execute(
-        """SELECT path, id, size, mtime_ns, ctime_ns, companions, offline, outage, online_only, was_read,
-               problem IS NOT NULL AND NOT retry AND NOT was_read
+        """SELECT path, id, size, mtime_ns, ctime_ns, candidates, companions, offline, outage, online_only,
+               was_read
            FROM photos WHERE directory = ? AND missing_since IS NULL""",
         (directory,),
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,26 +33,36 @@ def step_for(task: Task, model: Path | None) -> Step:
 
 def _inspect_step() -> Step:
     from core.photos.metadata import read_metadata
+    from core.photos.same_shot import check_companions
+    from core.photos.truncation import refuse_truncated
 
-    return lambda job, turn: Done(read_metadata(job.path, job.companions))
+    def step(job: Job, turn: Turn) -> Done:
+        refuse_truncated(job.path)
+        verdict = check_companions(job.path, job.candidates)
+        metadata = read_metadata(job.path, verdict.companions)
+        problem = verdict.problem or metadata.companion_problem
+        return Done(replace(metadata, companion_problem=problem), verdict=verdict)
+
+    return step
 
 
 def _quick_step(model: Path | None) -> Step:
     from core.encoding.quick import QUICK_SIDE, encode_quick
     from core.photos.decode import decode
-    from core.photos.metadata import read_metadata
 
+    inspect = _inspect_step()
     if model:
         tower(model)  # Now, so that no photo is blamed if loading it ends the process.
 
     def step(job: Job, turn: Turn) -> Done:
+        inspected = inspect(job, turn)
         picture = decode(job.path, QUICK_SIDE, turn)
         if picture.has_thumbnail and job.has_detail:  # No detail pass will follow to redo it.
             from core.encoding.detail import detail_side
 
             picture = decode(job.path, detail_side, turn, by_thumbnail=False)
         codes = {"quick": encode_quick(picture.image, tower(model))} if model else {}
-        return Done(read_metadata(job.path, job.companions), _pixels(picture), codes)
+        return replace(inspected, pixels=_pixels(picture), codes=codes)
 
     return step
 

@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections import Counter
 
-_WHEREABOUTS = "folder, directory, path, mtime_ns, ctime_ns, companions"
+_WHEREABOUTS = "folder, directory, path, mtime_ns, ctime_ns, candidates, companions, rejected"
 
 
 class Twins:
@@ -47,7 +47,7 @@ def _move(db: sqlite3.Connection, twin: int, newcomer: int) -> None:
     whereabouts = db.execute(f"SELECT {_WHEREABOUTS} FROM photos WHERE id = ?", (newcomer,)).fetchone()
     db.execute("DELETE FROM photos WHERE id = ?", (newcomer,))
     db.execute(
-        f"UPDATE photos SET ({_WHEREABOUTS}) = (?, ?, ?, ?, ?, ?),"
+        f"UPDATE photos SET ({_WHEREABOUTS}) = (?, ?, ?, ?, ?, ?, ?, ?),"
         " missing_since = NULL, offline = 0, outage = 0, online_only = 0 WHERE id = ?",
         (*whereabouts, twin),
     )

@@ -40,7 +40,7 @@ CREATE TABLE photos (
     size INTEGER NOT NULL,
     mtime_ns INTEGER NOT NULL,
     ctime_ns INTEGER NOT NULL DEFAULT 0,    -- The file's when the digest was taken.
-    companions TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns, ctime_ns] of the RAW partner, sidecars, video.
+    companions TEXT NOT NULL DEFAULT '[]',  -- The candidates that were found to belong: RAW partner, sidecars, video.
     companion_problem TEXT,                 -- One of them could not be read. The photo is indexed all the same.
     digest BLOB,                            -- Of the whole file.
     offline INTEGER NOT NULL DEFAULT 0,
@@ -67,7 +67,9 @@ CREATE TABLE photos (
     quick_version TEXT NOT NULL DEFAULT '', -- Of its codes; triggers keep these two.
     detail_version TEXT NOT NULL DEFAULT '',
     was_read INTEGER AS (width IS NOT NULL),
-    has_problem INTEGER AS (problem IS NOT NULL)
+    has_problem INTEGER AS (problem IS NOT NULL),
+    candidates TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns, ctime_ns] of the other files of its name.
+    rejected TEXT NOT NULL DEFAULT '[]'     -- The RAW files and videos among them that were found not to belong.
 );
 CREATE UNIQUE INDEX photos_by_path ON photos (path) WHERE missing_since IS NULL;
 CREATE INDEX photos_by_directory ON photos (directory);

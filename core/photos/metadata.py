@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 from core.photos import limits
 from core.photos.errors import UnreadablePhoto, is_passing
 from core.photos.formats.identify import reader_for
+from core.photos.formats.quicktime import read_video
 from core.photos.names import Role, role_of
 from core.photos.source import opened
 from core.photos.tags.dates import date_in_name, modification_time
@@ -31,7 +32,7 @@ _COMPANY_WORDS = re.compile(
     r"\b(corp(oration)?|co|ltd|inc|ag|company|imaging|optical|camera|computer|electric|eastman)\b[.,]*",
     re.IGNORECASE,
 )
-_ZONES_APART = timedelta(hours=26)
+ZONES_APART = timedelta(hours=26)
 _Value = TypeVar("_Value")
 
 
@@ -59,7 +60,7 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
     with opened(path) as photo:
         modified = path.stat().st_mtime
         files = [_embedded(photo)]
-    sidecars, takeout, companion_problem = [], [], None
+    sidecars, takeout, problem = [], [], None
     # a.jpg.xmp is about this file alone, so it goes before a.xmp.
     for companion in sorted(companions, key=lambda other: -len(other.name)):
         role = role_of(companion.name)
@@ -75,7 +76,7 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
                     sidecars.append(read_xmp(file.read(limits.MAX_TAG_BYTES)))
         except UnreadablePhoto as error:
             if error.passing:
-                companion_problem = f"its {companion.suffix} file can't be read: {error.reason}"
+                problem = companion_problem(companion, error)
 
     # What the user wrote last is in a sidecar; what the camera knew is in its EXIF.
     in_files = [tags for one in files for tags in (*one.others, one.exif)]
@@ -95,8 +96,29 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
         rating=_first((_rating(sidecars), _rating(in_files))),
         latitude=latitude,
         longitude=longitude,
-        companion_problem=companion_problem,
+        companion_problem=problem,
     )
+
+
+def own_tags(path: Path) -> Tags:
+    """The time, camera, content identifier and duration that this one file states."""
+    role = role_of(path.name)
+    with opened(path) as file:
+        if role is Role.VIDEO:
+            return read_video(file)
+        if role in (Role.SIDECAR, Role.TAKEOUT):
+            return read_xmp(file.read(limits.MAX_TAG_BYTES))
+        exif, others = _embedded(file)
+    camera = next((tags for tags in (exif, *others) if tags.make or tags.model), exif)
+    return replace(exif, taken=_most_exact([exif, *others]), make=camera.make, model=camera.model)
+
+
+def companion_problem(companion: Path, error: UnreadablePhoto) -> str:
+    return f"its {companion.suffix} file can't be read: {error.reason}"
+
+
+def brand_words(make: str) -> list[str]:
+    return _COMPANY_WORDS.sub("", make).lower().split()
 
 
 def _embedded(file: BinaryIO) -> _Embedded:
@@ -136,7 +158,7 @@ def _most_exact(sources: list[Tags]) -> datetime | None:
 def _corrected(clock: datetime | None, stated: datetime | None) -> datetime | None:
     """A time no further from the camera's than zones are apart is the same moment, not a correction."""
     if clock and stated:
-        return clock if abs(clock - stated) <= _ZONES_APART else stated
+        return clock if abs(clock - stated) <= ZONES_APART else stated
     return clock or stated
 
 
@@ -158,7 +180,6 @@ def _distinct(keywords: Iterable[str]) -> tuple[str, ...]:
 
 def _camera_name(make: str, model: str) -> str:
     """The maker once, and without "CORPORATION" and the like."""
-    brand = _COMPANY_WORDS.sub("", make).lower().split()
-    if any(word in model.lower() for word in brand):
+    if any(word in model.lower() for word in brand_words(make)):
         make = ""
     return " ".join(f"{_COMPANY_WORDS.sub('', make)} {model}".split())

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from core.photos.names import CAMERA_EXTENSIONS, ROLES, Role
+from core.photos.names import CAMERA_EXTENSIONS, ROLES, Role, role_of
 
 MAX_LIVE_BYTES = 30_000_000  # A Live Photo lasts three seconds. A larger video of the same name is a film.
 
@@ -26,8 +26,12 @@ class Pairing(NamedTuple):
     videos: int  # Those that belong to no photo.
 
 
-def pair(files: Iterable[str], size_of: Callable[[str], int]) -> Pairing:
-    """Each of the names must have a role."""
+def pair(
+    files: Iterable[str],
+    size_of: Callable[[str], int],
+    belongs: Callable[[str, str], bool] = lambda still, partner: True,
+) -> Pairing:
+    """Each of the names must have a role. A partner goes to the first still that it `belongs` to."""
     by_extension = defaultdict(list)
     for name in files:
         by_extension[name.rpartition(".")[2]].append(name)
@@ -42,9 +46,15 @@ def pair(files: Iterable[str], size_of: Callable[[str], int]) -> Pairing:
         v for v in names[Role.VIDEO] if _split(v)[1] in _LIVE_EXTENSIONS and size_of(v) <= MAX_LIVE_BYTES
     ]
     camera_files = _camera_files_by_shot(by_extension) if names[Role.RAW] or clips else {}
+
+    def still_for(partner: str) -> str | None:
+        return next(
+            (still for still in camera_files.get(_shot(partner), ()) if belongs(still, partner)), None
+        )
+
     owners = {name: name for name in companions}
     for raw in names[Role.RAW]:
-        owner = owners[raw] = camera_files.get(_shot(raw), raw)
+        owner = owners[raw] = still_for(raw) or raw
         if owner == raw:
             companions[raw] = []
         else:
@@ -52,7 +62,7 @@ def pair(files: Iterable[str], size_of: Callable[[str], int]) -> Pairing:
 
     videos = len(names[Role.VIDEO])
     for clip in clips:
-        if still := camera_files.get(_shot(clip)):
+        if still := still_for(clip):
             companions[still].append(clip)
             videos -= 1
 
@@ -61,6 +71,22 @@ def pair(files: Iterable[str], size_of: Callable[[str], int]) -> Pairing:
     if names[Role.TAKEOUT]:
         _attach_takeout(names[Role.TAKEOUT], owners, companions)
     return Pairing(companions, videos)
+
+
+def is_partner(name: str) -> bool:
+    """Whether it is a RAW file or a video, whose name alone does not prove that it belongs to a still."""
+    return role_of(name) in (Role.RAW, Role.VIDEO)
+
+
+def name_groups(companions: Mapping[str, list[str]]) -> list[list[str]]:
+    """For each name that pairs a still with a partner: all stills of that name, and all their companions."""
+    groups: dict[str, set[str]] = {
+        _shot(still): set() for still, others in companions.items() if any(map(is_partner, others))
+    }
+    for name, others in companions.items() if groups else ():
+        if _split(name)[1] in CAMERA_EXTENSIONS and _shot(name) in groups:
+            groups[_shot(name)].update((name, *others))
+    return [sorted(group) for group in groups.values()]
 
 
 def left_behind(companions: Mapping[str, list[str]], going: Collection[str]) -> list[str]:
@@ -86,13 +112,16 @@ def _shot(name: str) -> str:
     return _PART_OF_SHOT.sub("", stem) if "." in stem or "-" in stem else stem
 
 
-def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, str]:
+def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """The likeliest first."""
     ranked = sorted(
         (CAMERA_EXTENSIONS.index(e.lower()), e) for e in by_extension if e.lower() in CAMERA_EXTENSIONS
     )
-    return {
-        _shot(name): name for _, extension in reversed(ranked) for name in sorted(by_extension[extension])
-    }
+    by_shot: dict[str, list[str]] = {}
+    for _, extension in ranked:
+        for name in sorted(by_extension[extension], reverse=True):
+            by_shot.setdefault(_shot(name), []).append(name)
+    return by_shot
 
 
 def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:

@@ -16,7 +16,7 @@ import xxhash
 
 from core.photos.errors import cause
 from core.photos.names import ROLES, Role, role_of
-from core.photos.pairing import pair
+from core.photos.pairing import name_groups, pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
 
 Companion = tuple[str, int, int, int]  # Name, size, mtime_ns, ctime_ns.
@@ -52,8 +52,9 @@ class Found(NamedTuple):
     size: int
     mtime_ns: int
     ctime_ns: int  # Unlike mtime, no program can set it back. On Windows it is only the time of creation.
-    companions: tuple[Companion, ...] = ()
+    companions: tuple[Companion, ...] = ()  # By name alone.
     online_only: bool = False
+    candidates: tuple[Companion, ...] = ()  # The files to read to tell which are really its companions.
 
     def raws_alone(self) -> list["Found"]:
         """Its RAW partners as photos of their own, which they are when it can't be read itself."""
@@ -88,15 +89,26 @@ class Listing:
     @cached_property
     def photos(self) -> list[Found]:
         """A rescan needs them only where the fingerprint has changed."""
-        prefix, photos = _with_separator(self.path), []
-        for name, others in self.companions.items():
+        namesakes = {name: group for group in self.name_groups for name in group}
+        return [self.found(name, namesakes.get(name, others)) for name, others in self.companions.items()]
+
+    @cached_property
+    def name_groups(self) -> list[list[str]]:
+        return name_groups(self.companions)
+
+    def found(self, name: str, namesakes: list[str]) -> Found:
+        def local(others: list[str]) -> tuple[Companion, ...]:
             # Reading an online-only companion would download it.
-            here = sorted(other for other in others if other not in self.online_only)
-            local = tuple((other, *file_state(self.files[other])) for other in here)
-            photos.append(
-                Found(prefix + name, *file_state(self.files[name]), local, name in self.online_only)
-            )
-        return photos
+            here = sorted(other for other in others if other != name and other not in self.online_only)
+            return tuple((other, *file_state(self.files[other])) for other in here)
+
+        return Found(
+            _with_separator(self.path) + name,
+            *file_state(self.files[name]),
+            local(self.companions.get(name, [])),
+            name in self.online_only,
+            local(namesakes),
+        )
 
     def fingerprint(self) -> bytes:
         states = list(map(_STATE, self.files.values()))

@@ -33,7 +33,7 @@ def test_each_folder_is_listed_before_its_children(tmp_path):
     make(tmp_path, "a.JPG", "notes.txt", "jpg", "b/c.jpg/d.Heic", "b/film.MP4")
     top, middle, bottom = walk(tmp_path)
     state = (tmp_path / "a.JPG").stat()
-    assert top.photos == [(str(tmp_path / "a.JPG"), 1, state.st_mtime_ns, state.st_ctime_ns, (), False)]
+    assert top.photos == [(str(tmp_path / "a.JPG"), 1, state.st_mtime_ns, state.st_ctime_ns, (), False, ())]
     assert (middle.path, middle.photos, middle.videos) == (str(tmp_path / "b"), [], 1)
     assert [Path(photo.path).name for photo in bottom.photos] == ["d.Heic"]
 

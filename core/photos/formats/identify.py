@@ -32,14 +32,19 @@ _SENSOR_DATA = (32803, 34892)  # The photometric interpretations of a colour fil
 def reader_for(file: BinaryIO) -> Reader:
     if limits.check_file(file) == 0:
         raise BadContent("the file is empty")
-    start = read_at(file, 0, 48)
-    reader = next((name for name, signature in _SIGNATURES.items() if signature.match(start)), None)
+    reader = signature_of(file)
     if reader in ("tiff", None) and _is_raw(file, is_tiff=reader == "tiff"):
         reader = "raw"
     if reader is None:
         raise BadContent("it is not a picture in a format that Lookalike reads")
     # Imported when first met: most libraries never need LibRaw, libheif or libjxl.
     return cast(Reader, import_module(f"{__package__}.{reader}"))
+
+
+def signature_of(file: BinaryIO) -> str | None:
+    """The name of the reader that the file's first bytes call for."""
+    start = read_at(file, 0, 48)
+    return next((name for name, signature in _SIGNATURES.items() if signature.match(start)), None)
 
 
 def _is_raw(file: BinaryIO, is_tiff: bool) -> bool:

@@ -22,6 +22,7 @@ from core.photos.tags.iptc import from_photoshop
 
 _START, _END = b"\xff\xd8", b"\xff\xd9"
 _SCALES = (8, 4, 2, 1)
+_MISSING_GREY = (127, 128)  # What the decoder gives for rows that a file lacks.
 _MAX_DECODED_BYTES = 1_000 * limits.MEGA
 
 
@@ -103,6 +104,17 @@ def header(file: BinaryIO) -> Header:
         return Raster(image, _profile(stream.segments, exif), exif.orientation)
 
     return Header("jpeg", upright_size(size, exif.orientation), memory, load)
+
+
+def share_of_rows(data: bytes) -> float | None:
+    """How much of a cut file's picture is there. None if it comes in several scans, and so not row by row."""
+    stream = _Stream(BytesIO(data))
+    if _coefficient_bytes(stream.unread, stream.segments[-1]):
+        return None
+    limits.memory_needed(stream.unread.size, 4 / 64)
+    image = stream.read(_SCALES[0])
+    painted = image.point(lambda value: value not in _MISSING_GREY).getbbox()
+    return painted[3] / image.height if painted else 0
 
 
 def blocks(file: BinaryIO) -> Blocks:

@@ -1,11 +1,15 @@
 """What EXIF says of a photo."""
 
+from io import BytesIO
+
 from core.photos.tags.dates import parse_date
 from core.photos.tags.exif import Directory, Exif, Tag
 from core.photos.tags.tags import Tags, position, rating
 from core.photos.tags.wording import first_worded
 
 _LATITUDE, _LONGITUDE = 2, 4  # The tag before each gives its hemisphere.
+_APPLE_NOTE = b"Apple iOS\0\0\1MM"
+_CONTENT_ID = 0x0011
 
 
 def read_exif(exif: Exif) -> Tags:
@@ -28,7 +32,15 @@ def read_exif(exif: Exif) -> Tags:
         keywords=tuple(_windows_text(main, Tag.WINDOWS_KEYWORDS).split(";")),
         rating=rating(main.integer(Tag.RATING)),
         position=position(_degrees(exif.gps, _LATITUDE), _degrees(exif.gps, _LONGITUDE)),
+        content_id=_apple_content_id(camera.data(Tag.MAKER_NOTE)),
     )
+
+
+def _apple_content_id(note: bytes) -> str:
+    """Apple's maker note is a directory whose offsets count from the note's start."""
+    if not note.startswith(_APPLE_NOTE):
+        return ""
+    return _text(Directory(BytesIO(note), ">", "I", len(_APPLE_NOTE)), _CONTENT_ID)
 
 
 def _text(directory: Directory, tag: int) -> str:

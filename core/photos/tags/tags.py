@@ -16,6 +16,8 @@ class Tags:
     keywords: tuple[str, ...] = ()
     rating: int | None = None
     position: tuple[float, float] | None = None  # Latitude, longitude.
+    content_id: str = ""  # Apple gives the still and the video of a Live Photo the same one.
+    duration: float = 0  # Of a video, in seconds.
 
 
 def position(latitude: float | None, longitude: float | None) -> tuple[float, float] | None:

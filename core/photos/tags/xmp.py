@@ -62,6 +62,9 @@ def read_xmp(packet: bytes) -> Tags:
     def date(*names: str) -> datetime | None:
         return next(filter(None, (parse_date(text) for name in names for text in texts(name))), None)
 
+    def degrees(name: str) -> float | None:
+        return _degrees(first(name), first(f"{name}Ref"))
+
     keywords = [
         level for name, mark in _NESTED_KEYWORDS.items() for path in texts(name) for level in path.split(mark)
     ]
@@ -78,7 +81,7 @@ def read_xmp(packet: bytes) -> Tags:
         caption=first("dc:description", "tiff:ImageDescription", "acdsee:notes", "exif:UserComment"),
         keywords=(*keywords, *people),
         rating=rating(_number(first("xmp:Rating"))),
-        position=position(_degrees(first("exif:GPSLatitude")), _degrees(first("exif:GPSLongitude"))),
+        position=position(degrees("exif:GPSLatitude"), degrees("exif:GPSLongitude")),
     )
 
 
@@ -130,9 +133,11 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _degrees(text: str) -> float | None:
+def _degrees(text: str, reference: str) -> float | None:
+    """XMP puts the hemisphere after the number. Apple Photos gives it in a property of its own."""
     match = _COORDINATE.fullmatch(text)
     if not match:
         return None
     degrees = abs(float(match[1])) + float(match[2] or 0) / 60 + float(match[3] or 0) / 3600
-    return -degrees if match[4] in ("S", "W") or text.startswith("-") else degrees
+    hemisphere = match[4] or reference[:1].upper()
+    return -degrees if hemisphere in ("S", "W") or text.startswith("-") else degrees
