@@ -5,6 +5,7 @@ a mount that hangs it never ends.
 """
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,13 +18,17 @@ from core.library.catalogue import Catalogue
 from core.library.mounts import is_on_network, mounts_within
 from core.photos.names import role_of
 from core.photos.skipping import is_skipped_folder
+from core.photos.walk import walk
 from core.progress import Control
 
 RESCAN_SECONDS = 300.0
-_ODD_NAME_HASTE = 30  # A local disk is cheap to rescan, and the odd name may not come up again.
+_HASTE = 30  # A local disk is cheap to rescan, and an odd name or a vanished folder may not come up again.
 _PROBE_SECONDS = 1.0
 _QUIET_MS = 400
 _LONGEST_DELAY_MS = 3000
+# Linux needs a watch for each folder. Left to set them itself, watchfiles stops at the first folder that it
+# can't read, and says nothing when a new folder finds no watch left.
+_WATCHES_EACH_FOLDER = sys.platform == "linux"
 
 
 def watch(catalogue: Catalogue, on_change: Callable[[], None], control: Control) -> None:
@@ -65,10 +70,13 @@ def _watch_root(
             try:
                 _listen(root, ignored, disks, changed)
                 continue
+            except (FileNotFoundError, PermissionError):  # A folder has changed since it was listed.
+                pause /= _HASTE
             except OSError:  # Out of watches.
                 pass
-            except (RuntimeError, UnicodeError):  # watchfiles gives up at a name that isn't UTF-8.
-                pause /= _ODD_NAME_HASTE
+            except (RuntimeError, UnicodeError) as error:  # Out of watchers, or at a name that isn't UTF-8.
+                if "creating" not in str(error):
+                    pause /= _HASTE
         changed.set()
         due = time.monotonic() + pause
         while time.monotonic() < due and _disks_at(root) == disks:
@@ -76,22 +84,34 @@ def _watch_root(
 
 
 def _listen(root: Path, ignored: tuple[Path, ...], disks: object, changed: threading.Event) -> None:
+    """Returns when the watches have to be set again, and raises if any of them can't be set."""
     import watchfiles
 
+    folders = _folders_to_watch(root, ignored)
     events = watchfiles.watch(
-        root,
+        *folders,
+        recursive=not _WATCHES_EACH_FOLDER,
         watch_filter=lambda change, path: _matters(Path(path), root, ignored),
         step=_QUIET_MS,
         debounce=_LONGEST_DELAY_MS,
         rust_timeout=int(_PROBE_SECONDS * 1000),
         yield_on_timeout=True,
-        ignore_permission_denied=True,
+        ignore_permission_denied=False,
     )
     for count, changes in enumerate(events):
         if changes or count == 0:  # What happened before the watches were set has to be looked for.
             changed.set()
         if _disks_at(root) != disks:
             return
+        if _WATCHES_EACH_FOLDER and any(path in folders or os.path.isdir(path) for _, path in changes):
+            return
+        if count == 0 and _folders_to_watch(root, ignored) != folders:
+            return
+
+
+def _folders_to_watch(root: Path, ignored: tuple[Path, ...]) -> set[str]:
+    below = walk(root, ignored) if _WATCHES_EACH_FOLDER else ()
+    return {str(root), *(listing.path for listing in below if not listing.error)}
 
 
 def _matters(path: Path, root: Path, ignored: tuple[Path, ...]) -> bool:

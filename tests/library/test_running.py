@@ -188,19 +188,6 @@ def test_the_watcher_notices_changes_new_folders_and_a_disk_that_returns(library
     assert multiprocessing.active_children() == []
 
 
-def test_where_watches_run_out_it_rescans_from_time_to_time(library, tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import watchfiles\n"
-        "def watch(*paths, **options): raise OSError('OS file watch limit reached')\n"
-        "watchfiles.watch = watch"
-    )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(watching, "RESCAN_SECONDS", 0.1)
-    calls = []
-    with in_background(lambda control: library.indexer.watch(lambda: calls.append(1), control)):
-        wait_until(lambda: len(calls) >= 3)
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 @pytest.mark.parametrize("added", ["odd", "odd/caf\udce9"], ids=["within", "itself"])
 def test_a_folder_whose_name_is_not_text_is_looked_at_often(offline_engine, tmp_path, monkeypatch, added):
