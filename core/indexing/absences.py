@@ -1,8 +1,8 @@
 """Tells photos that were deleted from photos that left with their disk.
 
-Where the system vouches that a folder is the very one of the last scan, what it lacks has been deleted.
-Otherwise a disk is known by its photos: by any one that is still in its place, or, if the system says that
-the folder is another, by most of them.
+Where the system vouches that a folder is the very one of the last scan, or was made again on the same disk,
+what it lacks has been deleted. Otherwise a disk is known by its photos: by any one that is still in its
+place, or, if the system says that the folder is another, by most of them.
 """
 
 import json
@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.library.catalogue import Catalogue
+from core.library.disks import is_same_folder, was_made_again
 from core.library.paths import IN_TREE, loaded, stored, tree
 
 KEEP_SECONDS = 30 * 86_400
@@ -91,7 +92,12 @@ class Absences:
         losses: _Losses,
     ) -> bool:
         lost = losses.absent_read + losses.replaced_read - losses.touched
-        if lost <= 0 or (before and before == self.disks.get(disk)):
+        now = self.disks.get(disk)
+        if (
+            lost <= 0
+            or is_same_folder(before, now)
+            or (disk == self._root and was_made_again(disk, before, now))
+        ):
             return True
         needed = lost + 1 if before else 1
         if outage:

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import Cancelled
-from core.indexing.disks import disk_identity
+from core.library.disks import disk_identity
+from core.library.folder_identity import Identity, identify, inode_of
 from core.photos.walk import Listing, walk
 
 _BATCH_PHOTOS = 2000
@@ -23,11 +24,16 @@ class Sighting:
     fingerprint: bytes | None = None
     is_mount: bool = False
     disk: str | None = None  # Only of the root and of a mount.
+    inode: str = ""  # Only if there are excluded folders to recognise.
 
 
 class Lookout:
     def __init__(self, root: Path, excluded: Collection[Path]) -> None:
         self.finished = False
+        # Both are complete before the first sighting.
+        self.excluded_times: dict[Path, int] = {}  # When each excluded folder that exists last changed.
+        self.identities: dict[Path, Identity] = {}  # Of the excluded folders within the root.
+        self._peeked: list[Sighting] | None = None
         self._batches: queue.Queue[list[Sighting] | Exception | None] = queue.Queue(4)
         self._dismissed = False
         self._heard = time.monotonic()
@@ -45,7 +51,15 @@ class Lookout:
         """Seconds since the disk last answered."""
         return time.monotonic() - self._heard if self._batches.empty() else 0.0
 
+    def peek(self) -> list[Sighting]:
+        """What the next `take` will give."""
+        self._peeked = self.take()
+        return self._peeked
+
     def take(self, timeout: float = 0.1) -> list[Sighting]:
+        if self._peeked is not None:
+            peeked, self._peeked = self._peeked, None
+            return peeked
         try:
             batch = self._batches.get(timeout=timeout)
         except queue.Empty:
@@ -88,16 +102,27 @@ class Lookout:
             with suppress(queue.Full):
                 return self._batches.put(message, timeout=0.05)
 
+    def _look_at_excluded(self, root: Path, excluded: Collection[Path]) -> None:
+        for path in excluded:
+            self._pulse()
+            with suppress(OSError):
+                self.excluded_times[path] = os.stat(path).st_mtime_ns
+                if path.is_relative_to(root) and (identity := identify(path)):
+                    self.identities[path] = identity
+
     def _sightings(self, root: Path, excluded: Collection[Path]) -> Iterator[Sighting]:
+        self._look_at_excluded(root, excluded)
         devices: dict[str, int] = {}
         for listing in walk(root, excluded, self._pulse):
             if listing.error:
                 yield Sighting(listing)
                 continue
-            is_mount, disk = False, None
+            is_mount, disk, inode = False, None, ""
             with suppress(OSError):
-                device = devices[listing.path] = os.stat(listing.path).st_dev
+                status = os.stat(listing.path)
+                inode = inode_of(listing.path, status) if excluded else ""
+                device = devices[listing.path] = status.st_dev
                 is_mount = device != devices.get(os.path.dirname(listing.path), device)
                 if is_mount or listing.path == str(root):
                     disk = disk_identity(listing.path)
-            yield Sighting(listing, listing.fingerprint(), is_mount, disk)
+            yield Sighting(listing, listing.fingerprint(), is_mount, disk, inode)

@@ -1,11 +1,14 @@
 """Scans all folders in turn, and passes over those that are slow to answer."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from core.indexing.exclusion_tracking import ExclusionTracker, forget_moved_photos
 from core.indexing.lookout import Lookout
 from core.indexing.scan import Layout, Scan
 from core.library.catalogue import Catalogue
 from core.meter import Meter
+from core.photos.walk import Listing
 from core.progress import Control
 
 SLOW_SECONDS = 2.0  # After this much silence the other folders go first.
@@ -19,6 +22,7 @@ class Scanner:
         self._control = control
         self._hung = hung
         self._unfinished: dict[int, Scan] = {}
+        self._trackers: dict[int, ExclusionTracker] = {}
 
     @property
     def silent_folders(self) -> list[int]:
@@ -35,21 +39,39 @@ class Scanner:
         if layout != self.layout:
             self.close()
             self.layout = layout
+        excluded_times: dict[Path, int] = {}
         for folder, root in layout.roots:
             if root in self._hung and self._hung[root].alive:  # One stuck thread for each mount is enough.
                 continue
             if folder not in self._unfinished:
-                self._unfinished[folder] = Scan(self._catalogue, layout, folder, root)
-            self._follow(self._unfinished[folder], meter)
+                scan = self._unfinished[folder] = Scan(self._catalogue, layout, folder, root)
+                self._trackers[folder] = ExclusionTracker(self._catalogue, root, scan.lookout)
+            scan = self._unfinished[folder]
+            self._follow(scan, meter)
+            if scan.lookout.finished:
+                self._trackers[folder].note_identities()
+                excluded_times |= scan.lookout.excluded_times
+        forget_moved_photos(self._catalogue, excluded_times, self._listings)
 
     def close(self) -> None:
         while self._unfinished:
             self._unfinished.popitem()[1].lookout.dismiss()
 
+    def _listings(self, folder: Path) -> Iterator[Listing]:
+        """Ends early if the disk hangs."""
+        lookout = Lookout(folder, ())
+        try:
+            while not lookout.finished and lookout.silence < HUNG_SECONDS:
+                self._control.checkpoint()
+                yield from (sighting.listing for sighting in lookout.take())
+        finally:
+            lookout.dismiss()
+
     def _follow(self, scan: Scan, meter: Meter) -> None:
         while not scan.lookout.finished:
             self._control.checkpoint()
             before = scan.photos
+            self._trackers[scan.folder].check(scan.lookout.peek())
             scan.step()
             meter.advance(scan.photos - before)
             if scan.lookout.silence >= HUNG_SECONDS:

@@ -5,16 +5,19 @@ import os
 import re
 import sqlite3
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import LookalikeError
+from core.library import exclusions, moved_photos
 from core.library.catalogue import Catalogue
+from core.library.folder_identity import identify
 from core.library.paths import IN_TREE, SEPARATOR, loaded, on_disk, stored, tree
 from core.library.wiping import wipe, wipe_codes
 from core.photos.skipping import is_skipped_folder
-from core.photos.walk import SYSTEM_MARKS
+from core.photos.walk import SYSTEM_MARKS, walk
 
 _IN_PART = f"folder = :folder AND {IN_TREE}"
 _DELETED_AT_ONCE = 500  # Keeps each write short, for the sake of a running indexer.
@@ -32,13 +35,12 @@ def roots(db: sqlite3.Connection) -> dict[Path, int]:
     return {loaded(path): id_ for path, id_ in db.execute("SELECT path, id FROM folders ORDER BY path")}
 
 
-def exclusions(db: sqlite3.Connection, root: Path) -> tuple[Path, ...]:
-    rows = db.execute(f"SELECT path FROM excluded WHERE {IN_TREE} ORDER BY path", tree(root))
-    return tuple(loaded(path) for (path,) in rows)
-
-
 class Folders:
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(
+        self, catalogue: Catalogue, on_relocate: Callable[[Path, Path], None] = lambda old, new: None
+    ) -> None:
+        """`on_relocate` is called within the transaction, for whatever else stores the folder's path."""
+        self._on_relocate = on_relocate
         self._catalogue = catalogue
 
     def all(self) -> list[Folder]:
@@ -47,7 +49,7 @@ class Folders:
             counts = dict(db.execute("SELECT folder, sum(photos) FROM tally WHERE was_read GROUP BY folder"))
             rows = db.execute("SELECT id, path, offline FROM folders ORDER BY path").fetchall()
             return [
-                Folder(loaded(path), counts.get(id_, 0), bool(offline), exclusions(db, loaded(path)))
+                Folder(loaded(path), counts.get(id_, 0), bool(offline), exclusions.within(db, loaded(path)))
                 for id_, path, offline in rows
             ]
 
@@ -76,7 +78,7 @@ class Folders:
         with self._catalogue.transaction() as db:
             for path in new:
                 if _root_of(db, path):
-                    _include(db, path)
+                    exclusions.remove(db, path)
                 else:
                     db.execute("INSERT INTO folders (path) VALUES (?)", (stored(path),))
                     _merge_nested(db)
@@ -88,26 +90,46 @@ class Folders:
         wipe_codes(self._catalogue)  # While it is listed, so that if this fails it can be removed again.
         with self._catalogue.transaction() as db:
             db.execute("DELETE FROM folders WHERE path = ?", (stored(path),))
-            db.execute(f"DELETE FROM excluded WHERE {IN_TREE}", tree(path))
+            exclusions.remove_tree(db, path)
         wipe(self._catalogue)
 
     def exclude(self, path: Path) -> None:
-        """Leaves a subfolder out, and wipes what was stored of it."""
+        """Leaves a subfolder out, and wipes what was stored of it and of photos that were moved into it."""
         path = self._spelling(path)
+        db = self._catalogue.db
+        root = _root_of(db, path)
+        if root is None or root == path:
+            raise LookalikeError(f"{path} is not a subfolder of a folder in the library.")
+        if self._knows(path) and _is_offline(db, root, path):
+            identity = None  # Its disk is not asked, since it may hang.
+        elif (identity := identify(path)) is None and (not self._knows(path) or any(root.glob("*"))):
+            # A library folder that is gone or empty may have been unplugged since the last scan.
+            raise LookalikeError(f"{path} can't be excluded: {_why_no_folder(path)}.")
         with self._catalogue.transaction() as db:
-            root = _root_of(db, path)
-            if root is None or root == path:
-                raise LookalikeError(f"{path} is not a subfolder of a folder in the library.")
-            db.execute("INSERT OR IGNORE INTO excluded VALUES (?)", (stored(path),))
-            folder = roots(db)[root]
-            db.execute(f"DELETE FROM directories WHERE {_IN_PART}", {**tree(path), "folder": folder})
-        self._delete_photos(folder, path)
+            exclusions.add(db, path)
+            if identity:
+                exclusions.note_identity(db, path, identity)
+        self.delete_within(path)
+        if identity:
+            moved = moved_photos.moved_into(self._catalogue.db, path, walk(path))
+            with self._catalogue.transaction() as db:
+                moved_photos.delete(db, moved)
         wipe(self._catalogue)
+
+    def delete_within(self, path: Path) -> bool:
+        """Deletes the rows of an excluded subfolder. Says whether there were any, which then need a wipe."""
+        with self._catalogue.transaction() as db:
+            around = [id_ for root, id_ in roots(db).items() if root in path.parents]  # Innermost last.
+            if not around:
+                return False
+            part = {**tree(path), "folder": around[-1]}
+            directories = db.execute(f"DELETE FROM directories WHERE {_IN_PART}", part).rowcount
+        return self._delete_photos(around[-1], path) + directories > 0
 
     def include(self, path: Path) -> None:
         path = self._spelling(path)
         with self._catalogue.transaction() as db:
-            _include(db, path)
+            exclusions.remove(db, path)
 
     def relocate(self, old: Path, new: Path) -> None:
         """Points a folder that has moved to its new place. Its photos keep their work."""
@@ -117,16 +139,20 @@ class Folders:
             if new != old:
                 _rename_tree(db, old, new)
                 _merge_nested(db)
+                self._on_relocate(old, new)
 
     def _spelling(self, path: Path) -> Path:
         """Links are resolved, but not in a path that the library knows: its disk may not answer."""
         plain = Path(os.path.abspath(path.expanduser()))
+        return plain if self._knows(plain) else on_disk(plain)
+
+    def _knows(self, path: Path) -> bool:
         known = self._catalogue.db.execute(
             "SELECT 1 FROM folders WHERE path = :path UNION SELECT 1 FROM directories WHERE path = :path"
             " UNION SELECT 1 FROM excluded WHERE path = :path",
-            {"path": stored(plain)},
+            {"path": stored(path)},
         )
-        return plain if known.fetchall() else on_disk(plain)
+        return bool(known.fetchall())
 
     def _root(self, path: Path) -> Path:
         path = self._spelling(path)
@@ -136,12 +162,11 @@ class Folders:
 
     def _check_can_hold_photos(self, path: Path) -> None:
         if not os.path.isdir(path):
-            cause = "it is not a folder" if os.path.exists(path) else "there is no such folder"
-            raise LookalikeError(f"{path} can't be added: {cause}.")
+            raise LookalikeError(f"{path} can't be added: {_why_no_folder(path)}.")
         if path == self._catalogue.folder.resolve():
             raise LookalikeError(f"{path} can't be added: it is where Lookalike keeps its library.")
 
-    def _delete_photos(self, folder: int, top: Path) -> None:
+    def _delete_photos(self, folder: int, top: Path) -> int:
         part = {**tree(top), "folder": folder}
         with self._catalogue.transaction() as db:  # If this breaks off, a scan finds the photos again.
             db.execute(f"UPDATE directories SET fingerprint = NULL WHERE {_IN_PART}", part)
@@ -150,6 +175,20 @@ class Folders:
             with self._catalogue.transaction() as db:
                 batch = json.dumps(ids[start : start + _DELETED_AT_ONCE])
                 db.execute("DELETE FROM photos WHERE id IN (SELECT value FROM json_each(?))", (batch,))
+        return len(ids)
+
+
+def _why_no_folder(path: Path) -> str:
+    return "it is not a folder" if os.path.exists(path) else "there is no such folder"
+
+
+def _is_offline(db: sqlite3.Connection, root: Path, path: Path) -> bool:
+    (offline,) = db.execute(
+        f"""SELECT offline OR (SELECT min(offline) FROM photos WHERE {IN_TREE} AND missing_since IS NULL)
+            FROM folders WHERE path = :root""",
+        {**tree(path), "root": stored(root)},
+    ).fetchone()
+    return bool(offline)
 
 
 def _in_natural_order(name: bytes) -> str:
@@ -176,13 +215,6 @@ def _is_marked_hidden(folder: Path) -> bool:
     return False
 
 
-def _include(db: sqlite3.Connection, path: Path) -> None:
-    for parent in path.parents:
-        if db.execute("SELECT 1 FROM excluded WHERE path = ?", (stored(parent),)).fetchall():
-            raise LookalikeError(f"{path} lies within {parent}, which is excluded. Include that first.")
-    db.execute("DELETE FROM excluded WHERE path = ?", (stored(path),))
-
-
 def _merge_nested(db: sqlite3.Connection) -> None:
     ids = roots(db)
     for path, inner in ids.items():
@@ -206,7 +238,7 @@ def _absorb(db: sqlite3.Connection, folder: int, into: int) -> None:
 def _rename_tree(db: sqlite3.Connection, old: Path, new: Path) -> None:
     folder = roots(db)[old]
     db.create_function("moved", 1, lambda path: stored(new / loaded(path).relative_to(old)))
-    db.execute(f"UPDATE OR REPLACE excluded SET path = moved(path) WHERE {IN_TREE}", tree(old))
+    exclusions.move_tree(db, old, new)
     # What was indexed at the new place gives way; the next scan finds it again by its digest.
     others = {**tree(new), "folder": folder}
     db.execute(

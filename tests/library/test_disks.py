@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from core.errors import LookalikeError
-from core.indexing import disks, lookout, scanner
+from core.indexing import lookout, scanner
+from core.library import disks
 from tests.library.pictures import names, picture, problems, work
 
 

@@ -170,6 +170,7 @@ def test_the_estimate_is_for_what_is_left_to_do(library, home, album):
 
 def test_the_library_moves_and_its_old_place_leads_to_the_new(library, home, album):
     before, old = work(library), home / "library"
+    (album / "nothing").mkdir()
     with Engine(old, home / "no-model") as other_program:
         other_program.photos.status()
         move_library(library.catalogue, home / "disk/library")
