@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 class FolderCommands(QObject):
     library_moved = Signal()
+    folder_located = Signal()
     samples_leaving = Signal()
 
     def __init__(self, services: Services, overview: Overview, indexing: Indexing, parent: QObject) -> None:
@@ -70,7 +71,7 @@ class FolderCommands(QObject):
     def locate(self, old: Path) -> None:
         self._messages.ask_folder(
             tr("Where is “{name}” now?", name=name_text(old)),
-            lambda new: self._change(lambda: self._folders.relocate(old, new)),
+            lambda new: self._change(lambda: self._folders.relocate(old, new), self.folder_located.emit),
         )
 
     def rescan(self) -> None:
