@@ -11,6 +11,7 @@ from desktop_app.state.wording import tr
 from desktop_app.window.browse.photo_commands import open_files
 from desktop_app.window.shell.controls import STRETCH, button, column, icon_label, label, row
 from desktop_app.window.shell.services import Services
+from desktop_app.window.shell.wheel import follow_touchpad
 
 LICENCES = resources.FOLDER / "licences.md"
 LICENCE_TEXTS = resources.FOLDER / "licence-texts.txt"  # Only a bundle has it.
@@ -41,6 +42,7 @@ class AboutDialog(QDialog):
     def _page(self, title: str) -> QTextBrowser:
         page = QTextBrowser(openExternalLinks=True)
         page.setAccessibleName(title)
+        follow_touchpad(page)
         page.document().setDocumentMargin(12)
         self.tabs.addTab(page, title)
         return page

@@ -18,6 +18,7 @@ from desktop_app.window.browse.grid_painter import GridPainter
 from desktop_app.window.browse.thumbnails import Thumbnails
 from desktop_app.window.shell.controls import button
 from desktop_app.window.shell.services import Services
+from desktop_app.window.shell.wheel import LINE, follow_touchpad
 
 MARGIN = 16
 SMALLEST_ROW, LARGEST_ROW = 70, 420
@@ -43,8 +44,9 @@ class Grid(QAbstractScrollArea):
         self._left_at: dict[Query, list[_Anchor]] = {}
         self._pointed_at = -CALM_SECONDS
         self.bar = DateScrollBar(self)
-        self.bar.setSingleStep(40)
         self.setVerticalScrollBar(self.bar)
+        self.bar.setSingleStep(LINE)  # After the line above, which copies the old bar's step.
+        follow_touchpad(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -11,6 +11,7 @@ from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.grid import Grid
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
+ANGLE_PER_PIXEL = 6  # Of the rows' height, when the wheel resizes the photos.
 
 
 class GridInput(QObject):
@@ -24,6 +25,7 @@ class GridInput(QObject):
         super().__init__(grid)
         self._grid, self._gallery = grid, gallery
         self._pressed_at: QPoint | None = None
+        self._spare_angle = 0  # A touchpad's small turns add up here.
         grid.installEventFilter(self)
         grid.viewport().installEventFilter(self)
 
@@ -49,7 +51,8 @@ class GridInput(QObject):
             self._ask_for_menu(event)
             return True
         elif isinstance(event, QWheelEvent) and event.modifiers() & Modifier.ControlModifier:
-            self.zoomed.emit(event.angleDelta().y() // 6)
+            pixels, self._spare_angle = divmod(self._spare_angle + event.angleDelta().y(), ANGLE_PER_PIXEL)
+            self.zoomed.emit(pixels)
             return True
         elif isinstance(event, QMouseEvent) and watched is not self._grid:
             self._use_mouse(event)

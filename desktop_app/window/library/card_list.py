@@ -13,6 +13,7 @@ from desktop_app.window.browse.grid import MARGIN
 from desktop_app.window.browse.thumbnails import Thumbnails
 from desktop_app.window.library.duplicate_card import PAIR_WIDTH, DuplicateCard, card_height
 from desktop_app.window.shell.controls import styled
+from desktop_app.window.shell.wheel import LINE, follow_touchpad
 
 if TYPE_CHECKING:
     from core.search.duplicates import Group
@@ -31,7 +32,8 @@ class CardList(QAbstractScrollArea):
         self.cards: dict[int, DuplicateCard] = {}  # By the place of their group.
         self._soon = QTimer(self, singleShot=True, interval=1)
         self._soon.timeout.connect(self._fill_view)
-        self.verticalScrollBar().setSingleStep(40)
+        self.verticalScrollBar().setSingleStep(LINE)
+        follow_touchpad(self)
         self.setFrameShape(self.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(tr("Duplicates"))

@@ -16,6 +16,7 @@ from desktop_app.window.library.overview import Overview
 from desktop_app.window.shell.controls import STRETCH, Item, button, column, label, row, tooltip
 from desktop_app.window.shell.services import Services
 from desktop_app.window.shell.theme import icon
+from desktop_app.window.shell.wheel import follow_touchpad
 
 MOST_PROBLEMS = 1000
 
@@ -31,6 +32,7 @@ class _PathList(QDialog):
         self.table.setHeaderLabels(headings)
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
+        follow_touchpad(self.table)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.paths: list[Path] = []
 

@@ -12,6 +12,7 @@ from desktop_app.window.browse.pictures import example_image
 from desktop_app.window.shell.controls import icon_button, literal, row, styled, tooltip
 from desktop_app.window.shell.services import Services
 from desktop_app.window.shell.theme import icon
+from desktop_app.window.shell.wheel import touchpad_pixels
 
 HEIGHT = 30
 PICTURE = 24
@@ -123,4 +124,5 @@ class ChipRow(QScrollArea):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar = self.horizontalScrollBar()
-        bar.setValue(bar.value() - (event.angleDelta().x() + event.angleDelta().y()) // 2)
+        delta = event.angleDelta() if (pixels := touchpad_pixels(event)).isNull() else pixels
+        bar.setValue(bar.value() - delta.x() - delta.y())

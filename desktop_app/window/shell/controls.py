@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from core.progress import Progress
 from desktop_app.window.shell.theme import icon
+from desktop_app.window.shell.wheel import follow_touchpad
 
 W = TypeVar("W", bound=QWidget)
 Choice = tuple[str, Callable[[], object]]  # A button's text, and what it does.
@@ -173,6 +174,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidgetResizable(True)
     area.setWidget(content)
+    follow_touchpad(area)
     return area
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from desktop_app.window.shell.controls import Choice, styled, tooltip
 from desktop_app.window.shell.theme import icon
+from desktop_app.window.shell.wheel import follow_touchpad
 
 Index = QModelIndex | QPersistentModelIndex
 ARROW = 22  # The room for it, at the left.
@@ -47,6 +48,7 @@ class EntryList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
+        follow_touchpad(self)
 
     def show_entries(self, entries: list[Entry]) -> None:
         """Rows are reused, so that the scroll position and a click under way survive."""
