@@ -6,10 +6,12 @@ import json
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -153,13 +155,20 @@ class Under:
 
     def passes(self, snapshot: Snapshot) -> np.ndarray:
         below = snapshot.db.execute(f"SELECT id FROM directories WHERE {IN_TREE}", tree(self.folder))
-        top = os.path.join(fold(str(self.folder)), "")
-        directories = [directory for (directory,) in below] or [
+        directories = (
+            [directory for (directory,) in below]
+            or self._spelt_alike(snapshot, partial(unicodedata.normalize, "NFC"))
+            or self._spelt_alike(snapshot, fold)
+        )
+        return _in_directories(snapshot, directories)
+
+    def _spelt_alike(self, snapshot: Snapshot, spelling: Callable[[str], str]) -> list[int]:
+        top = os.path.join(spelling(str(self.folder)), "")
+        return [
             directory
             for directory, path in snapshot.db.execute("SELECT id, path FROM directories")
-            if (fold(os.fsdecode(path)) + os.sep).startswith(top)
+            if (spelling(os.fsdecode(path)) + os.sep).startswith(top)
         ]
-        return _in_directories(snapshot, directories)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Whatever is not clearly a filter is words: people type whole sentences, and the 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -167,5 +168,8 @@ def _field(match: re.Match[str]) -> Piece:
 
 
 def _readable(text: str) -> str:
-    """Bytes of a command line that are not UTF-8 arrive as lone surrogates, which no tokenizer takes."""
-    return _LONE_SURROGATE.sub("\ufffd", text)
+    """Composed, since the tokenizer reads "n" with a combining tilde as something other than "ñ".
+
+    Bytes of a command line that are not UTF-8 arrive as lone surrogates, which no tokenizer takes.
+    """
+    return unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))

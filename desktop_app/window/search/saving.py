@@ -26,6 +26,7 @@ class Saving(QObject):
             self._change(lambda: engine.saved.save(name, query))
 
         def check(name: str) -> None:
+            name = next((known for known in self.saved if readable(known) == readable(name)), name)
             if self.saved.get(name, query) == query:
                 store(name)
             else:
