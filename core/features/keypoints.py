@@ -9,6 +9,7 @@ from PIL import Image
 
 WORKING_PIXELS = 600 * 450  # The detector doubles this once more.
 _LONGEST_SIDE = 2400
+_LONGEST_FILTERED = 8 * _LONGEST_SIDE  # On a longer strip, OpenCV's filter can take over 1 GB.
 _REGIONS = 48
 _SPREAD = 0.7  # 0 takes the strongest keypoints wherever they are; more shares them out among the regions.
 _BLUR = 1.6  # At the foot of each octave, in its pixels.
@@ -54,6 +55,8 @@ def working_pixels(image: Image.Image) -> np.ndarray:
     pixels, size = np.asarray(image), working_size(image.size)
     if size == image.size:
         return pixels
+    if max(image.size) > _LONGEST_FILTERED:
+        return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
     shrink = max(image.size) / max(size)
     x = np.abs(np.arange(-int(2 * shrink), int(2 * shrink) + 1)) / shrink
     cubic = np.where(x < 1, (1.5 * x - 2.5) * x**2 + 1, ((2.5 - x / 2) * x - 4) * x + 2)

@@ -1,7 +1,7 @@
 """An example as pixels: the whole picture, and the part of it that is asked about."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,10 @@ from core.errors import LookalikeError
 from core.features.inset import inset_bounds
 from core.library.photos import Photo, Photos
 from core.photos.box import Box
-from core.photos.decode import decode, decode_region
+from core.photos.decode import Picture, decode, decode_region
 from core.photos.errors import UnreadablePhoto
+from core.photos.online_only import is_online_only, refuse_online_only
+from core.photos.strips import bounded_side
 from core.search.query import Example
 
 LEAST_BOX_SIDE = 8
@@ -73,22 +75,36 @@ def _checked(example: Example, asked: Box, size: tuple[int, int]) -> Box:
     return box
 
 
+def _region(example: Example, box: Box) -> Image.Image:
+    return decode_region(example.source, box, bounded_side(DETAIL_SIDE, (box.width, box.height)))
+
+
 def _inset(example: Example, whole: Image.Image, size: tuple[int, int]) -> ExamplePicture | None:
     bounds = inset_bounds(np.asarray(whole))
     if bounds is None:
         return None
-    image = decode_region(example.source, Box.within(size, *bounds * np.tile(size, 2)), DETAIL_SIDE)
+    image = _region(example, Box.within(size, *bounds * np.tile(size, 2)))
     return ExamplePicture(image, image.size, None, image, Box(0, 0, *image.size))
 
 
-def read_example(example: Example, photo: Photo | None, photos: Photos) -> ExamplePicture:
-    """`photo` is what the library knows of the file. When its disk is away, its thumbnail stands in."""
+def _picture(example: Example, photo: Photo | None, photos: Photos) -> tuple[Picture, bool]:
+    """The picture, and whether it is the original. An offline or online-only file gives its thumbnail."""
+    in_cloud = photo and (photo.online_only or is_online_only(example.source))
+    thumbnail = photos.thumbnail(photo.id) if photo and (in_cloud or photo.offline) else None
+    if in_cloud and thumbnail:
+        return decode(thumbnail), False
     try:
-        picture, original = decode(example.source, DETAIL_SIDE), True
+        refuse_online_only(example.source)
+        return decode(example.source, partial(bounded_side, DETAIL_SIDE)), True
     except UnreadablePhoto:
-        if not (photo and photo.offline | photo.online_only and (thumbnail := photos.thumbnail(photo.id))):
+        if not thumbnail:
             raise
-        picture, original = decode(thumbnail), False
+        return decode(thumbnail), False
+
+
+def read_example(example: Example, photo: Photo | None, photos: Photos) -> ExamplePicture:
+    """`photo` is what the library knows of the file."""
+    picture, original = _picture(example, photo, photos)
     size = (picture.width, picture.height) if original or not photo else (photo.width, photo.height)
     everything = Box(0, 0, *size)
     box = _checked(example, example.box, size) if example.box else None
@@ -100,7 +116,5 @@ def read_example(example: Example, photo: Photo | None, photos: Photos) -> Examp
         size, box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin
     )
     if original and picture.image.size != size:
-        return ExamplePicture(
-            picture.image, size, box, decode_region(example.source, around, DETAIL_SIDE), around
-        )
+        return ExamplePicture(picture.image, size, box, _region(example, around), around)
     return ExamplePicture(picture.image, size, box, _cut(picture.image, everything, around), around)

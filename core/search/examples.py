@@ -10,6 +10,7 @@ from core.errors import LookalikeError
 from core.features.heap import keep_freed_memory, return_freed_memory
 from core.library.photos import Photo, Photos
 from core.library.snapshot import Snapshot
+from core.photos.online_only import is_online_only
 from core.photos.walk import file_state
 from core.search.by_example import by_example
 from core.search.described import Described
@@ -55,7 +56,8 @@ class Examples:
 
 
 def _file_state(source: Path | bytes) -> tuple[int, int] | None:
-    if isinstance(source, Path) and os.path.exists(source):
+    """None for an online-only file too, whose size and time may not be those of its content."""
+    if isinstance(source, Path) and os.path.exists(source) and not is_online_only(source):
         return file_state(source.stat())[:2]
     return None
 

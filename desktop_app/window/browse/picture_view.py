@@ -123,7 +123,11 @@ class PictureView(QWidget):
         if subject is None:
             return
         if subject.photo and not on_disk(subject.photo):
-            self.trouble = tr("The file is offline, so this is only a small preview")
+            self.trouble = (
+                tr("The file is only in the cloud, so this is a small preview")
+                if subject.photo.online_only
+                else tr("The file is offline, so this is only a small preview")
+            )
             return
         if self.viewport:
             side = min(self.viewport.width, self.viewport.height) * self.viewport.fitted_scale

@@ -1,5 +1,6 @@
 """Files and thumbnails become QImages. All of this runs on lanes, which also load the decoders."""
 
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +11,8 @@ from PySide6.QtGui import QImage
 from core.engine import Engine
 from core.library.photos import Photo
 from core.photos.box import Box
+from core.photos.online_only import refuse_online_only
+from core.photos.strips import bounded_side
 from core.search.query import Example
 
 if TYPE_CHECKING:
@@ -43,14 +46,16 @@ def thumbnail_image(engine: Engine, photo_id: int) -> QImage:
 def whole_image(source: Path | bytes, least_side: int) -> Loaded:
     from core.photos.decode import decode
 
-    picture = decode(source, least_side)
+    refuse_online_only(source)
+    picture = decode(source, partial(bounded_side, least_side))
     return Loaded(_from_pillow(picture.image), QSize(picture.width, picture.height))
 
 
 def region_image(source: Path | bytes, box: Box, least_side: int) -> QImage:
     from core.photos.decode import decode_region
 
-    return _from_pillow(decode_region(source, box, least_side))
+    refuse_online_only(source)
+    return _from_pillow(decode_region(source, box, bounded_side(least_side, (box.width, box.height))))
 
 
 def example_image(engine: Engine, example: Example, side: int) -> QImage:
