@@ -10,8 +10,10 @@ from core.library.system_trash import has_trash, protection
 from core.library.trash_rows import Companions, companions_in
 from core.photos.digest import file_digest
 from core.photos.errors import UnreadablePhoto
+from core.photos.metadata import own_tags
 from core.photos.names import is_photo_name
 from core.photos.pairing import pair
+from core.photos.same_shot import is_same_shot
 from core.photos.skipping import foreign_library
 from core.photos.walk import file_state, walk
 
@@ -55,7 +57,7 @@ class FolderContents:
         # A picture that the catalogue has not met yet counts as a photo that stays.
         staying = {name: list[str]() for name in present - offered if is_photo_name(name)}
         staying |= {name: list(self._known[name].states) for name in present & self._known.keys()}
-        by_name = pair({*staying, *offered}, lambda name: 0).companions
+        by_name = pair({*staying, *offered}, lambda name: 0, self._may_belong).companions
         needed = {
             other for name, others in staying.items() for other in (name, *others, *by_name.get(name, ()))
         }
@@ -81,6 +83,15 @@ class FolderContents:
             return f"it {_CHANGED}" if file_digest(photo.path) != photo.digest else None
         except UnreadablePhoto as error:
             return error.reason
+
+    def _may_belong(self, still: str, partner: str) -> bool:
+        """True also where the headers can't be read, or only by downloading the file."""
+        if self._listing.online_only & {still, partner}:
+            return True
+        try:
+            return is_same_shot(own_tags(self._folder / still), own_tags(self._folder / partner))
+        except UnreadablePhoto:
+            return True
 
     def _refusal(self, photo: Photo) -> str | None:
         if reason := self._absence(photo):

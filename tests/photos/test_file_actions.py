@@ -12,6 +12,7 @@ import pytest
 from core.errors import LookalikeError
 from core.photos.walk import walk
 from tests.photos.samples import dng, encode, scene, xmp
+from tests.photos.shots import raw, still, video
 
 
 @pytest.fixture
@@ -170,12 +171,12 @@ def test_a_hard_link_goes_and_its_twin_stays(files, index, album, trash):
 @pytest.mark.parametrize("reason", ["is no longer there", "has changed", "is the same file"])
 def test_the_copy_to_keep_must_still_have_its_companions(files, index, album, trash, reason):
     keep, copy = index("kept/a.jpg", "kept/a.dng", "copy/a.jpg", "copy/a.dng")
-    plan, raw = files.plan_trash([copy], [keep]), album / "kept/a.dng"
-    raw.unlink()
+    plan, partner = files.plan_trash([copy], [keep]), album / "kept/a.dng"
+    partner.unlink()
     if reason == "has changed":
-        raw.write_bytes(b"cut short")
+        partner.write_bytes(b"cut short")
     elif reason == "is the same file":
-        raw.symlink_to(album / "copy/a.dng")
+        partner.symlink_to(album / "copy/a.dng")
     else:
         index()  # The catalogue forgets the RAW file while the question is on the screen.
     [failure] = files.trash(plan).failures
@@ -187,6 +188,22 @@ def test_a_namesake_that_the_indexer_has_not_read_stays(files, index, album, tra
     (album / "a.dng").write_bytes(dng())
     (album / "b.dng").write_bytes(dng() + b"another shot")
     assert names(files.plan_trash(ids).files) == ["a.jpg", "b.jpg"]
+
+
+def test_other_shots_of_one_name_are_trashed_and_kept_apart(files, index, album, trash):
+    later = "2024:09:10 17:00:00"
+    shots = {"a.jpg": still(), "a.dng": raw(later), "a.mp4": video(300), "copy.dng": raw(later)}
+    shots |= {"b.jpg": still(later), "b.heic": still(format="HEIF"), "b.dng": raw(), "b.mov": video()}
+    for name, content in shots.items():
+        (album / name).write_bytes(content)
+        os.utime(album / name, (1e9, 1e9))
+    a_jpg, a_dng, copy, b_jpg, b_heic = index("a.jpg", "a.dng", "copy.dng", "b.jpg", "b.heic", "a.dng.xmp")
+    assert names(files.plan_trash([a_jpg, b_jpg]).files) == ["a.jpg", "b.jpg"]
+    assert names(files.plan_trash([a_dng]).files) == ["a.dng", "a.dng.xmp"]
+    assert names(files.plan_trash([b_heic]).files) == ["b.dng", "b.heic", "b.mov"]
+    assert files.trash(files.plan_trash([copy], [a_dng])).failures == []
+    assert files.trash(files.plan_trash([a_dng])).failures == []
+    assert names(trash.iterdir()) == ["a.dng", "a.dng.xmp", "copy.dng"]
 
 
 def test_a_read_only_file_is_refused_in_the_plan(files, index, album, trash):
