@@ -70,7 +70,8 @@ class Run:
         while True:
             with suppress(LayoutChanged):
                 self._scan()
-                if all(map(self._work_off, tasks)) and not (self._pairs_changed or self._wait_for_news()):
+                is_done = all(self._work_off(task) and not self._pairs_changed for task in tasks)
+                if is_done and not self._wait_for_news():
                     break
         self._pool.close()
         self._segments.finish()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.library.photos import Photo
 from core.photos.names import Role, is_photo_name, role_of
-from core.photos.pairing import _TAKEOUT_SUFFIX, _shot, _split, _takeout_subjects, pair
+from core.photos.pairing import TAKEOUT_SUFFIX, pair, shot_name, split_name, takeout_subjects
 
 
 class CopyNames:
@@ -75,7 +75,7 @@ def _renamed(photo: Photo, rename: Callable[[Path], str]) -> dict[Path, str]:
     for source in sources:
         subject = _present([source.name])
         if described := next((other for other in sources if subject & _sought([other.name])), None):
-            names[source] = f"{names[described]}{_TAKEOUT_SUFFIX}.json"
+            names[source] = f"{names[described]}{TAKEOUT_SUFFIX}.json"
     return names
 
 
@@ -83,8 +83,8 @@ def _stems(names: Iterable[str]) -> set[str]:
     """Those that these files pair by. A sidecar named a.jpg.xmp has both "a.jpg" and "a"."""
     stems = set()
     for name in names:
-        stem, _ = _split(name)
-        stems |= {stem, _shot(name)}
+        stem, _ = split_name(name)
+        stems |= {stem, shot_name(name)}
         if role_of(name) is Role.SIDECAR and role_of(stem):
             stems |= _stems([stem])
     return stems
@@ -92,9 +92,9 @@ def _stems(names: Iterable[str]) -> set[str]:
 
 def _present(names: Iterable[str]) -> set[str]:
     """The stems of the Takeout files among them."""
-    return {_split(name)[0] for name in names if role_of(name) is Role.TAKEOUT}
+    return {split_name(name)[0] for name in names if role_of(name) is Role.TAKEOUT}
 
 
 def _sought(names: Iterable[str]) -> set[str]:
     """The stems of the Takeout files that would serve the pictures among them."""
-    return {subject for name in names if is_photo_name(name) for subject in _takeout_subjects(name)}
+    return {subject for name in names if is_photo_name(name) for subject in takeout_subjects(name)}

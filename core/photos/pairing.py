@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from core.photos.names import CAMERA_EXTENSIONS, ROLES, Role, role_of
@@ -13,7 +13,7 @@ MAX_LIVE_BYTES = 30_000_000  # A Live Photo lasts three seconds. A larger video 
 _LIVE_EXTENSIONS = ("mov", "mp4", "mp")
 # What a Pixel (a.MP.jpg, a.RAW-02.ORIGINAL.dng) and Apple Photos (UUID_3.mov) add to the files of one shot.
 _PART_OF_SHOT = re.compile(r"\.mp$|\.raw-0\d(\.mp)?\.(cover|original)$|(?<=-[0-9a-f]{4}-[0-9a-f]{12})_[3-5]$")
-_TAKEOUT_SUFFIX = ".supplemental-metadata"
+TAKEOUT_SUFFIX = ".supplemental-metadata"
 _TAKEOUT_LONGEST = 46  # Takeout cuts a JSON file's name to this, before a copy's number and ".json".
 _COPY_NUMBER = re.compile(r"\(\d+\)$")
 _EDITED = re.compile(
@@ -43,13 +43,13 @@ def pair(
         return Pairing(companions, 0)
 
     clips = [
-        v for v in names[Role.VIDEO] if _split(v)[1] in _LIVE_EXTENSIONS and size_of(v) <= MAX_LIVE_BYTES
+        v for v in names[Role.VIDEO] if split_name(v)[1] in _LIVE_EXTENSIONS and size_of(v) <= MAX_LIVE_BYTES
     ]
     camera_files = _camera_files_by_shot(by_extension) if names[Role.RAW] or clips else {}
 
     def still_for(partner: str) -> str | None:
         return next(
-            (still for still in camera_files.get(_shot(partner), ()) if belongs(still, partner)), None
+            (still for still in camera_files.get(shot_name(partner), ()) if belongs(still, partner)), None
         )
 
     owners = {name: name for name in companions}
@@ -81,20 +81,12 @@ def is_partner(name: str) -> bool:
 def name_groups(companions: Mapping[str, list[str]]) -> list[list[str]]:
     """For each name that pairs a still with a partner: all stills of that name, and all their companions."""
     groups: dict[str, set[str]] = {
-        _shot(still): set() for still, others in companions.items() if any(map(is_partner, others))
+        shot_name(still): set() for still, others in companions.items() if any(map(is_partner, others))
     }
     for name, others in companions.items() if groups else ():
-        if _split(name)[1] in CAMERA_EXTENSIONS and _shot(name) in groups:
-            groups[_shot(name)].update((name, *others))
+        if split_name(name)[1] in CAMERA_EXTENSIONS and shot_name(name) in groups:
+            groups[shot_name(name)].update((name, *others))
     return [sorted(group) for group in groups.values()]
-
-
-def left_behind(companions: Mapping[str, list[str]], going: Collection[str]) -> list[str]:
-    """The companions of the photos that are going, but for those that a photo that stays would have."""
-    files = {*companions, *(name for others in companions.values() for name in others)}
-    afterwards = pair(files.difference(going), lambda name: 0).companions
-    needed = {name for photo, others in afterwards.items() if photo in companions for name in others}
-    return sorted({name for photo in going for name in companions.get(photo, ())} - needed)
 
 
 def _fold(name: str) -> str:
@@ -102,12 +94,12 @@ def _fold(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
 
 
-def _split(name: str) -> tuple[str, str]:
+def split_name(name: str) -> tuple[str, str]:
     stem, _, extension = _fold(name).rpartition(".")
     return stem, extension
 
 
-def _shot(name: str) -> str:
+def shot_name(name: str) -> str:
     stem = _fold(name).rpartition(".")[0]
     return _PART_OF_SHOT.sub("", stem) if "." in stem or "-" in stem else stem
 
@@ -120,14 +112,14 @@ def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, li
     by_shot: dict[str, list[str]] = {}
     for _, extension in ranked:
         for name in sorted(by_extension[extension], reverse=True):
-            by_shot.setdefault(_shot(name), []).append(name)
+            by_shot.setdefault(shot_name(name), []).append(name)
     return by_shot
 
 
 def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
     by_subject: dict[str, list[str]] = {}
     for sidecar in sidecars:
-        by_subject.setdefault(_split(sidecar)[0], []).append(sidecar)
+        by_subject.setdefault(split_name(sidecar)[0], []).append(sidecar)
     for name, owner in owners.items():
         folded = _fold(name)
         for subject in (folded, folded.rpartition(".")[0]):
@@ -139,23 +131,23 @@ def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: di
 def _attach_takeout(files: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
     by_subject = {_fold(file)[: -len(".json")]: file for file in sorted(files)}
     for name, owner in owners.items():
-        for subject in _takeout_subjects(name):
+        for subject in takeout_subjects(name):
             if file := by_subject.get(subject):
                 if file not in companions[owner]:
                     companions[owner].append(file)
                 break
 
 
-def _takeout_subjects(name: str) -> Iterable[str]:
+def takeout_subjects(name: str) -> Iterable[str]:
     """What Takeout may have called this photo's JSON file. a(1).jpg has a.jpg(1).json; an edit has none."""
-    yield _fold(name) + _TAKEOUT_SUFFIX  # The usual case, before any work on the others.
-    stem, extension = _split(name)
+    yield _fold(name) + TAKEOUT_SUFFIX  # The usual case, before any work on the others.
+    stem, extension = split_name(name)
     spellings = [(stem, "")]
     if number := _COPY_NUMBER.search(stem):
         spellings.append((stem[: number.start()], number[0]))
     spellings += [(_EDITED.sub("", base), copy) for base, copy in spellings if _EDITED.search(base)]
     for base, copy in spellings:
-        whole = f"{base}.{extension}{_TAKEOUT_SUFFIX}"
+        whole = f"{base}.{extension}{TAKEOUT_SUFFIX}"
         yield whole + copy
         yield whole[:_TAKEOUT_LONGEST] + copy
         yield f"{base}.{extension}" + copy

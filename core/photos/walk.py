@@ -15,7 +15,7 @@ from typing import NamedTuple
 import xxhash
 
 from core.photos.errors import cause
-from core.photos.names import ROLES, Role, role_of
+from core.photos.names import ROLES, role_of
 from core.photos.pairing import name_groups, pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
 
@@ -52,18 +52,8 @@ class Found(NamedTuple):
     size: int
     mtime_ns: int
     ctime_ns: int  # Unlike mtime, no program can set it back. On Windows it is only the time of creation.
-    companions: tuple[Companion, ...] = ()  # By name alone.
+    candidates: tuple[Companion, ...] = ()  # The files of its name, which may be its companions.
     online_only: bool = False
-    candidates: tuple[Companion, ...] = ()  # The files to read to tell which are really its companions.
-
-    def raws_alone(self) -> list["Found"]:
-        """Its RAW partners as photos of their own, which they are when it can't be read itself."""
-        raws = [other for other in self.companions if role_of(other[0]) is Role.RAW]
-        rest = tuple(other for other in self.companions if other not in raws)
-        folder = os.path.dirname(self.path)
-        return [
-            Found(os.path.join(folder, name), size, mtime, ctime, rest) for name, size, mtime, ctime in raws
-        ]
 
 
 @dataclass
@@ -97,18 +87,11 @@ class Listing:
         return name_groups(self.companions)
 
     def found(self, name: str, namesakes: list[str]) -> Found:
-        def local(others: list[str]) -> tuple[Companion, ...]:
-            # Reading an online-only companion would download it.
-            here = sorted(other for other in others if other != name and other not in self.online_only)
-            return tuple((other, *file_state(self.files[other])) for other in here)
-
-        return Found(
-            _with_separator(self.path) + name,
-            *file_state(self.files[name]),
-            local(self.companions.get(name, [])),
-            name in self.online_only,
-            local(namesakes),
-        )
+        # Reading an online-only file would download it.
+        here = sorted(other for other in namesakes if other != name and other not in self.online_only)
+        candidates = tuple((other, *file_state(self.files[other])) for other in here)
+        path = _with_separator(self.path) + name
+        return Found(path, *file_state(self.files[name]), candidates, name in self.online_only)
 
     def fingerprint(self) -> bytes:
         states = list(map(_STATE, self.files.values()))

@@ -54,7 +54,7 @@ def read(tmp_path):
         for name, content in (files if isinstance(files, dict) else {"a.jpg": files}).items():
             (tmp_path / name).write_bytes(content)
         [found] = next(walk(tmp_path)).photos
-        return read_metadata(tmp_path / found.path, [tmp_path / name for name, *_ in found.companions])
+        return read_metadata(tmp_path / found.path, [tmp_path / name for name, *_ in found.candidates])
 
     return read
 

@@ -48,7 +48,7 @@ def read(formats):
     for listing in walk(formats):
         for found in listing.photos:
             path = Path(found.path)
-            companions = [path.with_name(name) for name, *_ in found.companions]
+            companions = [path.with_name(name) for name, *_ in found.candidates]
             photos[path] = decode(path, 224), read_metadata(path, companions), companions
     return photos
 

@@ -33,7 +33,7 @@ def test_each_folder_is_listed_before_its_children(tmp_path):
     make(tmp_path, "a.JPG", "notes.txt", "jpg", "b/c.jpg/d.Heic", "b/film.MP4")
     top, middle, bottom = walk(tmp_path)
     state = (tmp_path / "a.JPG").stat()
-    assert top.photos == [(str(tmp_path / "a.JPG"), 1, state.st_mtime_ns, state.st_ctime_ns, (), False, ())]
+    assert top.photos == [(str(tmp_path / "a.JPG"), 1, state.st_mtime_ns, state.st_ctime_ns, (), False)]
     assert (middle.path, middle.photos, middle.videos) == (str(tmp_path / "b"), [], 1)
     assert [Path(photo.path).name for photo in bottom.photos] == ["d.Heic"]
 
@@ -144,7 +144,7 @@ def test_pipes_and_devices_are_not_photos(tmp_path):
     os.mkfifo(tmp_path / "a.xmp")
     (tmp_path / "device.jpg").symlink_to(os.devnull)
     [photo] = next(walk(tmp_path)).photos
-    assert (Path(photo.path).name, photo.companions) == ("a.jpg", ())
+    assert (Path(photo.path).name, photo.candidates) == ("a.jpg", ())
 
 
 def test_a_folder_that_cannot_be_listed_is_reported(tmp_path):
@@ -173,7 +173,7 @@ def test_a_file_that_cannot_be_examined_is_reported_and_hides_no_other(tmp_path,
 def test_icloud_stubs_are_online_only_photos(tmp_path):
     make(tmp_path, ".a.jpg.icloud", "b.jpg", ".b.jpg.icloud", ".b.xmp.icloud", ".notes.txt.icloud")
     photos = sorted(next(walk(tmp_path)).photos)
-    assert [(Path(p.path).name, p.online_only, p.companions) for p in photos] == [
+    assert [(Path(p.path).name, p.online_only, p.candidates) for p in photos] == [
         ("a.jpg", True, ()),
         ("b.jpg", False, ()),
     ]
@@ -233,7 +233,7 @@ def test_the_marks_of_windows_and_macos(tmp_path, monkeypatch, system, attribute
 def test_which_files_make_one_photo(tmp_path, photos, strays):
     make(tmp_path, *photos, *(name for names in photos.values() for name in names), *strays)
     [listing] = walk(tmp_path)
-    assert {Path(p.path).name: [name for name, *_ in p.companions] for p in listing.photos} == photos
+    assert {name: sorted(others) for name, others in listing.companions.items()} == photos
     assert listing.videos == 0
 
 
@@ -241,12 +241,12 @@ def test_a_film_is_not_the_live_part_of_its_poster(tmp_path):
     make(tmp_path, "a.jpg", "a.mp4", "b.jpg", "b.mkv")
     os.truncate(tmp_path / "a.mp4", MAX_LIVE_BYTES + 1)
     [listing] = walk(tmp_path)
-    assert ([photo.companions for photo in listing.photos], listing.videos) == ([(), ()], 2)
+    assert ([photo.candidates for photo in listing.photos], listing.videos) == ([(), ()], 2)
 
 
-def test_editing_a_sidecar_shows_in_the_companions_alone(tmp_path):
+def test_editing_a_sidecar_shows_in_the_candidates_alone(tmp_path):
     make(tmp_path, "a.jpg", "a.xmp")
     [before] = next(walk(tmp_path)).photos
     (tmp_path / "a.xmp").write_text("longer")
     [after] = next(walk(tmp_path)).photos
-    assert before[:3] == after[:3] and before.companions != after.companions
+    assert before[:3] == after[:3] and before.candidates != after.candidates
