@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import LookalikeError
-from core.library import exclusions, moved_photos
+from core.library import exclusions
 from core.library.catalogue import Catalogue
 from core.library.folder_identity import identify
 from core.library.paths import IN_TREE, SEPARATOR, loaded, on_disk, stored, tree
@@ -95,6 +95,8 @@ class Folders:
 
     def exclude(self, path: Path) -> None:
         """Leaves a subfolder out, and wipes what was stored of it and of photos that were moved into it."""
+        from core.library import moved_photos  # Loads psutil, which `status` does without.
+
         path = self._spelling(path)
         db = self._catalogue.db
         root = _root_of(db, path)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from core.errors import LookalikeError
 from core.library.disks import disk_identity, is_same_folder
 from core.library.paths import loaded, stored
+from core.photos.digest import file_digest
 from core.photos.walk import Listing, file_state
 
 
@@ -83,8 +84,6 @@ def delete(db: sqlite3.Connection, traces: Iterable[Trace]) -> None:
 
 def _with_same_content(listing: Listing, name: str, same_size: list[Trace]) -> Iterator[Trace]:
     """The file is opened only if its time doesn't settle it, and never if that would download it."""
-    from core.photos.digest import file_digest  # Slow to import.
-
     _, mtime_ns, _ = file_state(listing.files[name])
     if same_time := [trace for trace in same_size if trace.mtime_ns == mtime_ns]:
         yield from same_time
