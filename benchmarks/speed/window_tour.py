@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.report import Figure
 from core.progress import Stage
+from core.search.copy_inventory import Inventory
+from core.search.duplicate_review import Review
 from core.search.duplicates import Group
 from desktop_app.window.browse.photo_commands import MOST_CARRIED
 from desktop_app.window.main_window import MainWindow
@@ -172,7 +174,11 @@ class Tour:
 
     def _choose(self, groups: list[Group]) -> None:
         page = self._stage.duplicates
-        page.show_groups(groups)
+        inventories = (
+            {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in group.photos}
+            for group in groups
+        )
+        page.show_reviews(list(map(Review, groups, inventories)))
         self._do("duplicates")
         self._press(*["PgDown"] * 20)
         for _ in range(2):

@@ -1,72 +1,124 @@
-"""Which copies the user has ticked for the trash."""
+"""Which copies are ticked for the trash."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from core.search.duplicate_review import Review
     from core.search.duplicates import Group
 
 
 class DuplicateChoices:
-    """Only byte-identical copies start out ticked, and each group always keeps one photo."""
+    """Each group keeps one photo, and only the user's own click ticks one that has something unique."""
 
     def __init__(self) -> None:
-        self.groups: list[Group] = []
         self.ticked: set[int] = set()
-        self.all_but_best: set[int] = set()  # Of the groups that aren't kept whole.
+        self.all_spare: set[int] = set()  # What "tick all" ticks.
+        self._reviews: dict[int, Review] = {}  # By `_key`.
         self._sizes: dict[int, int] = {}
-        self._by_hand: dict[int, bool] = {}
-        self._kept_whole: set[int] = set()  # The best photo of each such group.
+        self._wanted: dict[int, bool] = {}  # By a click on the photo, or on a button.
+        self._picked: set[int] = set()  # By a click on the photo.
+        self._kept_whole: set[int] = set()  # By `_key`.
+
+    @property
+    def reviews(self) -> Collection[Review]:
+        return self._reviews.values()
 
     @property
     def undecided(self) -> int:
-        return len(self.groups) - len(self._kept_whole)
+        return len(self._reviews) - len(self._kept_whole)
+
+    @property
+    def all_ticked(self) -> bool:
+        return bool(self.ticked) and self.ticked >= self.all_spare
 
     @property
     def ticked_bytes(self) -> int:
         return sum(map(self._sizes.__getitem__, self.ticked))
 
-    def is_kept_whole(self, group: Group) -> bool:
-        return group.photos[0].id in self._kept_whole
+    def review_of(self, group: Group) -> Review:
+        return self._reviews[_key(group)]
 
-    def start_over(self, groups: list[Group]) -> None:
+    def is_kept_whole(self, group: Group) -> bool:
+        return _key(group) in self._kept_whole
+
+    def start_over(self, reviews: list[Review]) -> None:
         """What the user has ticked or unticked stays so, but the best of a group always starts unticked."""
-        self.groups, self._kept_whole = groups, set()
-        self._sizes = {photo.id: photo.size for group in groups for photo in group.photos}
-        self.all_but_best = self._sizes.keys() - (group.photos[0].id for group in groups)
-        self.ticked = {
-            photo.id
-            for group in groups
-            for photo in group.photos[1:]
-            if self._by_hand.get(photo.id, photo.id in group.identical)
-        }
+        self._reviews = {_key(review.group): review for review in reviews}
+        self._sizes = {photo.id: photo.size for review in reviews for photo in review.photos}
+        self._kept_whole, self.ticked = set(), set()
+        self._picked -= {review.best.id for review in reviews}
+        self.all_spare = {photo_id for review in reviews for photo_id in review.spare_versions}
+        for review in reviews:
+            if self._wanted.keys().isdisjoint(review.inventories):
+                self.ticked |= review.spare_identical
+            else:
+                ids = review.inventories
+                self._settle(review, {i for i in ids if self._wanted.get(i, i in review.spare_identical)})
+
+    def update(self, reviews: Iterable[Review]) -> set[int]:
+        """Takes newer reviews of the same groups. Gives the ids that they untick."""
+        before = set(self.ticked)
+        for review in reviews:
+            self._reviews[_key(review.group)] = review
+            if not self.is_kept_whole(review.group):
+                self.all_spare.difference_update(review.inventories)
+                self.all_spare |= review.spare_versions
+                self._settle(review, self._ticked_in(review))
+        return before - self.ticked
 
     def tick(self, group: Group, photo_id: int, ticked: bool) -> bool:
-        """False if it is refused, as the last of its group."""
+        """False if it is refused, as the last of its group. It unticks the copies that relied on this one."""
+        review = self.review_of(group)
+        going = self._ticked_in(review) - {photo_id}
         if not ticked:
-            self.ticked.discard(photo_id)
-        elif self._kept(group) == [photo_id]:
-            return False
+            self._picked.discard(photo_id)
+        elif review.keepers(going := going | {photo_id}):
+            self._picked.add(photo_id)
         else:
-            self.ticked.add(photo_id)
-        self._by_hand[photo_id] = ticked
+            return False
+        self._wanted[photo_id] = ticked
+        self._settle(review, going)
         return True
 
-    def tick_only(self, photo_ids: set[int]) -> None:
-        self._by_hand |= dict.fromkeys(self.ticked, False) | dict.fromkeys(photo_ids, True)
-        self.ticked = set(photo_ids)
+    def tick_all(self) -> None:
+        self.untick_all()
+        self._wanted |= dict.fromkeys(self.all_spare, True)
+        self.ticked = set(self.all_spare)
+
+    def untick_all(self) -> None:
+        self._wanted |= dict.fromkeys(self.ticked, False)
+        self.ticked, self._picked = set(), set()
 
     def keep_whole(self, group: Group) -> None:
-        self._kept_whole.add(group.photos[0].id)
-        ids = {photo.id for photo in group.photos}
-        self._by_hand |= dict.fromkeys(ids, False)
+        self._kept_whole.add(_key(group))
+        ids = set(self.review_of(group).inventories)
+        self._wanted |= dict.fromkeys(ids, False)
         self.ticked -= ids
-        self.all_but_best -= ids
+        self._picked -= ids
+        self.all_spare -= ids
+
+    def with_ticks(self) -> list[Review]:
+        return [review for review in self.reviews if not self.ticked.isdisjoint(review.inventories)]
 
     def keepers(self) -> list[int]:
-        """The photos that are to stand in for the ticked ones: the best that stays of each group."""
-        return [kept[0] for group in self.groups if len(kept := self._kept(group)) < len(group.photos)]
+        """The photos that are to stand in for the ticked ones."""
+        return [photo.id for review in self.with_ticks() for photo in review.keepers(self.ticked)]
 
-    def _kept(self, group: Group) -> list[int]:
-        return [photo.id for photo in group.photos if photo.id not in self.ticked]
+    def _ticked_in(self, review: Review) -> set[int]:
+        return self.ticked.intersection(review.inventories)
+
+    def _settle(self, review: Review, wanted: set[int]) -> None:
+        """Ticks those of the wanted photos that the user picked, or that can go without a loss."""
+        picked = wanted & self._picked
+        if not review.keepers(picked):
+            self._picked -= picked
+            picked = set()
+        self.ticked.difference_update(review.inventories)
+        self.ticked |= picked | review.spare(wanted, picked)
+
+
+def _key(group: Group) -> int:
+    return group.photos[0].id

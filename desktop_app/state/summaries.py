@@ -77,13 +77,14 @@ def progress_text(progress: Progress, paused: bool = False) -> str:
         Stage.QUICK: tr("Reading photos"),
         Stage.DETAIL: tr("Studying details, to find crops and things"),
         Stage.COPY: tr("Copying"),
+        Stage.COMPARE: tr("Comparing copies"),
     }[progress.stage]
     amount = rate = left = ""
     if progress.stage is Stage.DOWNLOAD and progress.total:
         amount = tr("{done} of {total}", done=bytes_text(progress.done), total=bytes_text(progress.total))
     elif progress.stage is Stage.SCAN:
         amount = tr("{done:,} found", done=progress.done) if progress.done else ""
-    elif progress.stage in (Stage.QUICK, Stage.DETAIL, Stage.COPY):
+    elif progress.stage in (Stage.QUICK, Stage.DETAIL, Stage.COPY, Stage.COMPARE):
         amount = tr("{done} of {total}", done=f"{progress.done:,}", total=f"{progress.total:,}")
         if progress.rate:
             rate = tr("{rate:.{digits}f} a second", rate=progress.rate, digits=int(progress.rate < 10))

@@ -98,6 +98,7 @@ class MainWindow(QMainWindow):
         self._preferences.geometry = self.saveGeometry()
         self._preferences.panes = self._panes.saveState()
         self._preferences.settings.sync()
+        self.stage.duplicates.stop()
         self.parts.close()
 
     def _stop_and_close(self) -> None:

@@ -14,6 +14,8 @@ from core.errors import LookalikeError
 from core.indexing.pool import Pool
 from core.library.writer_lock import writer_lock
 from core.progress import Stage
+from core.search.copy_inventory import Inventory
+from core.search.duplicate_review import Review
 from core.search.duplicates import Group
 from desktop_app.window.library.dialogs import FoldersDialog, ProblemsDialog
 from desktop_app.window.settings import SettingsDialog
@@ -182,9 +184,12 @@ def test_the_sidebar_unfolds_to_subfolders(indexed, album, open_window):
 
 def test_only_the_duplicate_groups_in_view_have_cards(user):
     photos = [user.engine.photos.get(photo_id) for photo_id in user.gallery.ids]
-    copies = iter(replace(photos[number % 12], id=1000 + number) for number in range(10_000))
+    copies = iter(replace(photos[0], id=1000 + number) for number in range(10_000))
     groups = [Group(tuple(islice(copies, 5 if place % 7 else 2)), frozenset()) for place in range(2000)]
-    user.stage.duplicates.show_groups(groups)
+    plain = [
+        {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in g.photos} for g in groups
+    ]
+    user.stage.duplicates.show_reviews(list(map(Review, groups, plain)))
     user.go_to("Duplicates")
     cards = user.stage.duplicates.list.cards
     user.press("End")

@@ -8,7 +8,15 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from core.library.photos import Photo
+from core.search.carried import Item, Kind
 from desktop_app.state.duplicate_choices import DuplicateChoices
+from desktop_app.state.duplicate_wording import (
+    details_text,
+    kinds_text,
+    loss_text,
+    remarks_text,
+    verdict_text,
+)
 from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, plural, tr
 from desktop_app.window.browse.drawing import draw_tag
 from desktop_app.window.browse.photo_commands import open_files, show_in_folder
@@ -23,6 +31,7 @@ from desktop_app.window.shell.controls import (
     row,
     scrolling,
     styled,
+    tooltip,
 )
 from desktop_app.window.shell.services import Services
 
@@ -35,7 +44,7 @@ MOST_SHOWN = 50  # Of one group.
 
 
 def card_height(metrics: QFontMetrics) -> int:
-    return TILE.height() + 6 * metrics.height() + 72
+    return TILE.height() + 8 * metrics.height() + 76
 
 
 class CopyPicture(QWidget):
@@ -84,8 +93,15 @@ class DuplicateCard(QFrame):
         self._thumbnails = thumbnails
         self.pictures: list[CopyPicture] = []
         self.ticks: list[QCheckBox] = []
-        count = len(group.photos)
-        title = label(plural("{n} copy", "{n} copies", count), "strong")
+        self.unique: list[ShortLabel] = []
+        self._photos = choices.review_of(group).photos
+        count, copies = len(self._photos), len(group.photos)
+        similar = plural("{n} similar photo", "{n} similar photos", count - copies if copies > 1 else count)
+        parts = (
+            plural("{n} copy", "{n} copies", copies) if copies > 1 else "",
+            similar if group.similar else "",
+        )
+        title = label(dotted(*parts), "strong")
         self.note = ShortLabel(
             tr("The first {most} are shown", most=MOST_SHOWN) if count > MOST_SHOWN else "", "muted"
         )
@@ -105,33 +121,50 @@ class DuplicateCard(QFrame):
         self.keep.setEnabled(not kept)
         if kept:
             self.note.setText(tr("Kept. They won't be listed again"))
-        for picture, tick in zip(self.pictures, self.ticks, strict=True):
+        for picture, tick, unique in zip(self.pictures, self.ticks, self.unique, strict=True):
             picture.going = picture.photo.id in self._choices.ticked
             tick.setChecked(picture.going)
             tick.setEnabled(not kept)
             picture.update()
+            items = self._unique(picture.photo)
+            things = kinds_text(items)
+            text = (
+                tr("You would lose: {things}", things=things)
+                if picture.going
+                else tr("Only here: {things}", things=things)
+            )
+            unique.setText(text if items else "")
+            unique.setToolTip(tooltip(details_text(items)))
+            styled(unique, "danger" if picture.going else "strong")
+
+    def _unique(self, photo: Photo) -> list[Item]:
+        """What a ticked photo would take with it, or else the files and tags that no other copy has."""
+        review, ticked = self._choices.review_of(self.group), self._choices.ticked
+        if photo.id in ticked:
+            return list(review.losses(photo, review.keepers(ticked)))
+        others = [other for other in review.keepers(()) if other.id != photo.id]
+        return [item for item in review.losses(photo, others) if item.kind > Kind.QUALITY]
 
     def _add_pair(self) -> None:
         """A large group is not made all at once, which would hold up the window."""
-        for photo in self.group.photos[len(self.pictures) :][:2]:
+        for photo in self._photos[len(self.pictures) :][:2]:
             picture = CopyPicture(photo, self._thumbnails)
             self._tiles.insertWidget(len(self.pictures), self._tile(picture), 0, Qt.AlignmentFlag.AlignTop)
             self.pictures.append(picture)
         self.show_ticks()
         self.grown.emit()
-        if len(self.pictures) < min(len(self.group.photos), MOST_SHOWN):
+        if len(self.pictures) < min(len(self._photos), MOST_SHOWN):
             QTimer.singleShot(10, self, self._add_pair)
 
     def _tile(self, picture: CopyPicture) -> QWidget:
-        photo, best, services = picture.photo, self.group.photos[0], self._services
-        if photo is best:
-            verdict = label(tr("Best copy"), "accent")
-        elif photo.id in self.group.identical:
-            verdict = label(tr("Identical file"), "strong")
-        elif photo.width * photo.height < best.width * best.height:
-            verdict = label(tr("Smaller version"), "strong")
-        else:
-            verdict = label(tr("Another version"), "strong")
+        photo, review, services = picture.photo, self._choices.review_of(self.group), self._services
+        verdict = label(verdict_text(review, photo), "accent" if photo.id == review.best.id else "strong")
+        remarks = ShortLabel(remarks_text(review, photo), "muted")
+        inventory = review.inventories[photo.id]
+        things = kinds_text(inventory.items) if inventory.readable else ""
+        carried = ShortLabel(tr("With {things}", things=things) if things else "", "muted")
+        carried.setToolTip(tooltip(details_text(inventory.items) if things else ""))
+        self.unique.append(ShortLabel())
         tick = QCheckBox(tr("Move to trash"))
         tick.setAccessibleName(tr("Move {name} to the trash", name=name_text(photo.path)))
         tick.clicked.connect(lambda: self._tick(photo, tick.isChecked()))
@@ -141,10 +174,12 @@ class DuplicateCard(QFrame):
         showing = button(tr("Folder"), lambda: show_in_folder(services, photo.path), "link")
         showing.setAccessibleName(tr("Show in folder"))
         lines = (
-            verdict,
+            row(verdict, remarks, grow=remarks),
             ShortLabel(name_text(photo.path), cut_middle=True),
             ShortLabel(folder_text(photo.path.parent), "muted", cut_middle=True),
             ShortLabel(facts, "muted"),
+            carried,
+            self.unique[-1],
             row(tick, STRETCH, opening, showing, spacing=0),
         )
         tile = frame(column(picture, column(*lines, spacing=2)))
@@ -152,6 +187,11 @@ class DuplicateCard(QFrame):
         return tile
 
     def _tick(self, photo: Photo, ticked: bool) -> None:
+        messages, before = self._services.messages, set(self._choices.ticked)
         if not self._choices.tick(self.group, photo.id, ticked):
-            self._services.messages.say(tr("One copy always stays. Untick another first."))
+            messages.say(tr("One copy always stays. Untick another first."))
+        elif ticked and (loss := loss_text(self._unique(photo))):
+            messages.say(tr("{name} is ticked, but {loss}", name=name_text(photo.path), loss=loss))
+        elif ticked and not before <= self._choices.ticked:
+            messages.say(tr("Another copy now stays, as it has something that the rest lack."))
         self.ticked.emit()
