@@ -112,13 +112,14 @@ def add_random_copies(ledger, roots, seed):
             earlier.append((path, facts))
         ledger.files.setdefault(path.with_suffix(".jpg"), {})[path] = facts
 
+    usual = chance.choice([{}, some_tags(list(TAGS)[:-1])])
     for number in range(chance.randint(2, 5)):
         path = chance.choice(roots) / f"{seed}-{number}" / "shot.jpg"
-        tags = some_tags(list(TAGS)[:-1]) if chance.random() < 0.3 else {}
+        tags = some_tags(list(TAGS)[:-1]) if chance.random() < 0.2 else usual
         width = chance.choice([320, 320, 320, 240])
         put(path, jpeg(seed, width, **tags), {("pixels", 240), ("pixels", width), *tags.items()})
         for suffix, make in ((".dng", raw), (".mov", video)):
-            if chance.random() < 0.25:
+            if chance.random() < 0.2:
                 content = make(chance.randrange(2))
                 put(path.with_suffix(suffix), content, {(suffix, content)})
         if chance.random() < 0.3:
