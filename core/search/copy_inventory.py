@@ -11,8 +11,9 @@ from core.library.companion_digests import CompanionDigests
 from core.library.photos import Photo
 from core.photos.digest import file_digest
 from core.photos.errors import UnreadablePhoto
-from core.photos.metadata import Metadata, _embedded, read_metadata
+from core.photos.metadata import Metadata, own_tags, read_metadata
 from core.photos.names import Role, role_of
+from core.photos.same_shot import check_companions
 from core.photos.source import opened, read_at
 from core.photos.tags.dates import date_in_name, modification_time
 from core.photos.tags.tags import Tags
@@ -60,8 +61,7 @@ class InventoryReader:
         state, folder = photo.path.stat(), photo.path.parent.stat()
         if file_state(state)[:2] != (photo.size, photo.mtime_ns):
             return Inventory()
-        names = {*listing.companions.get(photo.path.name, ()), *(path.name for path in photo.companions)}
-        paths = [photo.path.with_name(name) for name in sorted(names & listing.files.keys())]
+        paths = _companions(photo, listing)
         files = {path: self._file(path, path.name in listing.online_only) for path in paths}
         readable = [path for path, item in files.items() if item.kind is not Kind.UNREAD]
         real = [path for path in readable if not path.is_symlink()]
@@ -90,17 +90,28 @@ class InventoryReader:
             return unread
 
 
+def _companions(photo: Photo, listing: Listing) -> list[Path]:
+    """The files of its name, but for those that prove to be another shot's."""
+    name, beside = photo.path.name, photo.path.with_name
+    namesakes = next(
+        (group for group in listing.name_groups if name in group), listing.companions.get(name, [])
+    )
+    candidates = [beside(other) for other, *_ in listing.found(name, namesakes).candidates]
+    verdict = check_companions(photo.path, candidates)
+    by_name = {*map(beside, listing.companions.get(name, ())), *photo.companions}.difference(verdict.rejected)
+    return sorted(path for path in by_name.union(verdict.companions) if path.name in listing.files)
+
+
 def _own_items(photo: Photo) -> Iterator[Item]:
-    """What is in the photo's own file, with the tags that another block or a sidecar overrides."""
+    """What is in the photo's own file, with the tags that XMP or a sidecar overrides."""
     with opened(photo.path) as file:
-        exif, others = _embedded(file)
         if _MOTION_PHOTO.search(read_at(file, 0, _HEADER_BYTES)):
             yield Item(Kind.VIDEO, photo.digest)
     if photo.format == "raw":
         yield Item(Kind.RAW, photo.digest)
-    for tags in (exif, *others):
-        yield from _written(tags, tags.position, exif)
-    yield from _merged_tags(photo, [], dated=any(tags.taken or tags.created for tags in (exif, *others)))
+    exif = own_tags(photo.path)
+    yield from _written(exif, exif.position, exif)
+    yield from _merged_tags(photo, [], dated=bool(exif.taken or exif.created))
 
 
 def _merged_tags(photo: Photo, companions: list[Path], dated: bool = False) -> Iterator[Item]:

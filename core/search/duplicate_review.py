@@ -40,6 +40,7 @@ class Review:
             for photo in self.photos
             if (why := self._exemption(photo, names[inventories[photo.id].file]))
         }
+        self.has_unchecked = any(not (inventories[p.id].readable or p.offline) for p in self.photos)
         self.spare_versions = self.spare({photo.id for photo in self.photos})
         self.spare_identical = self.spare({p.id for p in self.photos if p.digest == self.best.digest})
 
@@ -101,7 +102,7 @@ class Review:
         if kept.digest == photo.digest:
             return False
         kept_flaws, flaws = (set(self.group.flaws.get(p.id, ())) - {Flaw.LINK} for p in (kept, photo))
-        if kept_flaws - flaws:
+        if kept_flaws - flaws and kept.digest != self.best.digest:  # The best holds each of its copies.
             return True
         if (flaws - kept_flaws) & {Flaw.ENLARGED, Flaw.DAMAGED}:
             return False

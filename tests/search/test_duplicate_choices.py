@@ -5,8 +5,6 @@ import random
 import shutil
 from datetime import datetime
 
-import pytest
-
 from core.search.carried import Kind
 from desktop_app.state.duplicate_wording import loss_texts
 from tests.photos.samples import with_segment, xmp

@@ -22,7 +22,7 @@ def user(offline_engine, open_window, tmp_path):
     offline_engine.folders.add(tmp_path)
     offline_engine.indexer.run(workers=1)
     user = open_window(offline_engine)
-    user.wait_until_read(3)
+    user.wait(lambda: not user.parts.indexing.running)
     user.menu("File", "Pause Reading")
     return user
 
@@ -59,7 +59,7 @@ def test_a_copy_with_something_unique_goes_only_if_picked_and_the_user_is_told(u
     assert "You would lose: video" in texts(card) and "video “b.mov”" in user.toast
     user.push("Move 1 ticked to trash…")
     [row] = user.dialog().rows
-    assert "only this one has video “b.mov”" in row
+    assert "only this one has video “b.mov”" in row.loss
     user.answer("Move to trash")
     assert sorted(path.name for path in trash.iterdir()) == ["b.jpg", "b.mov"]
 

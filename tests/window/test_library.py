@@ -184,7 +184,7 @@ def test_the_sidebar_unfolds_to_subfolders(indexed, album, open_window):
 
 def test_only_the_duplicate_groups_in_view_have_cards(user):
     photos = [user.engine.photos.get(photo_id) for photo_id in user.gallery.ids]
-    copies = iter(replace(photos[0], id=1000 + number) for number in range(10_000))
+    copies = iter(replace(photos[0], id=1000 + number, digest=b"%d" % number) for number in range(10_000))
     groups = [Group(tuple(islice(copies, 5 if place % 7 else 2)), frozenset()) for place in range(2000)]
     plain = [
         {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in g.photos} for g in groups
@@ -295,7 +295,9 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     assert "can't be kept" in user.dialog().list.toPlainText() and going.exists()
     user.answer("Close")
 
+    assert not page.trash.isEnabled()
     away.rename(kept)
+    user.go_to("Duplicates")
     user.push("Move 1 ticked to trash…")
     user.answer("Move to trash")
     assert [path.name for path in trash.iterdir()] == [going.name] and kept.exists()

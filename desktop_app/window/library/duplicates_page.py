@@ -166,6 +166,8 @@ class DuplicatesPage(QFrame):
     def _show(self, reviews: list[Review]) -> None:
         self._hold_keys()
         self._choices.start_over(reviews)
+        # A file may become readable again without any change in the catalogue.
+        self._outdated |= any(review.has_unchecked for review in reviews)
         self.list.show_groups([review.group for review in reviews])
         self._show_totals()
 
