@@ -18,12 +18,17 @@ _LONGEST_TAG = 60
 _MOST_NAMED = 5  # Of one kind.
 
 
+def is_best(review: Review, photo: Photo) -> bool:
+    """Of photos that are only similar, none is called the best."""
+    return photo.id == review.best.id and len(review.group.photos) > 1
+
+
 def verdict_text(review: Review, photo: Photo) -> str:
     best = review.best
-    if photo.id == best.id:
+    if is_best(review, photo):
         return tr("Best copy")
-    if review.exemptions.get(photo.id) is Exemption.SIMILAR:
-        return tr("Similar, not confirmed")
+    if photo.id == best.id or review.exemptions.get(photo.id) is Exemption.SIMILAR:
+        return tr("Only similar")
     if photo.digest == best.digest:
         return tr("Identical file")
     if photo.width * photo.height < best.width * best.height:

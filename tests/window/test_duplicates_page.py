@@ -45,7 +45,7 @@ def test_a_copy_with_something_unique_goes_only_if_picked_and_the_user_is_told(u
     user.go_to("Duplicates")
     card = only_card(user)
     assert ticks(card) == [False, False, True]
-    assert {"With RAW", "Only here: RAW", "With video", "Only here: video"} <= texts(card)
+    assert {"Only here: RAW", "Only here: video"} <= texts(card)
 
     write(tmp_path / "c.xmp", tagged(caption="At the lake"))
     user.push("Move 1 ticked to trash…")
@@ -56,7 +56,7 @@ def test_a_copy_with_something_unique_goes_only_if_picked_and_the_user_is_told(u
     assert not user.stage.duplicates.tick_all.isEnabled()
 
     user.click(card.ticks[1])
-    assert "You would lose: video" in texts(card) and "video “b.mov”" in user.toast
+    assert "You lose video" in texts(card) and "video “b.mov”" in user.toast
     user.push("Move 1 ticked to trash…")
     [row] = user.dialog().rows
     assert "only this one has video “b.mov”" in row.loss
@@ -70,7 +70,7 @@ def test_similar_photos_are_shown_as_such_and_no_button_ticks_them(user, tmp_pat
     user.stage.duplicates.show_reviews(reviewer(user.engine).review([group]))
     user.go_to("Duplicates")
     card = only_card(user)
-    assert {"2 copies · 1 similar photo", "Similar, not confirmed", "Enlarged"} <= texts(card)
+    assert {"2 copies · 1 similar photo", "Only similar", "Enlarged"} <= texts(card)
     assert ticks(card) == [False] * 3 and not user.stage.duplicates.tick_all.isEnabled()
 
 

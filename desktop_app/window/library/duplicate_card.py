@@ -1,6 +1,7 @@
 """One group of copies, side by side."""
 
 from collections.abc import Callable
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
@@ -12,6 +13,7 @@ from core.search.carried import Item, Kind
 from desktop_app.state.duplicate_choices import DuplicateChoices
 from desktop_app.state.duplicate_wording import (
     details_text,
+    is_best,
     kinds_text,
     loss_text,
     remarks_text,
@@ -93,7 +95,7 @@ class DuplicateCard(QFrame):
         self._thumbnails = thumbnails
         self.pictures: list[CopyPicture] = []
         self.ticks: list[QCheckBox] = []
-        self.unique: list[ShortLabel] = []
+        self._carried: list[tuple[ShortLabel, ShortLabel]] = []  # Two lines of each tile.
         self._photos = choices.review_of(group).photos
         count, copies = len(self._photos), len(group.photos)
         similar = plural("{n} similar photo", "{n} similar photos", count - copies if copies > 1 else count)
@@ -102,6 +104,10 @@ class DuplicateCard(QFrame):
             similar if group.similar else "",
         )
         title = label(dotted(*parts), "strong")
+        if group.similar:
+            title.setToolTip(
+                tooltip(tr("Similar photos are not confirmed as copies, so no button ticks them."))
+            )
         self.note = ShortLabel(
             tr("The first {most} are shown", most=MOST_SHOWN) if count > MOST_SHOWN else "", "muted"
         )
@@ -121,29 +127,39 @@ class DuplicateCard(QFrame):
         self.keep.setEnabled(not kept)
         if kept:
             self.note.setText(tr("Kept. They won't be listed again"))
-        for picture, tick, unique in zip(self.pictures, self.ticks, self.unique, strict=True):
+        for picture, tick, lines in zip(self.pictures, self.ticks, self._carried, strict=True):
             picture.going = picture.photo.id in self._choices.ticked
             tick.setChecked(picture.going)
             tick.setEnabled(not kept)
             picture.update()
-            items = self._unique(picture.photo)
-            things = kinds_text(items)
-            text = (
-                tr("You would lose: {things}", things=things)
-                if picture.going
-                else tr("Only here: {things}", things=things)
-            )
-            unique.setText(text if items else "")
-            unique.setToolTip(tooltip(details_text(items)))
-            styled(unique, "danger" if picture.going else "strong")
+            self._show_carried(picture, lines)
+
+    def _show_carried(self, picture: CopyPicture, lines: tuple[ShortLabel, ShortLabel]) -> None:
+        """First what only this copy has, then the rest of what it carries."""
+        inventory = self._choices.review_of(self.group).inventories[picture.photo.id]
+        unique = self._unique(picture.photo)
+        shared = list(inventory.items.difference(unique)) if inventory.readable else []
+        parts = []
+        if unique and picture.going:
+            parts.append((tr("You lose {things}", things=kinds_text(unique)), "danger", unique))
+        elif unique:
+            parts.append((tr("Only here: {things}", things=kinds_text(unique)), "strong", unique))
+        if shared:
+            parts.append((tr("With {things}", things=kinds_text(shared)), "muted", shared))
+        for line, (text, kind, items) in zip(lines, chain(parts, repeat(("", "muted", []))), strict=False):
+            styled(line, kind).setText(text)
+            line.setToolTip(tooltip(details_text(items)))
 
     def _unique(self, photo: Photo) -> list[Item]:
-        """What a ticked photo would take with it, or else the files and tags that no other copy has."""
+        """What a ticked photo would take with it, or else what no other copy has."""
         review, ticked = self._choices.review_of(self.group), self._choices.ticked
         if photo.id in ticked:
             return list(review.losses(photo, review.keepers(ticked)))
         others = [other for other in review.keepers(()) if other.id != photo.id]
-        return [item for item in review.losses(photo, others) if item.kind > Kind.QUALITY]
+        obvious = {Kind.UNREAD, Kind.PICTURE} if not review.inventories[photo.id].readable else {Kind.PICTURE}
+        if photo.id == review.best.id:
+            obvious.add(Kind.QUALITY)
+        return [item for item in review.losses(photo, others) if item.kind not in obvious]
 
     def _add_pair(self) -> None:
         """A large group is not made all at once, which would hold up the window."""
@@ -158,13 +174,9 @@ class DuplicateCard(QFrame):
 
     def _tile(self, picture: CopyPicture) -> QWidget:
         photo, review, services = picture.photo, self._choices.review_of(self.group), self._services
-        verdict = label(verdict_text(review, photo), "accent" if photo.id == review.best.id else "strong")
+        verdict = label(verdict_text(review, photo), "accent" if is_best(review, photo) else "strong")
         remarks = ShortLabel(remarks_text(review, photo), "muted")
-        inventory = review.inventories[photo.id]
-        things = kinds_text(inventory.items) if inventory.readable else ""
-        carried = ShortLabel(tr("With {things}", things=things) if things else "", "muted")
-        carried.setToolTip(tooltip(details_text(inventory.items) if things else ""))
-        self.unique.append(ShortLabel())
+        self._carried.append((ShortLabel(), ShortLabel()))
         tick = QCheckBox(tr("Move to trash"))
         tick.setAccessibleName(tr("Move {name} to the trash", name=name_text(photo.path)))
         tick.clicked.connect(lambda: self._tick(photo, tick.isChecked()))
@@ -178,8 +190,7 @@ class DuplicateCard(QFrame):
             ShortLabel(name_text(photo.path), cut_middle=True),
             ShortLabel(folder_text(photo.path.parent), "muted", cut_middle=True),
             ShortLabel(facts, "muted"),
-            carried,
-            self.unique[-1],
+            *self._carried[-1],
             row(tick, STRETCH, opening, showing, spacing=0),
         )
         tile = frame(column(picture, column(*lines, spacing=2)))
