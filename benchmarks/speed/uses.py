@@ -42,11 +42,11 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield from _teaching(bench)
     if bench.engine.photos.status().photos <= _MOST_SURVEYED:
         started = time.perf_counter()
-        groups = json.loads(subprocess.check_output([*_LOOKALIKE, "duplicates", "--json", *library]))[
-            "groups"
-        ]
-        yield Figure("lookalike duplicates", time.perf_counter() - started, "s", "60 at 100,000")
-        yield Figure("… groups", len(groups))
+        candidates = bench.engine.duplicates.candidates()
+        yield Figure(
+            "Duplicates, finding the candidates", time.perf_counter() - started, "s", "60 at 100,000"
+        )
+        yield Figure("… sets of them", len(candidates))
 
 
 def _peak(bench: Bench, library: list[str]) -> float:

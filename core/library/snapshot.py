@@ -3,16 +3,18 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
+from core.errors import LookalikeError
 from core.lazy import lazy
 from core.library.catalogue import Catalogue
 from core.library.code_kinds import DETAIL, QUICK, Kind
 from core.library.codes import Codes, Scans
+from core.library.photos import Photo, Photos
 from core.library.roster import Roster, RosterReader
 from core.library.segments import update_segments
 from core.library.shelf import Shelf, unfiled_count
@@ -28,6 +30,7 @@ class _Kept:
         self.roster = RosterReader()
         self.shelves = {kind: Shelf(catalogue, kind) for kind in (QUICK, DETAIL)}
         self.scans: dict[Kind, Scans] = {kind: {} for kind in self.shelves}
+        self.new_thumbnails: dict[int, bytes] = {}  # By photo. They replace damaged ones.
 
     def lacks_many_files(self, roster: Roster) -> bool:
         return any(
@@ -75,9 +78,19 @@ class Snapshot:
         return self._row_by_id.take(ids, mode="clip")
 
     def thumbnail(self, row: int) -> bytes:
-        return self.db.execute(
-            "SELECT jpeg FROM thumbnails WHERE photo = ?", (int(self.ids[row]),)
-        ).fetchone()[0]
+        """Empty if it is lost."""
+        photo = int(self.ids[row])
+        select = "SELECT CAST(jpeg AS BLOB) FROM thumbnails WHERE photo = ?"
+        return (
+            self._kept.new_thumbnails.get(photo) or (self.db.execute(select, (photo,)).fetchone() or [b""])[0]
+        )
+
+    def replace_thumbnail(self, row: int, jpeg: bytes) -> None:
+        """It is stored when the read ends."""
+        self._kept.new_thumbnails[int(self.ids[row])] = jpeg
+
+    def photo(self, row: int) -> Photo:
+        return Photos(self._catalogue).get(self.ids[row])
 
     @cached_property
     def _row_by_id(self) -> np.ndarray:
@@ -116,6 +129,18 @@ class LibraryIndex:
                 yield self._newest()
             finally:
                 db.rollback()
+        self._store_thumbnails()
+
+    def _store_thumbnails(self) -> None:
+        if waiting := self._kept and self._kept.new_thumbnails:
+            # A library that can't be written to just now can still be searched. The next read tries again.
+            with suppress(LookalikeError), self._catalogue.transaction() as db:
+                for photo, jpeg in waiting.copy().items():
+                    db.execute(
+                        "INSERT OR REPLACE INTO thumbnails SELECT id, ? FROM photos WHERE id = ?",
+                        (jpeg, photo),
+                    )
+                    waiting.pop(photo, None)
 
     def _newest(self) -> Snapshot:
         catalogue = self._catalogue

@@ -1,4 +1,4 @@
-"""Finds the pairs of photos that may be copies, and decides whether they are."""
+"""Finds the pairs of photos that may be copies, by their codes and then by their thumbnails."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +17,8 @@ from core.index.overlay import overlay
 from core.library.codes import Codes
 from core.library.snapshot import Snapshot
 from core.search import by_keypoints
-from core.search.same_picture import grey_thumbnail, stretched_onto
+from core.search.same_picture import stretched_onto
+from core.search.thumbnails import grey_thumbnail
 
 # Cosines, each somewhat below the least that resized or trimmed copies of training photos reached.
 _LEAST_SUBJECT = 0.6
@@ -55,13 +56,14 @@ def worth_comparing(snapshot: Snapshot, pairs: np.ndarray) -> np.ndarray:
     return worth
 
 
-def are_copies(snapshot: Snapshot, first: int, second: int, both_originals: bool) -> bool:
+def may_be_copies(snapshot: Snapshot, first: int, second: int, both_originals: bool) -> bool | None:
+    """None while a thumbnail is damaged and can't be made again."""
+    ours, theirs = grey_thumbnail(snapshot, first), grey_thumbnail(snapshot, second)
+    if ours is None or theirs is None:
+        return None
     # Frames of a burst share their second and their size, so there only the same pixels will do.
     least_likeness = 0.998 if both_originals and snapshot.size(first) == snapshot.size(second) else 0
-    overlays = (
-        overlay(grey_thumbnail(snapshot, first), grey_thumbnail(snapshot, second), transform)
-        for transform in _transforms(snapshot, first, second)
-    )
+    overlays = (overlay(ours, theirs, transform) for transform in _transforms(snapshot, first, second))
     return any(found.plain_copy and found.likeness >= least_likeness for found in overlays)
 
 

@@ -1,20 +1,19 @@
 """Groups copies of a photo: the same file, or one resized, recompressed or lightly cropped."""
 
 import itertools
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from core.library.catalogue import Catalogue
 from core.library.photos import Photo, Photos
-from core.library.snapshot import LibraryIndex, Snapshot
-from core.progress import Control, OnProgress
-from core.search import copy_pairs
+from core.library.snapshot import LibraryIndex
+from core.progress import Control, OnProgress, Progress, Stage
+from core.search.carried import carried_rank
+from core.search.confirmation import Confirmation
+from core.search.copy_candidates import Candidates, CandidateSearch, DisjointSets
 from core.search.picture_quality import Flaw
-
-_PAIRS_A_READ = 500  # SQLite's log grows for as long as a read lasts, so each is short.
 
 
 @dataclass(frozen=True)
@@ -25,70 +24,44 @@ class Group:
     flaws: Mapping[int, tuple[Flaw, ...]] = field(default_factory=dict)  # By id, of those that have any.
 
 
-def _merit(photo: Photo) -> tuple[object, ...]:
-    return (
-        not photo.from_camera,
-        -photo.width * photo.height,
-        -photo.size,
-        photo.mtime_ns,
-        len(photo.path.name),
-        photo.path,
-    )
-
-
-class _Sets:
-    """Disjoint sets of ids."""
-
-    def __init__(self) -> None:
-        self._of: dict[int, set[int]] = {}
-
-    def joined(self, one: int, other: int) -> bool:
-        return other in self._of.get(one, ())
-
-    def join(self, one: int, other: int) -> None:
-        smaller, larger = sorted((self._of.setdefault(each, {each}) for each in (one, other)), key=len)
-        larger |= smaller
-        self._of.update(dict.fromkeys(smaller, larger))
-
-    def all(self) -> Iterable[set[int]]:
-        return {id(members): members for members in self._of.values()}.values()
-
-
 class Duplicates:
     def __init__(self, catalogue: Catalogue, index: LibraryIndex) -> None:
         self._catalogue = catalogue
-        self._index = index
         self._photos = Photos(catalogue)
-        self._verdicts: dict[tuple[int, int, bool], bool] = {}  # By ids, whose pixels never change.
+        self._search = CandidateSearch(catalogue, index)
+
+    def candidates(self, control: Control | None = None) -> list[Candidates]:
+        """The photos that may be copies, from the catalogue alone."""
+        return self._search.run(control or Control())
 
     def groups(self, on_progress: OnProgress | None = None, control: Control | None = None) -> list[Group]:
         """Newest first, without those that the user has chosen to keep whole."""
-        copies = _Sets()
-        with self._index.reading() as snapshot:
-            rows, shots, raw = _distinct_files(snapshot, copies)
-            searches = copy_pairs.candidate_searches(snapshot, rows)
-        pairs = np.concatenate([search() for search in searches])
-        both_originals = shots[pairs].all(axis=1)
-        # RAW files are seen only by their previews, which say nothing of damage to the sensor data.
-        possible = (~both_originals | np.equal(*shots[pairs].T)) & ~raw[pairs].all(axis=1)
-        waiting = np.column_stack([snapshot.ids[pairs], both_originals])[possible]
-        for start in range(0, len(waiting), _PAIRS_A_READ):
-            self._compare(waiting[start : start + _PAIRS_A_READ], copies)
-        with self._index.reading(codes=False) as snapshot:
-            members = [ids[snapshot.rows_of(ids) >= 0] for ids in map(np.array, map(list, copies.all()))]
-            groups = [sorted(map(self._photos.get, ids), key=_merit) for ids in members if len(ids) > 1]
-            kept = set(snapshot.db.execute("SELECT first, second FROM kept_pairs"))
-        return [
-            Group((best, *others), frozenset(other.id for other in others if other.digest == best.digest))
-            for best, *others in sorted(
-                groups, key=lambda photos: (photos[0].taken, photos[0].path), reverse=True
+        control = control or Control()
+        waiting = self.candidates(control)
+        total, done, started = sum(len(each.pairs) for each in waiting), 0, time.monotonic()
+        groups = []
+        for candidates in waiting:
+            confirmation, same = Confirmation(self._catalogue, control), DisjointSets()
+            for one, other in candidates.pairs:
+                if on_progress:
+                    rate = done / max(time.monotonic() - started, 1e-3)
+                    on_progress(Progress(Stage.COMPARE, done, total, rate))
+                if not same.joined(one.id, other.id) and confirmation.compare(one, other).same:
+                    same.join(one.id, other.id)
+                done += 1
+            groups += _with_similar(
+                list(_confirmed(candidates, same, confirmation)), candidates, confirmation
             )
-            if not kept.issuperset(_digest_pairs([best, *others]))
-        ]
+        if on_progress and total:
+            on_progress(Progress(Stage.COMPARE, total, total))
+        with self._catalogue.guarded():
+            kept = set(self._catalogue.db.execute("SELECT first, second FROM kept_pairs"))
+        groups.sort(key=lambda group: (group.photos[0].taken, group.photos[0].path), reverse=True)
+        return [group for group in groups if not kept.issuperset(_digest_pairs(group.photos + group.similar))]
 
     def confirmed(self, keeper: Photo, other: Photo) -> bool:
-        """Whether all of the other's picture is in the keeper. It may read both files, which takes a while."""
-        return keeper.digest == other.digest
+        """Whether all of the other's picture is in the keeper. It may read both files, which is slow."""
+        return Confirmation(self._catalogue, Control()).holds(keeper, other)
 
     def keep_all(self, ids: Iterable[int]) -> None:
         photos = [self._photos.get(photo_id) for photo_id in ids]
@@ -102,41 +75,91 @@ class Duplicates:
     def any_kept(self) -> bool:
         return self._catalogue.db.execute("SELECT 1 FROM kept_pairs").fetchone() is not None
 
-    def _compare(self, waiting: np.ndarray, copies: _Sets) -> None:
-        """Each row holds two ids, and whether both are as a camera wrote them."""
-        with self._index.reading() as snapshot:
-            pairs = snapshot.rows_of(waiting[:, :2])
-            wanted = np.flatnonzero((pairs >= 0).all(axis=1))
-            wanted = wanted[copy_pairs.worth_comparing(snapshot, pairs[wanted])]
-            for (one, other, originals), (first, second) in zip(
-                waiting[wanted].tolist(), pairs[wanted].tolist(), strict=True
-            ):
-                if not copies.joined(one, other):
-                    asked = one, other, bool(snapshot.detail.present[[first, second]].all())
-                    if asked not in self._verdicts:
-                        self._verdicts[asked] = copy_pairs.are_copies(snapshot, first, second, originals)
-                    if self._verdicts[asked]:
-                        copies.join(one, other)
+
+def _tie_breaks(photo: Photo) -> tuple[object, ...]:
+    return not photo.from_camera, -photo.size, photo.mtime_ns, len(photo.path.name), photo.path
 
 
-def _distinct_files(snapshot: Snapshot, copies: _Sets) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Joins identical files, and gives one row of each that can be compared.
+def _ranked(photos: Iterable[Photo]) -> list[Photo]:
+    """By what the catalogue knows. The first is most often the best, which saves comparisons."""
+    return sorted(photos, key=lambda photo: (-photo.width * photo.height, _tie_breaks(photo)))
 
-    Also gives each row a number for its camera and second, or 0, and says which rows are RAW files.
-    """
-    firsts: dict[bytes, int] = {}
-    numbers: dict[str | None, int] = {None: 0}
-    shots, formats = [], []
-    select = "SELECT id, digest, CASE WHEN from_camera THEN taken || camera END, format FROM visible"
-    for photo, digest, shot, format in snapshot.db.execute(f"{select} ORDER BY id"):
-        if (first := firsts.setdefault(digest, photo)) != photo:
-            copies.join(first, photo)
-        shots.append(numbers.setdefault(shot, len(numbers)))
-        formats.append(format)
-    rows, kinds = snapshot.rows_of(np.fromiter(firsts.values(), np.int64)), np.array(formats, str)
-    # Until its detail pass, a HEIC is known by its embedded thumbnail, which a ruined picture still has.
-    seen = (kinds != "heic") | snapshot.detail.present
-    return rows[seen[rows]], np.array(shots, np.int64), kinds == "raw"
+
+def _best(photos: list[Photo], confirmation: Confirmation) -> Photo:
+    def merit(photo: Photo, rival: Photo) -> tuple[object, ...]:
+        quality = confirmation.compare(photo, rival).first
+        return (
+            not confirmation.is_available(photo),
+            quality.damaged,
+            confirmation.is_link(photo),
+            photo.format != "raw",
+            quality,
+            carried_rank(photo, (photo, rival)),
+            _tie_breaks(photo),
+        )
+
+    best, *others = photos
+    for other in others:
+        if merit(other, best) < merit(best, other):
+            best = other
+    return best
+
+
+def _confirmed(
+    candidates: Candidates, same: DisjointSets, confirmation: Confirmation
+) -> Iterator[list[Photo]]:
+    """Each list is a copy to keep and those that it holds. So a chain of near matches falls apart."""
+    linked = defaultdict(list)
+    for photo in _ranked(candidates.photos):
+        linked[min(same.members(photo.id))].append(photo)
+    for photos in linked.values():
+        while photos:
+            best = _best(photos, confirmation)
+            held = [photo for photo in photos if photo is not best and confirmation.holds(best, photo)]
+            yield [best, *sorted(held, key=lambda photo: photo.digest != best.digest)]
+            taken = {photo.id for photo in (best, *held)}
+            photos = [photo for photo in photos if photo.id not in taken]
+
+
+def _with_similar(
+    copies: list[list[Photo]], candidates: Candidates, confirmation: Confirmation
+) -> list[Group]:
+    """A photo without a confirmed copy is listed once, beside one that it was paired with."""
+    paired = defaultdict(set)
+    for one, other in candidates.pairs:
+        paired[one.id].add(other.id)
+        paired[other.id].add(one.id)
+    single = {photos[0].id: photos[0] for photos in copies if len(photos) == 1}
+    groups = []
+    for photos in sorted(copies, key=lambda photos: len(photos) == 1):
+        if len(photos) == 1 and not single.pop(photos[0].id, None):
+            continue
+        near = set[int]().union(*(paired[photo.id] for photo in photos))
+        similar = _ranked([single.pop(each) for each in near if each in single])
+        if len(photos) == 1:
+            everyone = photos + similar
+            photos = [_best(everyone, confirmation)]
+            similar = [photo for photo in everyone if photo is not photos[0]]
+        if len(photos) > 1 or similar:
+            groups.append(_group(photos, similar, confirmation))
+    return groups
+
+
+def _group(photos: list[Photo], similar: list[Photo], confirmation: Confirmation) -> Group:
+    best, *others = photos
+    found: dict[int, set[Flaw]] = defaultdict(set)
+    for other in others + similar:
+        comparison = confirmation.compare(best, other)
+        found[best.id] |= comparison.first.flaws
+        found[other.id] |= comparison.second.flaws
+    for photo in filter(confirmation.is_link, photos + similar):
+        found[photo.id].add(Flaw.LINK)
+    return Group(
+        tuple(photos),
+        frozenset(other.id for other in others if other.digest == best.digest),
+        tuple(similar),
+        {photo: tuple(flaw for flaw in Flaw if flaw in flaws) for photo, flaws in found.items() if flaws},
+    )
 
 
 def _digest_pairs(photos: Iterable[Photo]) -> Iterator[tuple[bytes, bytes]]:

@@ -40,7 +40,7 @@ def promote(
         agreements = {row: agreement for row, agreement in agreements.items() if evidence.scores[row] > 0}
         likely = [row for row in likely if evidence.scores[row] > 0]
     others = {row: agreement for row, agreement in agreements.items() if row != itself}
-    copies = same_pictures(snapshot, example, others, [row for row in likely if row != itself])
+    copies = same_pictures(snapshot, example, others, [row for row in likely if row != itself], itself)
     if itself is not None:
         copies[itself] = np.eye(2, 3)
     for row, transform in copies.items():

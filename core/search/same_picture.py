@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import cv2
 import numpy as np
 
 from core.encoding.keypoint_codes import KeypointEncoder
@@ -11,15 +10,11 @@ from core.index.overlay import overlay
 from core.library.snapshot import Snapshot
 from core.search import by_keypoints
 from core.search.described import Described
+from core.search.same_document import DocumentCheck
+from core.search.thumbnails import grey_thumbnail
 
 _LEAST_INLIERS = 4
 _MISSES_IN_A_ROW = 8
-
-
-def grey_thumbnail(snapshot: Snapshot, row: int) -> np.ndarray:
-    grey = cv2.imdecode(np.frombuffer(snapshot.thumbnail(row), np.uint8), cv2.IMREAD_GRAYSCALE)
-    assert grey is not None
-    return grey
 
 
 def stretched_onto(aspect: float, other_aspect: float) -> np.ndarray:
@@ -29,7 +24,11 @@ def stretched_onto(aspect: float, other_aspect: float) -> np.ndarray:
 
 
 def same_pictures(
-    snapshot: Snapshot, example: Described, agreements: dict[int, Agreement], likely: Iterable[int]
+    snapshot: Snapshot,
+    example: Described,
+    agreements: dict[int, Agreement],
+    likely: Iterable[int],
+    itself: int | None,
 ) -> dict[int, np.ndarray]:
     """The transform from the example to each such row.
 
@@ -37,11 +36,16 @@ def same_pictures(
     recoloured or has few keypoints, or when they still wait for the detail pass.
     """
     found: dict[int, np.ndarray] = {}
+    documents = DocumentCheck(snapshot, example.picture, itself)
 
     def is_copy(row: int, transforms: Iterable[np.ndarray]) -> bool:
         thumbnail = grey_thumbnail(snapshot, row)
+        if thumbnail is None:
+            return False
         for transform in transforms:
             if overlay(example.grey, thumbnail, transform).same_picture:
+                if not documents.passes(row, thumbnail, transform):
+                    return False
                 found[row] = transform
                 return True
         return False

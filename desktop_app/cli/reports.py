@@ -69,10 +69,13 @@ def show(
 
 
 def duplicates(context: typer.Context, null: Null = False, as_json: AsJson = False) -> None:
-    """Print groups of copies, the best copy first."""
-    groups = [
-        [str(photo.path) for photo in group.photos] for group in open_engine(context).duplicates.groups()
-    ]
+    """Print groups of confirmed copies, the best copy first."""
+    from desktop_app.cli.progress import showing_progress
+
+    engine = open_engine(context)
+    with showing_progress() as on_progress:
+        found = engine.duplicates.groups(on_progress)
+    groups = [[str(photo.path) for photo in group.photos] for group in found if len(group.photos) > 1]
     if as_json:
         write_json({"groups": groups})
     elif groups:

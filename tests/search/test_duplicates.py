@@ -16,7 +16,8 @@ def shot_at(second):
 
 
 def names(engine):
-    return [[photo.path.stem for photo in group.photos] for group in engine.duplicates.groups()]
+    groups = [[photo.path.stem for photo in group.photos] for group in engine.duplicates.groups()]
+    return [group for group in groups if len(group) > 1]
 
 
 @pytest.fixture(params=["engine", "offline_engine"])
