@@ -43,7 +43,7 @@ class Exemption(Enum):
     SIMILAR = auto()
     UNREADABLE = auto()
     LINK = auto()
-    LINKED = auto()  # Another member is a hard link to it, or a link that leads to it.
+    LINKED = auto()  # Another member is a hard link to it, or has a link that leads to one of its files.
     GATHERED = auto()
 
 

@@ -37,6 +37,8 @@ class Inventory:
     is_link: bool = False
     file: Hashable = None  # The same for a file's hard links, and for the links that lead to it.
     entry: Hashable = None  # The same for the paths that reach one name of it through linked folders.
+    companions: frozenset[str] = frozenset()  # The real paths of those that are no links.
+    targets: frozenset[str] = frozenset()  # Where the other companions lead.
 
 
 class InventoryReader:
@@ -74,6 +76,8 @@ class InventoryReader:
             is_link=photo.path.is_symlink(),
             file=(state.st_dev, state.st_ino) if state.st_ino else os.path.realpath(photo.path),
             entry=(folder.st_dev, folder.st_ino, photo.path.name),
+            companions=frozenset(map(os.path.realpath, real)),
+            targets=frozenset(os.path.realpath(path) for path in paths if path.is_symlink()),
         )
 
     def _file(self, path: Path, online_only: bool) -> Item:

@@ -35,6 +35,7 @@ class Review:
         self.best = next(filter(self._lasts, twins), group.photos[0])
         self.photos = (self.best, *(p for p in (*group.photos, *group.similar) if p is not self.best))
         names = Counter(inventory.file for inventory in inventories.values())
+        self._targets = {target for inventory in inventories.values() for target in inventory.targets}
         self.exemptions = {
             photo.id: why
             for photo in self.photos
@@ -58,9 +59,16 @@ class Review:
         return frozenset(spare)
 
     def keepers(self, going: Collection[int]) -> list[Photo]:
-        """The members that stay as readable files of their own."""
-        entries = {inventory.entry for photo_id, inventory in self.inventories.items() if photo_id in going}
-        return [p for p in self.photos if self._is_file(p) and self.inventories[p.id].entry not in entries]
+        """The members that stay as readable files of their own, with no link to a file that goes."""
+        gone = [inventory for photo_id, inventory in self.inventories.items() if photo_id in going]
+        entries = {inventory.entry for inventory in gone}
+        companions = {path for inventory in gone for path in inventory.companions}
+        return [
+            photo
+            for photo in filter(self._is_file, self.photos)
+            if self.inventories[photo.id].entry not in entries
+            and companions.isdisjoint(self.inventories[photo.id].targets)
+        ]
 
     def losses(self, photo: Photo, kept: Sequence[Photo], confirm: Confirm | None = None) -> frozenset[Item]:
         """What the photo has and the kept ones lack. `confirm` settles pairs that the group leaves open."""
@@ -82,7 +90,7 @@ class Review:
             Exemption.SIMILAR: photo.id not in self._confirmed,
             Exemption.UNREADABLE: not inventory.readable,
             Exemption.LINK: inventory.is_link,
-            Exemption.LINKED: names > 1,
+            Exemption.LINKED: names > 1 or not self._targets.isdisjoint(inventory.companions),
             Exemption.GATHERED: photo.id in self._gathered,
         }
         return next((why for why in applies if applies[why]), None)

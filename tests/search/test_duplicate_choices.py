@@ -153,6 +153,19 @@ def test_a_date_that_equals_the_files_time_is_still_a_date(offline_engine, tmp_p
     assert [item.kind for item in items] == [Kind.DATE] and not choices.all_spare
 
 
+def test_a_copy_stays_if_another_ones_sidecar_is_a_link_to_its_own(offline_engine, tmp_path, trash):
+    a, b, c = (write(tmp_path / name / "shot.jpg", jpeg(1)) for name in "abc")
+    for path in (a, b):
+        write(path.with_suffix(".xmp"), tagged(rating=5))
+    os.symlink(b.with_suffix(".xmp"), c.with_suffix(".xmp"))
+    choices = index(offline_engine, a.parent, b.parent, c.parent)
+    [review] = choices.reviews
+    assert ticked(offline_engine, choices) == {c}
+    choices.untick_all()
+    assert choices.tick(review.group, offline_engine.photos.find(b).id, True)
+    trash_ticked(offline_engine, choices)
+
+
 def test_links_and_gathered_picks_are_not_ticked_and_block_nothing(offline_engine, tmp_path, trash):
     engine, one, two = offline_engine, tmp_path / "one", tmp_path / "two"
     names = ["hard", "soft", "picked", "plain"]
