@@ -14,6 +14,7 @@ from core.library.catalogue import Catalogue
 from core.library.folders import Folders
 from core.library.photos import Photos
 from core.library.samples import Samples
+from core.progress import OnProgress
 
 if TYPE_CHECKING:
     from core.indexing.indexer import Indexer
@@ -32,9 +33,15 @@ def _data_folder(variable: str, name: str) -> Path:
 class Engine:
     """Every call blocks, and may be made from any thread."""
 
-    def __init__(self, library: Path | None = None, models: Path | None = None) -> None:
+    def __init__(
+        self,
+        library: Path | None = None,
+        models: Path | None = None,
+        on_progress: OnProgress = lambda progress: None,
+    ) -> None:
+        """`on_progress` follows an upgrade or a repair, if opening the library takes one."""
         library = library or _data_folder("LOOKALIKE_LIBRARY", "library")
-        self.catalogue = Catalogue(library)
+        self.catalogue = Catalogue(library, on_progress)
         self.model = ModelStore(models or built_in_folder() or _data_folder("LOOKALIKE_MODELS", "models"))
         self.folders = Folders(self.catalogue)
         self.photos = Photos(self.catalogue)

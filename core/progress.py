@@ -9,13 +9,19 @@ from core.errors import Cancelled
 
 
 class Stage(StrEnum):
-    DOWNLOAD = "download"  # Counted in bytes.
+    DOWNLOAD = "download"
     PREPARE = "prepare"
+    BACK_UP = "back up"  # The catalogue, before an upgrade.
+    UPGRADE = "upgrade"
+    SALVAGE = "salvage"  # A damaged catalogue.
     SCAN = "scan"
     QUICK = "quick"
     DETAIL = "detail"
     COPY = "copy"
     COMPARE = "compare"  # Possible duplicates, on their originals.
+
+
+COUNTED_IN_BYTES = (Stage.DOWNLOAD, Stage.BACK_UP, Stage.SALVAGE)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from core.indexing.lookout import Lookout
 from core.indexing.run import Run
 from core.indexing.watching import watch
 from core.library.catalogue import Catalogue, CatalogueDamaged
+from core.library.files import delete_expired_upgrade_backups
 from core.library.writer_lock import LibraryBusy, writer_lock
 from core.progress import Control, OnProgress
 
@@ -59,9 +60,10 @@ class Indexer:
                 catalogue.shrink()
 
         with writer_lock(self._catalogue, "indexing"):
+            delete_expired_upgrade_backups(self._catalogue.folder)
             with suppress(CatalogueDamaged):
                 return attempt()
-            attempt()  # On the new catalogue, which has the user's folders.
+            attempt()  # On the new catalogue, which has what could be saved.
 
     def watch(self, on_change: Callable[[], None], control: Control) -> None:
         """Calls `on_change` whenever a run is due, until cancelled. A run under way hears of it too."""

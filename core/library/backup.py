@@ -1,20 +1,26 @@
 """A copy of what the user made. All else in the catalogue can be had again from the photos."""
 
+import itertools
 import os
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
-BACKUP = "backup.sqlite"
+from core.errors import LookalikeError
+from core.library.files import FORMAT_VERSION, connect, is_damage, sync
 
 _USER_DATA = {
     "folders": "path",
     "excluded": "path",
     "saved_searches": "name, query",
-    "concept_marks": "concept, digest, size, is_right, embedding",
-    "concept_classifiers": "concept, weights",
+    "concept_marks": "concept, digest, size, is_right, embedding, model",
+    "concept_classifiers": "concept, weights, model",
     "kept_pairs": "first, second",
 }
+# Every release's backup has one of these near its start, and no other program's file has.
+_MARKS = (b"CREATE TABLE concept_classifiers (concept, weights", b"CREATE TABLE kept_pairs (first, second")
+_MARKED_BYTES = 32_768
 
 TRIGGERS = "".join(
     f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table} "
@@ -24,34 +30,75 @@ TRIGGERS = "".join(
 )
 
 
+def own_backup(folder: Path) -> Path:
+    """Where the backup is, or goes. If another program has a `backup.sqlite` there, ours gets a number."""
+    names = (folder / f"backup{f'-{number}' if number > 1 else ''}.sqlite" for number in itertools.count(1))
+    ours = (path for path in sorted(folder.glob("backup-[0-9].sqlite")) if _is_ours(path))
+    return next(ours, None) or next(path for path in names if not os.path.lexists(path) or _is_ours(path))
+
+
+def take_in_if_unknown(db: sqlite3.Connection, folder: Path) -> None:
+    """Adds the rows of a backup that this catalogue did not write, so that it is never replaced by less.
+
+    That happens when an older copy of the catalogue has been put back.
+    """
+    path = own_backup(folder)
+    if path.exists() and _rows(path, "written")[1] != db.execute("SELECT backup_token FROM state").fetchall():
+        restore(db, folder)
+
+
 def back_up_if_due(db: sqlite3.Connection, folder: Path) -> None:
     """Called within a write transaction, which keeps two processes from doing it at once."""
-    is_due = db.execute("UPDATE state SET backup_due = 0 WHERE backup_due").rowcount
-    if not is_due and (folder / BACKUP).exists():
+    is_due, path = db.execute("UPDATE state SET backup_due = 0 WHERE backup_due").rowcount, own_backup(folder)
+    if not is_due and path.exists():
         return
-    draft = folder / f"{BACKUP}.new"
+    token = os.urandom(8).hex()
+    db.execute("UPDATE state SET backup_token = ?", (token,))
+    draft = folder / "lookalike-backup.new"
     draft.unlink(missing_ok=True)
     draft.touch(0o600)
     with closing(sqlite3.connect(draft)) as backup, backup:
-        backup.execute("PRAGMA journal_mode = OFF")
-        backup.execute("BEGIN")
+        backup.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT_VERSION}; BEGIN")
+        backup.execute("CREATE TABLE written AS SELECT ? AS token", (token,))
         for table, columns in _USER_DATA.items():
             backup.execute(f"CREATE TABLE {table} ({columns})")
-            _copy(table, db, backup)
-    os.replace(draft, folder / BACKUP)
+            _insert(backup, table, columns.split(", "), db.execute(f"SELECT {columns} FROM {table}"))
+    sync(draft)
+    os.replace(draft, path)
 
 
 def restore(db: sqlite3.Connection, folder: Path) -> None:
-    if not (folder / BACKUP).exists():
-        return
-    with closing(sqlite3.connect(folder / BACKUP)) as backup:
+    """Adds what the backup has and the catalogue lacks. Of a damaged backup, it takes what can be read."""
+    if (path := own_backup(folder)).exists():
         for table in _USER_DATA:
-            with suppress(sqlite3.DatabaseError):  # The backup may be damaged too; take what is left.
-                _copy(table, backup, db)
+            _insert(db, table, *_rows(path, table))
+        db.execute("UPDATE state SET backup_due = 1")
 
 
-def _copy(table: str, source: sqlite3.Connection, target: sqlite3.Connection) -> None:
-    columns = _USER_DATA[table]
-    marks = ", ".join("?" for _ in columns.split(","))
-    rows = source.execute(f"SELECT {columns} FROM {table}")
-    target.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", rows)
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(_MARKED_BYTES)
+    return any(mark in start for mark in _MARKS)
+
+
+def _rows(path: Path, table: str) -> tuple[list[str], list[tuple]]:
+    """The table's columns and rows. A backup of an earlier release lacks some tables and columns."""
+    columns, rows = [], []
+    try:
+        with closing(connect(path, "ro")) as backup:
+            if backup.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+                raise LookalikeError(f"{path} was made by a newer Lookalike. Update Lookalike to open it.")
+            columns = [name for (name,) in backup.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+            rows.extend(backup.execute(f"SELECT * FROM {table}") if columns else ())
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+    return columns, rows
+
+
+def _insert(db: sqlite3.Connection, table: str, columns: list[str], rows: Iterable[tuple]) -> None:
+    if columns:
+        marks = ", ".join("?" * len(columns))
+        db.executemany(f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)

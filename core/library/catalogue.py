@@ -1,34 +1,45 @@
-"""The SQLite file that holds the truth about a library: opening it, writing, replacing a damaged one."""
+"""The SQLite file that holds the truth about a library: opening it, and reading and writing it safely."""
 
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from urllib.parse import quote
+from typing import NamedTuple
 
 from core.errors import LookalikeError
 from core.library import backup
+from core.library.files import (
+    CATALOGUE,
+    DAMAGE_SEEN,
+    FORMAT_VERSION,
+    MOVED_TO,
+    REPLACEMENT,
+    connect,
+    error_code,
+    is_damage,
+    old_catalogues,
+)
 from core.photos.names import is_photo_name
+from core.progress import OnProgress, Progress, Stage
 
-FORMAT_VERSION = 2
-CATALOGUE = "catalogue.sqlite"
-SET_ASIDE = "damaged-catalogue.sqlite"
-MOVED_TO = "moved-to"
-
-_DAMAGE_SEEN = "damage-seen"
 _CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked whole; a larger one as it is read.
-_WAIT_SECONDS = 30
 _OLDEST_SQLITE = (3, 38)
 
 
 class CatalogueDamaged(LookalikeError):
-    """The catalogue has been replaced by one that holds the user's own data and no photos."""
+    """The catalogue has been replaced by one that holds all that could be read of it."""
+
+
+class Problem(NamedTuple):
+    path: Path
+    reason: str
 
 
 class Catalogue:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, on_progress: OnProgress = lambda progress: None) -> None:
+        """`on_progress` follows an upgrade or a repair, if opening the library takes one."""
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise LookalikeError(
                 f"Lookalike needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or newer, "
@@ -37,7 +48,7 @@ class Catalogue:
         self.folder = self._origin = Path(os.path.abspath(folder.expanduser()))
         self._threads = threading.local()
         self._generation = 0
-        self._open()
+        self._open(on_progress)
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -46,7 +57,7 @@ class Catalogue:
         db = getattr(mine, "db", None)
         if db is None or (mine.generation != self._generation and not db.in_transaction):
             mine.generation = self._generation
-            mine.db = db = _connect(self.folder / CATALOGUE)
+            mine.db = db = connect(self.folder / CATALOGUE)
         return db
 
     @property
@@ -66,15 +77,13 @@ class Catalogue:
             yield self.db
             return
         with self.guarded(), self._begin() as db:
+            self._with_backup(backup.take_in_if_unknown, db)
             self._threads.is_writing = True
             try:
                 yield db
             finally:
                 self._threads.is_writing = False
-            try:
-                backup.back_up_if_due(db, self.folder)
-            except OSError as error:
-                raise self._unusable(error) from error
+            self._with_backup(backup.back_up_if_due, db)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -83,15 +92,35 @@ class Catalogue:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            if _is_damage(error):
+            if is_damage(error):
                 raise self._replace_damaged(generation) from error
-            if _code(error) in _FAULTS:
+            if error_code(error) in _FAULTS:
                 raise self._unusable(error) from error
             raise
 
+    def recoveries(self) -> list[Problem]:
+        """What happened each time the catalogue was found damaged or missing."""
+        with self.guarded():
+            rows = self.db.execute("SELECT file, report FROM recoveries").fetchall()
+        return [Problem(self.folder / file, report) for file, report in rows]
+
+    def old_catalogues(self) -> list[Path]:
+        return old_catalogues(self.folder)
+
+    def discard_old_catalogues(self) -> None:
+        """Deletes the damaged catalogues with their reports, and the copies from before an upgrade."""
+        with self.transaction() as db:
+            for path in self.old_catalogues():
+                try:
+                    path.unlink(missing_ok=True)
+                except OSError as error:
+                    raise LookalikeError(f"{path} can't be deleted: {error.strerror}.") from error
+            if db.execute("DELETE FROM recoveries").rowcount:
+                db.execute("UPDATE state SET revision = revision + 1")
+
     def shrink(self, wait_seconds: float = 0.2) -> None:
         """Gives free pages back to the disk, and empties the log unless a reader holds on to it."""
-        with self.guarded(), closing(_connect(self.folder / CATALOGUE)) as db:
+        with self.guarded(), closing(connect(self.folder / CATALOGUE)) as db:
             while db.execute("PRAGMA freelist_count").fetchone()[0]:
                 db.executescript("PRAGMA incremental_vacuum(4096)")
             db.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
@@ -106,6 +135,12 @@ class Catalogue:
         """Closes this thread's connection. Those of other threads go with their threads."""
         if db := self._threads.__dict__.pop("db", None):
             db.close()
+
+    def _with_backup(self, step: Callable[[sqlite3.Connection, Path], None], db: sqlite3.Connection) -> None:
+        try:
+            step(db, self.folder)
+        except OSError as error:
+            raise self._unusable(error) from error
 
     def _begin(self) -> sqlite3.Connection:
         db = self.db
@@ -127,58 +162,75 @@ class Catalogue:
         self._open()
         self._generation += 1
 
-    def _open(self) -> None:
+    def _open(self, on_progress: OnProgress = lambda progress: None) -> None:
         try:
             self.folder = _follow_moves(self._origin)
-            if not self._is_usable():
-                self._make_usable()
+            if self._format() != FORMAT_VERSION:
+                self._make_usable(on_progress)
             self._inode = (self.folder / CATALOGUE).stat().st_ino
         except (OSError, sqlite3.DatabaseError) as error:
             raise self._unusable(error) from error
 
-    def _make_usable(self) -> None:
-        from filelock import FileLock  # Slow to import, and seldom needed here.
+    def _make_usable(self, on_progress: OnProgress) -> None:
+        # These are slow to import, and seldom needed.
+        from filelock import FileLock, Timeout
 
-        if not (self.folder / CATALOGUE).exists() and not (self.folder / backup.BACKUP).exists():
+        from core.library.migrations import RELEASED_FORMATS
+        from core.library.recovery import replace_catalogue
+        from core.library.upgrade import upgrade
+
+        if not _holds_library(self.folder):
             claim_folder(self.folder)
-        with FileLock(self.folder / "create.lock", timeout=_WAIT_SECONDS, mode=0o600):
-            if not self._is_usable():
-                _create(self.folder)
-
-    def _is_usable(self) -> bool:
-        path = self.folder / CATALOGUE
-        if not path.exists():
-            return False
+        lock = FileLock(self.folder / "create.lock", mode=0o600)
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=1)
+            except Timeout:  # Another program is at it.
+                on_progress(Progress(Stage.UPGRADE, 0, 0))
         try:
-            with closing(_connect(path)) as db:
+            if (version := self._format()) in RELEASED_FORMATS:
+                try:
+                    return upgrade(self.folder, version, on_progress)
+                except sqlite3.DatabaseError as error:
+                    if not is_damage(error):
+                        raise
+            if version != FORMAT_VERSION:
+                replace_catalogue(self.folder, on_progress)
+        finally:
+            lock.release()
+
+    def _format(self) -> int:
+        """The catalogue's format version, or 0 if it is missing or damaged."""
+        path = self.folder / CATALOGUE
+        if not path.exists() or any((self.folder / name).exists() for name in (DAMAGE_SEEN, REPLACEMENT)):
+            return 0
+        try:
+            with closing(connect(path)) as db:
                 version = db.execute("PRAGMA user_version").fetchone()[0]
                 if version > FORMAT_VERSION:
                     raise LookalikeError(
                         f"The library in {self.folder} was made by a newer Lookalike (format {version}; "
                         f"this one reads format {FORMAT_VERSION}). Update Lookalike to open it."
                     )
-                if version != FORMAT_VERSION or (self.folder / _DAMAGE_SEEN).exists():
-                    return False
-                db.execute("SELECT revision FROM state").fetchone()
-                return path.stat().st_size > _CHECKED_AT_OPEN_BYTES or _is_sound(db)
+                return version if _is_sound(db, version, path.stat().st_size) else 0
         except sqlite3.DatabaseError as error:
-            if _is_damage(error):
-                return False
+            if is_damage(error):
+                return 0
             raise
 
     def _replace_damaged(self, generation: int) -> CatalogueDamaged:
         if generation == self._generation:  # Else another thread has seen to it.
             if not self._is_superseded():
                 # The mark outlives this process, in case Windows won't let go of the file before then.
-                (self.folder / _DAMAGE_SEEN).touch(0o600)
+                (self.folder / DAMAGE_SEEN).touch(0o600)
             self._reopen()
         return CatalogueDamaged(
-            f"The catalogue in {self.folder} was damaged and has been set aside. Your folders, concepts "
-            "and saved searches are kept; the photos have to be indexed again."
+            f"The catalogue in {self.folder} was damaged. All that could be read of it has been saved, "
+            "so please try again."
         )
 
     def _unusable(self, error: Exception) -> LookalikeError:
-        cause = getattr(error, "strerror", None) or _FAULTS.get(_code(error), error)
+        cause = getattr(error, "strerror", None) or _FAULTS.get(error_code(error), error)
         return LookalikeError(f"The library in {self.folder} can't be used: {cause}.")
 
 
@@ -191,30 +243,19 @@ _FAULTS = {
 }
 
 
-def _code(error: Exception) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+def _is_sound(db: sqlite3.Connection, version: int, size: int) -> bool:
+    """The tables must be those of the format that the header names, since that number can be damaged too."""
+    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    if "state" not in tables or ("migrations" in tables) != (version > 2):
+        return False
+    if not db.execute("SELECT revision FROM state").fetchone():
+        return False
+    return size > _CHECKED_AT_OPEN_BYTES or db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
 
 
-def _is_damage(error: Exception) -> bool:
-    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def _is_sound(db: sqlite3.Connection) -> bool:
-    return db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    name = quote(os.fsencode(path), safe="")  # As a file:// address, a UNC path would be refused.
-    db = sqlite3.connect(f"file:{name}?mode=rw", uri=True, isolation_level=None, timeout=_WAIT_SECONDS)
-    try:
-        db.executescript(
-            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
-            "PRAGMA journal_size_limit = 8000000; PRAGMA temp_store = MEMORY"
-        )
-    except sqlite3.DatabaseError:
-        db.close()
-        raise
-    return db
+def _holds_library(folder: Path) -> bool:
+    own = (folder / CATALOGUE, folder / REPLACEMENT, backup.own_backup(folder))
+    return any(path.exists() for path in own)
 
 
 def claim_folder(folder: Path) -> None:
@@ -233,30 +274,8 @@ def claim_folder(folder: Path) -> None:
 def _follow_moves(folder: Path) -> Path:
     while (folder / MOVED_TO).exists():
         folder = Path(os.fsdecode((folder / MOVED_TO).read_bytes()))
-        if not any((folder / name).exists() for name in (CATALOGUE, backup.BACKUP, MOVED_TO)):
+        if not (_holds_library(folder) or (folder / MOVED_TO).exists()):
             raise LookalikeError(
                 f"The library was moved to {folder}, and is not there. Is its disk plugged in?"
             )
     return folder
-
-
-def _create(folder: Path) -> None:
-    """Builds the new catalogue beside its place, so that a kill never leaves half of one."""
-    path, draft = folder / CATALOGUE, folder / f"{CATALOGUE}.new"
-    draft.unlink(missing_ok=True)
-    draft.touch(0o600)
-    files = sorted(Path(__file__).parent.glob("*.sql"), key=lambda file: (file.name != "schema.sql", file))
-    schema = "".join(file.read_text(encoding="utf-8") for file in files)
-    with closing(sqlite3.connect(draft, isolation_level=None)) as db:
-        db.executescript(
-            "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = OFF;"
-            f"BEGIN; {schema} {backup.TRIGGERS} PRAGMA user_version = {FORMAT_VERSION};"
-        )
-        backup.restore(db, folder)
-        db.commit()
-        db.execute("PRAGMA journal_mode = WAL")
-    if path.exists():
-        os.replace(path, folder / SET_ASIDE)
-    for name in (f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", _DAMAGE_SEEN):
-        (folder / name).unlink(missing_ok=True)
-    os.replace(draft, path)

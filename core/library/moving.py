@@ -7,13 +7,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from core.errors import LookalikeError
-from core.library.backup import BACKUP
-from core.library.catalogue import CATALOGUE, MOVED_TO, SET_ASIDE, Catalogue, claim_folder
+from core.library.backup import own_backup
+from core.library.catalogue import Catalogue, claim_folder
+from core.library.files import CATALOGUE, LOG_ENDINGS, MOVED_TO, old_catalogues
 from core.library.mounts import is_on_network
 from core.library.writer_lock import writer_lock
 
 _INDEX = "index"
-_FILES = (CATALOGUE, f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", BACKUP, SET_ASIDE)
 
 
 def move_library(catalogue: Catalogue, destination: Path) -> None:
@@ -45,7 +45,8 @@ def _check(source: Path, destination: Path) -> None:
     if names and MOVED_TO not in names:  # It may go back to where it once was.
         raise _refusal(destination, "that folder is not empty")
     claim_folder(destination)
-    needed = sum(path.stat().st_size for path in (source / CATALOGUE, *(source / _INDEX).glob("*")))
+    files = (source / CATALOGUE, *old_catalogues(source), *(source / _INDEX).glob("*"))
+    needed = sum(path.stat().st_size for path in files)
     if needed > shutil.disk_usage(destination).free:
         raise _refusal(destination, f"it needs {needed / 1e6:,.0f} MB, and that disk has less free")
 
@@ -59,8 +60,10 @@ def _copy_and_point(source: Path, destination: Path) -> None:
             closing(sqlite3.connect(destination / CATALOGUE)) as new,
         ):
             old.backup(new)
-        if (source / BACKUP).exists():
-            shutil.copy(source / BACKUP, destination)
+        if own_backup(source).exists():
+            shutil.copy(own_backup(source), own_backup(destination))
+        for path in old_catalogues(source):
+            shutil.copy2(path, destination)
         if (source / _INDEX).exists():
             shutil.copytree(source / _INDEX, destination / _INDEX, dirs_exist_ok=True)
         draft = source / f"{MOVED_TO}.new"
@@ -78,6 +81,7 @@ def _copy_and_point(source: Path, destination: Path) -> None:
 def _delete(folder: Path) -> None:
     """Only the library's own files. Windows keeps those that are still open somewhere."""
     shutil.rmtree(folder / _INDEX, ignore_errors=True)
-    for name in _FILES:
+    catalogue = (folder / f"{CATALOGUE}{ending}" for ending in ("", *LOG_ENDINGS))
+    for path in (*catalogue, own_backup(folder), *old_catalogues(folder)):
         with suppress(OSError):
-            (folder / name).unlink()
+            path.unlink()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import LookalikeError
-from core.library.catalogue import Catalogue
+from core.library.catalogue import Catalogue, Problem
 from core.library.paths import loaded, on_disk, stored
 
 
@@ -40,12 +40,6 @@ class Photo:
 
 
 @dataclass(frozen=True)
-class Problem:
-    path: Path
-    reason: str
-
-
-@dataclass(frozen=True)
 class Status:
     photos: int  # That a search can find.
     pending: int  # That still lack a pass.
@@ -54,6 +48,7 @@ class Status:
     online_only: int
     unread: int  # Of the pending, those that no search can find yet.
     problems: list[Problem]
+    recoveries: tuple[Problem, ...] = ()  # Those of the problems that concern the catalogue itself.
 
 
 _COLUMNS = [field.name for field in fields(Photo)]
@@ -131,8 +126,9 @@ class Photos:
                    WHERE companion_problem IS NOT NULL AND missing_since IS NULL AND problem IS NULL
                UNION ALL SELECT path, problem FROM directories WHERE problem IS NOT NULL"""
         )
-        listed = [Problem(loaded(path), reason) for path, reason in sorted(problems)]
-        return Status(photos, pending, offline, int(videos), int(online_only), unread, listed)
+        recoveries = tuple(self._catalogue.recoveries())
+        listed = [*recoveries, *(Problem(loaded(path), reason) for path, reason in sorted(problems))]
+        return Status(photos, pending, offline, int(videos), int(online_only), unread, listed, recoveries)
 
     def retry_problems(self) -> None:
         """The next run of the indexer reads these files again."""

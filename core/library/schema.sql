@@ -1,13 +1,16 @@
 -- Paths are BLOBs (os.fsencode), since a file's name need not be valid UTF-8.
 
 CREATE TABLE state (
-    library_id TEXT NOT NULL,
+    library_id TEXT NOT NULL DEFAULT (lower(hex(randomblob(8)))),
     revision INTEGER NOT NULL DEFAULT 0,
     backup_due INTEGER NOT NULL DEFAULT 0,
+    backup_token TEXT,                         -- Names the backup that this catalogue wrote last.
     quick_seconds REAL NOT NULL DEFAULT 0.16,  -- That one worker takes for a photo; a guess until measured here.
     detail_seconds REAL NOT NULL DEFAULT 0.25
 );
-INSERT INTO state (library_id) VALUES (lower(hex(randomblob(8))));
+
+-- What happened each time the catalogue was found damaged or missing, until the user lets it go.
+CREATE TABLE recoveries (file TEXT NOT NULL, report TEXT NOT NULL);
 
 CREATE TABLE folders (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -120,10 +123,15 @@ CREATE TABLE concept_marks (
     size INTEGER NOT NULL,
     is_right INTEGER NOT NULL,
     embedding BLOB NOT NULL,
+    model TEXT NOT NULL DEFAULT 'siglip2-base-1',  -- That made the embedding. Format 2 knew only this one.
     PRIMARY KEY (concept, digest)
 );
 
-CREATE TABLE concept_classifiers (concept TEXT PRIMARY KEY, weights BLOB NOT NULL);
+CREATE TABLE concept_classifiers (
+    concept TEXT PRIMARY KEY,
+    weights BLOB NOT NULL,
+    model TEXT NOT NULL DEFAULT 'siglip2-base-1'
+);
 
 CREATE TABLE kept_pairs (first BLOB NOT NULL, second BLOB NOT NULL, PRIMARY KEY (first, second)) WITHOUT ROWID;
 
@@ -138,3 +146,5 @@ BEGIN UPDATE state SET revision = revision + 1; END;
 CREATE TRIGGER photo_left AFTER UPDATE OF missing_since, offline ON photos
 WHEN new.missing_since IS NOT NULL OR new.offline
 BEGIN UPDATE directories SET fingerprint = NULL WHERE id = new.directory AND fingerprint IS NOT NULL; END;
+
+CREATE TABLE migrations (name TEXT PRIMARY KEY, applied TEXT NOT NULL DEFAULT (datetime()));

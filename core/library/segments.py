@@ -14,8 +14,9 @@ from filelock import FileLock
 from core.errors import LookalikeError
 from core.index import postings
 from core.index.interleaving import in_rows, interleaved
-from core.library.catalogue import CATALOGUE, Catalogue
+from core.library.catalogue import Catalogue
 from core.library.code_kinds import DETAIL, QUICK, Kind
+from core.library.files import CATALOGUE
 from core.library.roster import kept_roster
 from core.library.segment_file import open_segment, write_segment
 from core.library.shelf import MOST_BUILT, SegmentFile, Shelf, gaps

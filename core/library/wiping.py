@@ -3,7 +3,7 @@
 import sqlite3
 
 from core.errors import LookalikeError
-from core.library.catalogue import SET_ASIDE, Catalogue
+from core.library.catalogue import Catalogue
 
 _TABLES_OF_TEXT = ("folders", "excluded", "directories", "photos", "terms", "postings", "labels")
 
@@ -12,7 +12,7 @@ def wipe_codes(catalogue: Catalogue) -> None:
     from core.library.segments import purge_segments  # Loads NumPy and faiss.
 
     purge_segments(catalogue)
-    (catalogue.folder / SET_ASIDE).unlink(missing_ok=True)
+    catalogue.discard_old_catalogues()  # Rows can't be deleted reliably from a damaged file.
     catalogue.shrink(wait_seconds=5)
 
 

@@ -56,6 +56,9 @@ class Searcher:
         if query.match == Match.SUBJECT and not self.networks.ready and (parsed.words or query.like):
             raise LookalikeError("Matching by subject needs the model, which has not been downloaded yet.")
         needs_codes = bool(parsed.words or parsed.without or query.like or query.unlike)
+        if parsed.words or parsed.without:
+            with self._catalogue.guarded():
+                self.taught.follow_model()
         with self.index.reading(needs_codes) as snapshot:
             allowed = allowed_rows(snapshot, parsed.filters)
             for word in parsed.without:

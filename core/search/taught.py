@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 
 from core.encoding.attributes import AttributeEncoder
 from core.encoding.text import fold
+from core.encoding.version import QUICK_VERSION
 from core.errors import LookalikeError
+from core.features.model_files import PREPARED_VERSION
 from core.library.catalogue import Catalogue
 from core.library.snapshot import LibraryIndex, Snapshot
 from core.search.by_words import PlainProducts
@@ -87,9 +90,10 @@ class TaughtConcepts:
             embeddings = snapshot.embeddings(rows).astype(np.float16)
         with self._catalogue.transaction() as db:
             db.executemany(
-                "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, size, ?, ? FROM photos WHERE id = ?",
+                "INSERT OR REPLACE INTO concept_marks"
+                " SELECT ?, digest, size, ?, ?, ? FROM photos WHERE id = ?",
                 [
-                    (name, right, e.tobytes(), photo)
+                    (name, right, e.tobytes(), PREPARED_VERSION, photo)
                     for (photo, right), e in zip(verdicts.items(), embeddings, strict=True)
                 ],
             )
@@ -100,6 +104,17 @@ class TaughtConcepts:
         with self._catalogue.transaction() as db:
             db.execute("DELETE FROM concept_marks WHERE concept = ?", (name,))
             db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
+
+    def follow_model(self) -> None:
+        """Embeddings of another model can't be compared, so its marks are made again from their photos."""
+        outdated = self._catalogue.db.execute(
+            "SELECT concept, id, is_right FROM concept_marks JOIN visible USING (size, digest)"
+            " WHERE model != ? AND quick_version = ?",
+            (PREPARED_VERSION, QUICK_VERSION),
+        ).fetchall()
+        for name in {name for name, _, _ in outdated}:
+            marks = {photo: right for concept, photo, right in outdated if concept == name}
+            self.mark(name, filter(marks.get, marks), filterfalse(marks.get, marks))
 
     def named_in(self, words: str) -> tuple[list[str], str]:
         """The taught concepts that the words name, and the words that are left."""
@@ -115,8 +130,8 @@ class TaughtConcepts:
         return named, " ".join(left)
 
     def evidence(self, snapshot: Snapshot, name: str, allowed: np.ndarray) -> Evidence:
-        (stored,) = snapshot.db.execute(
-            "SELECT weights FROM concept_classifiers WHERE concept = ?", (name,)
+        stored, model = snapshot.db.execute(
+            "SELECT weights, model FROM concept_classifiers WHERE concept = ?", (name,)
         ).fetchone()
         weights = np.frombuffer(stored, np.float32)
         plain = PlainProducts(snapshot, weights[:-1], allowed)
@@ -125,7 +140,8 @@ class TaughtConcepts:
             rows, products = plain.best(count)
             return rows, 2 * (products + weights[-1] + 0.2)
 
-        evidence = shortlisted(len(snapshot), score_best)
+        is_current = model == PREPARED_VERSION
+        evidence = shortlisted(len(snapshot), score_best) if is_current else Evidence.none(len(snapshot))
         marks = self.marks(name)
         for row, right in zip(snapshot.rows_of(np.array(list(marks), int)), marks.values(), strict=True):
             evidence.scores[row] = max(evidence.scores[row], 1) if right else min(evidence.scores[row], -1)
@@ -138,7 +154,8 @@ class TaughtConcepts:
 
     def _retrain(self, name: str) -> None:
         marks = self._catalogue.db.execute(
-            "SELECT is_right, embedding FROM concept_marks WHERE concept = ?", (name,)
+            "SELECT is_right, embedding FROM concept_marks WHERE concept = ? AND model = ?",
+            (name, PREPARED_VERSION),
         ).fetchall()
         right = np.array([is_right for is_right, _ in marks], bool)
         embeddings = np.array([np.frombuffer(embedding, np.float16) for _, embedding in marks], np.float32)
@@ -146,7 +163,10 @@ class TaughtConcepts:
         with self._catalogue.transaction() as db:
             db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
             if weights is not None:
-                db.execute("INSERT INTO concept_classifiers VALUES (?, ?)", (name, weights.tobytes()))
+                db.execute(
+                    "INSERT INTO concept_classifiers VALUES (?, ?, ?)",
+                    (name, weights.tobytes(), PREPARED_VERSION),
+                )
 
 
 def _bare(words: list[str]) -> list[str]:

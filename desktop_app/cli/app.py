@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from core.errors import LookalikeError
-from desktop_app.cli import concepts, folders, index, model, reports, saved, search
+from desktop_app.cli import catalogue, concepts, folders, index, model, reports, saved, search
 from desktop_app.cli.output import say, write_lines
 
 _LIBRARY = "--library"
@@ -109,7 +109,7 @@ app.command(context_settings={"ignore_unknown_options": True})(search.search)
 app.command()(reports.show)
 app.command()(reports.status)
 app.command()(reports.duplicates)
-for group in (folders, concepts, saved, model):
+for group in (folders, concepts, saved, model, catalogue):
     app.add_typer(group.commands, cls=_Subcommands)
 
 

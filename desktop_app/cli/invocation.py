@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import LookalikeError
-from desktop_app.cli.output import printable
+from desktop_app.cli.output import printable, say
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -33,9 +33,13 @@ Name = Annotated[str, typer.Argument(metavar="NAME", callback=valid_name)]
 def open_engine(context: typer.Context) -> Engine:
     """It is closed when the command ends."""
     from core.engine import Engine
+    from desktop_app.cli.progress import showing_progress
 
     atexit.register(gc.freeze)  # Collecting the libraries' objects on the way out takes a tenth of a second.
-    engine = context.with_resource(Engine(context.obj))
+    with showing_progress() as on_progress:
+        engine = context.with_resource(Engine(context.obj, on_progress=on_progress))
+    for path, report in engine.catalogue.recoveries():
+        say(f"{path}: {report}. `lookalike catalogue discard` ends this note and deletes any damaged file.")
     context.with_resource(engine.catalogue.guarded())
     return engine
 

@@ -3,9 +3,11 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
 
-from core.progress import OnProgress, Progress, Stage
+from core.progress import COUNTED_IN_BYTES, OnProgress, Progress, Stage
 from desktop_app.cli.output import say
 from desktop_app.state.wording import bytes_text, dotted, duration_text
 
@@ -13,6 +15,9 @@ _SECONDS_BETWEEN_LINES = 10
 _STAGES = {
     Stage.DOWNLOAD: "Downloading the model",
     Stage.PREPARE: "Preparing the model",
+    Stage.BACK_UP: "Backing up the library",
+    Stage.UPGRADE: "Upgrading the library",
+    Stage.SALVAGE: "Repairing the library",
     Stage.SCAN: "Looking for photos",
     Stage.QUICK: "Reading photos",
     Stage.DETAIL: "Reading details",
@@ -25,13 +30,12 @@ def showing_progress() -> Iterator[OnProgress]:
     if not sys.stderr.isatty():
         yield _Lines().show
         return
-    import rich.console
-    import rich.progress
-
-    columns = ("{task.description}", rich.progress.BarColumn(), "{task.fields[figures]}")
-    with rich.progress.Progress(*columns, console=rich.console.Console(stderr=True), transient=True) as bars:
+    with ExitStack() as stack:
+        # Most commands report nothing, and are spared the import.
+        started = cache(lambda: stack.enter_context(_bars()))
 
         def show(progress: Progress) -> None:
+            bars = started()
             # A task's total can't be made unknown again, so each stage gets a task of its own.
             name = _STAGES[progress.stage]
             task = next((task.id for task in bars.tasks if task.description == name), None)
@@ -42,6 +46,14 @@ def showing_progress() -> Iterator[OnProgress]:
             )
 
         yield show
+
+
+def _bars() -> Any:
+    import rich.console
+    import rich.progress
+
+    columns = ("{task.description}", rich.progress.BarColumn(), "{task.fields[figures]}")
+    return rich.progress.Progress(*columns, console=rich.console.Console(stderr=True), transient=True)
 
 
 class _Lines:
@@ -55,7 +67,7 @@ class _Lines:
 
 
 def _figures(progress: Progress) -> str:
-    amount = bytes_text if progress.stage is Stage.DOWNLOAD else "{:,}".format
+    amount = bytes_text if progress.stage in COUNTED_IN_BYTES else "{:,}".format
     rate = amount(round(progress.rate, 1 if progress.rate < 10 else None))
     if not progress.total:
         return amount(progress.done) if progress.done else ""

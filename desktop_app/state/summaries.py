@@ -1,7 +1,7 @@
 """The sentences that describe results and progress."""
 
 from core.library.photos import Status
-from core.progress import Progress, Stage
+from core.progress import COUNTED_IN_BYTES, Progress, Stage
 from core.search.query import Query
 from core.search.results import Reason, Results
 from desktop_app.state.draft import without_filters
@@ -73,6 +73,9 @@ def progress_text(progress: Progress, paused: bool = False) -> str:
     title = {
         Stage.DOWNLOAD: tr("Downloading the search model"),
         Stage.PREPARE: tr("Preparing the search model"),
+        Stage.BACK_UP: tr("Backing up the library"),
+        Stage.UPGRADE: tr("Upgrading the library"),
+        Stage.SALVAGE: tr("Repairing the library"),
         Stage.SCAN: tr("Looking for photos"),
         Stage.QUICK: tr("Reading photos"),
         Stage.DETAIL: tr("Studying details, to find crops and things"),
@@ -80,7 +83,7 @@ def progress_text(progress: Progress, paused: bool = False) -> str:
         Stage.COMPARE: tr("Comparing copies"),
     }[progress.stage]
     amount = rate = left = ""
-    if progress.stage is Stage.DOWNLOAD and progress.total:
+    if progress.stage in COUNTED_IN_BYTES and progress.total:
         amount = tr("{done} of {total}", done=bytes_text(progress.done), total=bytes_text(progress.total))
     elif progress.stage is Stage.SCAN:
         amount = tr("{done:,} found", done=progress.done) if progress.done else ""

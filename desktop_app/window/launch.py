@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSettings
 
 from core.engine import Engine
-from core.errors import LookalikeError
+from core.errors import Cancelled, LookalikeError
 from core.search.query import Query
 from desktop_app.state.wording import tr
+from desktop_app.window.library.opening import open_library
 from desktop_app.window.shell.application import Application
 from desktop_app.window.shell.messages import Notice
 from desktop_app.window.shell.preferences import Preferences
@@ -40,7 +41,9 @@ def launch(paths: list[Path], library: Path | None) -> int:
     app = Application()
     settings = QSettings()
     try:
-        engine = Engine(library)
+        engine = open_library(library, settings)
+    except Cancelled:
+        return 0
     except LookalikeError as error:
         apply_theme(Preferences(settings).appearance)
         Notice(None, tr("Lookalike can't open its library"), str(error), [], agree="").exec()

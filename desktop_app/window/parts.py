@@ -9,6 +9,7 @@ from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.indexing import Indexing
 from desktop_app.window.library.model_setup import ModelSetup
 from desktop_app.window.library.overview import Overview
+from desktop_app.window.library.recovery_banner import RecoveryBanner
 from desktop_app.window.search.saving import Saving
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.search.teaching import Teaching
@@ -24,6 +25,7 @@ class Parts(QObject):
         self.services = services
         self.overview = Overview(services, self)
         self.indexing = Indexing(services, self.overview, self)
+        self.recovery = RecoveryBanner(services, self.overview)
         self.model = ModelSetup(services, self)
         self.folders = FolderCommands(services, self.overview, self.indexing, self)
         self.searches = Searches(services, self)

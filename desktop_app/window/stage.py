@@ -45,6 +45,7 @@ class Stage(QFrame):
             self.samples,
             parts.folders.estimate,
             parts.folders.offline,
+            parts.recovery,
             parts.indexing.banner,
             parts.model.banner,
         )

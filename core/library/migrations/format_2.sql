@@ -1,0 +1,32 @@
+-- The tables of format 2, without those that triggers fill. A damaged catalogue of that format is salvaged into them.
+
+CREATE TABLE state (library_id TEXT NOT NULL, revision INTEGER NOT NULL DEFAULT 0, backup_due INTEGER NOT NULL DEFAULT
+    0, quick_seconds REAL NOT NULL DEFAULT 0.16, detail_seconds REAL NOT NULL DEFAULT 0.25);
+CREATE TABLE folders (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE, offline INTEGER NOT NULL
+    DEFAULT 0, videos INTEGER NOT NULL DEFAULT 0, online_only INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE excluded (path BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE directories (id INTEGER PRIMARY KEY AUTOINCREMENT, folder INTEGER NOT NULL REFERENCES folders ON DELETE
+    CASCADE, path BLOB NOT NULL UNIQUE, fingerprint BLOB, is_mount INTEGER NOT NULL DEFAULT 0, disk TEXT, problem
+    TEXT);
+CREATE TABLE outages (outage INTEGER PRIMARY KEY, disk TEXT);
+CREATE TABLE photos (id INTEGER PRIMARY KEY AUTOINCREMENT, folder INTEGER NOT NULL REFERENCES folders ON DELETE
+    CASCADE, directory INTEGER, path BLOB NOT NULL, size INTEGER NOT NULL, mtime_ns INTEGER NOT NULL, ctime_ns INTEGER
+    NOT NULL DEFAULT 0, companions TEXT NOT NULL DEFAULT '[]', companion_problem TEXT, digest BLOB, offline INTEGER
+    NOT NULL DEFAULT 0, outage INTEGER NOT NULL DEFAULT 0, online_only INTEGER NOT NULL DEFAULT 0, missing_since
+    INTEGER, problem TEXT, retry INTEGER NOT NULL DEFAULT 0, kills INTEGER NOT NULL DEFAULT 0, stale_metadata INTEGER
+    NOT NULL DEFAULT 0, width INTEGER, height INTEGER, format TEXT, taken TEXT, camera TEXT NOT NULL DEFAULT '',
+    from_camera INTEGER NOT NULL DEFAULT 0, title TEXT NOT NULL DEFAULT '', caption TEXT NOT NULL DEFAULT '', keywords
+    TEXT NOT NULL DEFAULT '[]', rating INTEGER, latitude REAL, longitude REAL, place TEXT NOT NULL DEFAULT '',
+    quick_version TEXT NOT NULL DEFAULT '', detail_version TEXT NOT NULL DEFAULT '', was_read INTEGER AS (width IS NOT
+    NULL), has_problem INTEGER AS (problem IS NOT NULL));
+CREATE TABLE thumbnails (photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE, jpeg BLOB NOT NULL);
+CREATE TABLE quick_codes (serial INTEGER PRIMARY KEY AUTOINCREMENT, photo INTEGER NOT NULL UNIQUE REFERENCES photos ON
+    DELETE CASCADE, version TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TABLE detail_codes (serial INTEGER PRIMARY KEY AUTOINCREMENT, photo INTEGER NOT NULL UNIQUE REFERENCES photos
+    ON DELETE CASCADE, version TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TABLE terms (photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE, weights TEXT NOT NULL);
+CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL);
+CREATE TABLE concept_marks (concept TEXT NOT NULL, digest BLOB NOT NULL, size INTEGER NOT NULL, is_right INTEGER NOT
+    NULL, embedding BLOB NOT NULL, PRIMARY KEY (concept, digest));
+CREATE TABLE concept_classifiers (concept TEXT PRIMARY KEY, weights BLOB NOT NULL);
+CREATE TABLE kept_pairs (first BLOB NOT NULL, second BLOB NOT NULL, PRIMARY KEY (first, second)) WITHOUT ROWID;
