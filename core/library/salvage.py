@@ -110,6 +110,7 @@ def mend_references(db: sqlite3.Connection) -> None:
         "UPDATE photos SET directory = d.id FROM directories AS d"
         " WHERE d.path = dirname(photos.path) AND directory IS NOT d.id",
         "UPDATE directories SET fingerprint = NULL",
+        "UPDATE folders SET offline = 1 WHERE (SELECT min(offline) FROM visible WHERE folder = folders.id)",
         *(
             f"DELETE FROM {table} WHERE photo NOT IN (SELECT id FROM photos)"
             for table in ("thumbnails", "terms", "quick_codes", "detail_codes")

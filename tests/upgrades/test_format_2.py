@@ -127,7 +127,8 @@ def test_a_disk_that_is_too_full_is_named_and_nothing_changes(top):
     if subprocess.call(["unshare", "-rm", "mount", "-t", "tmpfs", "none", top / "small"]):
         pytest.skip("this system lets no test mount a disk")
     script = """mount -t tmpfs -o size=1200k none small && cp -r library small/ &&
-        ! "$0" -m desktop_app status --library small/library && cmp library/catalogue.sqlite small/library/catalogue.sqlite"""
+        ! "$0" -m desktop_app status --library small/library &&
+        cmp library/catalogue.sqlite small/library/catalogue.sqlite"""
     done = subprocess.run(
         ["unshare", "-rm", "sh", "-c", script, sys.executable], cwd=top, capture_output=True, text=True
     )
