@@ -13,14 +13,16 @@ from core.library.files import FORMAT_VERSION, connect, is_damage, sync
 _USER_DATA = {
     "folders": "path",
     "excluded": "path",
+    "excluded_identities": "path, identity, depth, sample",
+    "gathered_copies": "digest, path, inode, ctime_ns, source",
     "saved_searches": "name, query",
     "concept_marks": "concept, digest, size, is_right, embedding, model",
     "concept_classifiers": "concept, weights, model",
     "kept_pairs": "first, second",
 }
-# Every release's backup has one of these near its start, and no other program's file has.
-_MARKS = (b"CREATE TABLE concept_classifiers (concept, weights", b"CREATE TABLE kept_pairs (first, second")
-_MARKED_BYTES = 32_768
+# Every release's backup has this on its first page, and no other program's file has.
+_MARK = b"CREATE TABLE concept_classifiers (concept, weights"
+_FIRST_PAGE_BYTES = 4096
 
 TRIGGERS = "".join(
     f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table} "
@@ -79,8 +81,7 @@ def _is_ours(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        start = file.read(_MARKED_BYTES)
-    return any(mark in start for mark in _MARKS)
+        return _MARK in file.read(_FIRST_PAGE_BYTES)
 
 
 def _rows(path: Path, table: str) -> tuple[list[str], list[tuple]]:

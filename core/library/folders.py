@@ -172,6 +172,7 @@ class Folders:
         part = {**tree(top), "folder": folder}
         with self._catalogue.transaction() as db:  # If this breaks off, a scan finds the photos again.
             db.execute(f"UPDATE directories SET fingerprint = NULL WHERE {_IN_PART}", part)
+            db.execute(f"DELETE FROM gathered_copies WHERE {IN_TREE}", part)
         ids = [photo for (photo,) in db.execute(f"SELECT id FROM photos WHERE {_IN_PART}", part)]
         for start in range(0, len(ids), _DELETED_AT_ONCE):
             with self._catalogue.transaction() as db:

@@ -59,7 +59,7 @@ class _Table:
         columns = db.execute("SELECT name, type, pk FROM pragma_table_info(?)", (name,)).fetchall()
         (self._has_rowids,) = db.execute("SELECT NOT wr FROM pragma_table_list(?)", (name,)).fetchone()
         if not self._has_rowids:  # Its key comes first.
-            columns.sort(key=lambda column: column[2] or len(columns))
+            columns = sorted(columns, key=lambda column: column[2] or len(columns))
         keys = [(place, kind) for place, (_, kind, in_key) in enumerate(columns) if in_key]
         is_alias = self._has_rowids and len(keys) == 1 and keys[0][1] == "INTEGER"
         self._rowid_place = keys[0][0] if is_alias else None

@@ -6,6 +6,7 @@ from core.errors import LookalikeError
 from core.library.catalogue import Catalogue
 
 _TABLES_OF_TEXT = ("folders", "excluded", "directories", "photos", "terms", "postings", "labels")
+_TABLES_OF_TEXT += ("excluded_identities", "gathered_copies")
 
 
 def wipe_codes(catalogue: Catalogue) -> None:
@@ -21,6 +22,11 @@ def wipe(catalogue: Catalogue) -> None:
 
     VACUUM would, but it copies every thumbnail twice, once to outside the library.
     """
+    with catalogue.transaction() as db:
+        db.execute(
+            "DELETE FROM gathered_copies"
+            " WHERE digest NOT IN (SELECT digest FROM photos WHERE digest NOT NULL)"
+        )
     for table in _TABLES_OF_TEXT:
         catalogue.refresh()
         catalogue.db.execute("PRAGMA foreign_keys = OFF")

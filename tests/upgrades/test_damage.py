@@ -54,8 +54,9 @@ def test_a_damaged_page_that_holds_no_photo_loses_none(top, path, models, lost):
         assert (engine.photos.status().problems, problem.path.exists()) == ([], False)
 
 
-def test_any_damaged_page_leaves_a_sound_library_that_indexing_completes(top, path):
+def test_any_damaged_page_leaves_a_sound_library_and_costs_only_its_own_rows(top, path):
     seeded, content = random.Random(0), path.read_bytes()
+    holding_photos = {n // PAGE_SIZE + 1 for n in range(len(content)) if content[n : n + 4] == b".jpg"}
     for page in seeded.sample(range(1, len(content) // PAGE_SIZE + 1), 25):
         library = shutil.copytree(top / "library", top / f"copy {page}")
         overwrite(library / path.name, page, seeded.choice([bytes(PAGE_SIZE), seeded.randbytes(PAGE_SIZE)]))
@@ -63,7 +64,8 @@ def test_any_damaged_page_leaves_a_sound_library_that_indexing_completes(top, pa
             assert rows(engine, "PRAGMA integrity_check") == [("ok",)]
             assert rows(engine, "PRAGMA foreign_key_check") == []
             assert (len(engine.saved.all()), len(engine.taught.all()), len(engine.folders.all())) == (2, 2, 2)
-            assert engine.photos.status().photos == len(engine.searcher.search(Query()).ids) >= 2
+            assert engine.photos.status().photos == len(engine.searcher.search(Query()).ids)
+            assert engine.photos.status().photos == 7 or page in holding_photos
 
 
 def test_the_page_reader_agrees_with_sqlite_and_loses_only_what_lies_on_a_bad_page(tmp_path):

@@ -17,7 +17,7 @@ class Migration(NamedTuple):
     apply: Callable[[sqlite3.Connection], None]
 
 
-MIGRATIONS = (Migration("read metadata again", 2, from_format_2.read_metadata_again),)
+MIGRATIONS = (Migration("pair files again", 2, from_format_2.pair_files_again),)
 RELEASED_FORMATS = (2,)
 
 
