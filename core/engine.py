@@ -43,7 +43,7 @@ class Engine:
         library = library or _data_folder("LOOKALIKE_LIBRARY", "library")
         self.catalogue = Catalogue(library, on_progress)
         self.model = ModelStore(models or built_in_folder() or _data_folder("LOOKALIKE_MODELS", "models"))
-        self.folders = Folders(self.catalogue)
+        self.folders = Folders(self.catalogue, lambda old, new: self.saved.relocate(old, new))
         self.photos = Photos(self.catalogue)
         self.samples = Samples(self.folders, library)
 

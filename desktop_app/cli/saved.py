@@ -7,7 +7,7 @@ import typer
 
 from core.search.query import Example, Query
 from desktop_app.cli.invocation import AsJson, Name, open_engine
-from desktop_app.cli.output import write_json, write_lines
+from desktop_app.cli.output import say, write_json, write_lines
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -31,6 +31,8 @@ def delete(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
 
 def _write_searches(engine: "Engine", as_json: bool) -> None:
     searches = engine.saved.all()
+    for reason in engine.saved.too_new().values():
+        say(reason)
     if as_json:
         write_json({"saved": [{"name": name, **_as_json(query)} for name, query in searches.items()]})
     else:

@@ -41,6 +41,7 @@ class Parts(QObject):
         self.overview.photos_changed.connect(self.searches.library_changed)
         self.searches.query_changed.connect(self._make_room)
         self.folders.samples_leaving.connect(self.searches.show_all)  # One of them may be its example.
+        self.folders.folder_located.connect(self.saving.reload)
         self.model.arrived.connect(self._use_model)
 
     def begin(self) -> None:

@@ -50,11 +50,15 @@ class Sidebar(EntryList):
             *self._folders.entries(),
             Entry(tr("Add a folder…"), "add", parts.folders.choose, quiet=True),
         ]
-        if saving.saved:
+        if saving.saved or saving.too_new:
             entries.append(Entry(tr("Saved searches")))
         for name, query in saving.saved.items():
             lit, menu = self._shows(query.__eq__), [(tr("Delete…"), partial(saving.delete, name))]
             entries.append(Entry(name, "bookmark", partial(searches.go, query), lit=lit, tip=name, menu=menu))
+        for name, reason in saving.too_new.items():
+            explain = partial(parts.services.messages.refuse, reason)
+            menu = [(tr("Delete…"), partial(saving.delete, name))]
+            entries.append(Entry(name, "bookmark", explain, quiet=True, tip=name, menu=menu))
         entries.append(Entry(tr("Your concepts")))
         for name in (concept.name for concept in teaching.concepts):
             lit = self._shows(Query(plain_words(name)).__eq__)

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from core.errors import LookalikeError
-from core.library.folders import Folders
 from core.photos.box import Box
 from core.search.query import Example, Query
 from tests.library.pictures import rows
@@ -30,7 +29,7 @@ def test_saved_searches_follow_a_folder_that_is_located(library, home, album, mo
         "like", Query("", (Example(album / "a.jpg", box), *others), (Example(album / "b.jpg"),))
     )
     album.rename(new)
-    Folders(library.catalogue, library.saved.relocate).relocate(album, new)
+    library.folders.relocate(album, new)
     *searches, like = library.saved.all().values()
     assert [query.text for query in searches] == list(texts.values())
     assert like == Query("", (Example(new / "a.jpg", box), *others), (Example(new / "b.jpg"),))

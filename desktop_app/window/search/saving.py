@@ -17,6 +17,10 @@ class Saving(QObject):
         super().__init__(parent)
         self._services, self._searches = services, searches
         self.saved: dict[str, Query] = {}
+        self.too_new: dict[str, str] = {}  # By name, why it can't be run.
+        self.reload()
+
+    def reload(self) -> None:
         self._change(lambda: None)
 
     def save(self) -> None:
@@ -27,7 +31,7 @@ class Saving(QObject):
 
         def check(name: str) -> None:
             name = next((known for known in self.saved if readable(known) == readable(name)), name)
-            if self.saved.get(name, query) == query:
+            if self.saved.get(name, query) == query and name not in self.too_new:
                 store(name)
             else:
                 text = tr("A saved search is already called “{name}”.", name=name)
@@ -46,12 +50,12 @@ class Saving(QObject):
         )
 
     def _change(self, work: Callable[[], object]) -> None:
-        def change_and_list() -> dict[str, Query]:
+        def change_and_list() -> tuple[dict[str, Query], dict[str, str]]:
             work()
-            return self._services.engine.saved.all()
+            return self._services.engine.saved.all(), self._services.engine.saved.too_new()
 
         self._services.lanes.jobs.commit(change_and_list, self._take)
 
-    def _take(self, saved: dict[str, Query]) -> None:
-        self.saved = saved
+    def _take(self, listed: tuple[dict[str, Query], dict[str, str]]) -> None:
+        self.saved, self.too_new = listed
         self.changed.emit()
