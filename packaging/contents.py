@@ -6,15 +6,15 @@ from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
 
-from core.features.model_files import PREPARED_FILES
-from core.features.model_store import BUILT_IN
+from core.features.model_store import ModelStore
 
 ROOT = Path(__file__).resolve().parents[1]
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the source, and the kind.
 
 UNUSED_MODULES = [
     # The bundle has its model, so it neither downloads nor prepares one.
-    *("core.features.model_download", "core.features.prepare", "huggingface_hub", "httpx2", "onnx"),
+    *("core.features.model_connection", "core.features.model_download"),
+    *("core.features.prepare", "huggingface_hub", "httpx2", "onnx"),
     # What libraries import only if it is installed, or only for their own tests and documentation.
     *("_pytest", "hypothesis", "matplotlib", "mypy", "pytest", "setuptools", "tkinter", "yaml"),
     *("curses", "readline", "numpy.distutils"),
@@ -58,9 +58,10 @@ def own_files() -> list[tuple[str, str]]:
     return [(str(path), str(path.parent.relative_to(ROOT))) for path in data]
 
 
-def model_files(prepared: Path) -> list[tuple[str, str]]:
-    place = BUILT_IN.relative_to(ROOT) / prepared.name
-    return [(str(prepared / name), str(place)) for name in PREPARED_FILES]
+def model_files(store: ModelStore) -> list[tuple[str, str]]:
+    return [
+        (str(file), str(place.parent.relative_to(ROOT))) for file, place in store.files_to_bundle().items()
+    ]
 
 
 def used(entries: list[Entry]) -> list[Entry]:

@@ -29,7 +29,7 @@ analysis = Analysis(
     excludes=contents.UNUSED_MODULES,
     datas=[
         *contents.own_files(),
-        *contents.model_files(engine.model.prepared),
+        *contents.model_files(engine.model),
         *copy_metadata("lookalike"),  # Both are asked for their versions.
         *copy_metadata("onnxruntime"),
     ],

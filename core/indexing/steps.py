@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,7 @@ def _inspect_step() -> Step:
 def _quick_step(model: Path | None) -> Step:
     from core.encoding.quick import QUICK_SIDE, encode_quick
     from core.photos.decode import decode
+    from core.photos.strips import bounded_side
 
     inspect = _inspect_step()
     if model:
@@ -56,7 +57,7 @@ def _quick_step(model: Path | None) -> Step:
 
     def step(job: Job, turn: Turn) -> Done:
         inspected = inspect(job, turn)
-        picture = decode(job.path, QUICK_SIDE, turn)
+        picture = decode(job.path, partial(bounded_side, QUICK_SIDE), turn)
         if picture.has_thumbnail and job.has_detail:  # No detail pass will follow to redo it.
             from core.encoding.detail import detail_side
 

@@ -18,6 +18,7 @@ from core.indexing.jobs import Edited, Failed, Job, Outcome, Overtaken, Phase, T
 from core.indexing.steps import Step, step_for, tower
 from core.photos.digest import file_digest
 from core.photos.errors import UnreadablePhoto, explain
+from core.photos.online_only import is_online_only
 from core.photos.walk import file_state
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def _is_as_scanned(job: Job) -> bool:
         status = os.stat(job.path)
     except OSError:
         return False
-    return file_state(status)[:2] == (job.size, job.mtime_ns)
+    return file_state(status)[:2] == (job.size, job.mtime_ns) and not is_online_only(job.path)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from core.photos.source import opened
 
 def copy_file(source: Path, target: Path) -> os.stat_result:
     """Returns the copy's state. Raises UnreadablePhoto, and then leaves no part of a copy behind."""
-    with opened(source) as original:
+    with opened(source, download=True) as original:
         state = os.fstat(original.fileno())
         create = partial(os.open, mode=_mode_of_copy(state, target.parent))
         copy = open(target, "xb", opener=create)  # noqa: SIM115  # Closed below, where a failure removes it.

@@ -8,12 +8,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.errors import Cancelled
-from core.photos.errors import BadContent, explain
+from core.photos.errors import BadContent, UnreadablePhoto, explain
+from core.photos.online_only import is_online_only
 
 
 @contextmanager
-def opened(source: Path | bytes) -> Iterator[BinaryIO]:
-    """Whatever goes wrong inside becomes UnreadablePhoto: decoders raise all sorts on a damaged file."""
+def opened(source: Path | bytes, download: bool = False) -> Iterator[BinaryIO]:
+    """Whatever goes wrong inside becomes UnreadablePhoto: decoders raise all sorts on a damaged file.
+
+    An online-only file is refused, unless the user has asked for something that needs its `download`.
+    """
+    if not download and is_online_only(source):
+        raise UnreadablePhoto(str(source), "it is only in the cloud", passing=True)
     try:
         if isinstance(source, bytes):
             yield BytesIO(source)

@@ -16,6 +16,7 @@ import xxhash
 
 from core.photos.errors import cause
 from core.photos.names import ROLES, role_of
+from core.photos.online_only import ICLOUD_STUB, SYSTEM_MARKS
 from core.photos.pairing import name_groups, pair
 from core.photos.skipping import LIBRARY_MARKER, holds_own_files, is_skipped_folder
 
@@ -26,23 +27,7 @@ _Files = dict[str, os.stat_result]
 
 _STATE = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns")
 _PULSE_EVERY = 256
-_ICLOUD_STUB = ".icloud"  # Before macOS 14, an evicted a.jpg is a small file named .a.jpg.icloud.
 _JUNCTION = 0xA0000003  # Windows does not count it as a link, but it can loop like one.
-
-
-class Marks(NamedTuple):
-    """How a system marks a hidden folder, and a file whose content is only in the cloud."""
-
-    attribute: str
-    hidden: int
-    online_only: int
-
-
-SYSTEM_MARKS = {
-    # Offline, "recall on open" and "recall on data access".
-    "win32": Marks("st_file_attributes", stat.FILE_ATTRIBUTE_HIDDEN, 0x1000 | 0x40000 | 0x400000),
-    "darwin": Marks("st_flags", stat.UF_HIDDEN, 0x40000000),  # SF_DATALESS.
-}
 
 
 class Found(NamedTuple):
@@ -200,7 +185,7 @@ class _Walk:
                 name = entry.name
                 try:
                     if name[0] == ".":
-                        if name.endswith(_ICLOUD_STUB) and role_of(name := name[1 : -len(_ICLOUD_STUB)]):
+                        if name.endswith(ICLOUD_STUB) and role_of(name := name[1 : -len(ICLOUD_STUB)]):
                             stubs[name] = entry.stat(follow_symlinks=False)
                     elif entry.is_file(follow_symlinks=False):
                         _, dot, extension = name.rpartition(".")

@@ -14,7 +14,7 @@ from core.library.photos import Photo, Photos
 from core.photos.box import Box
 from core.photos.decode import Picture, decode, decode_region
 from core.photos.errors import UnreadablePhoto
-from core.photos.online_only import is_online_only, refuse_online_only
+from core.photos.online_only import is_online_only
 from core.photos.strips import bounded_side
 from core.search.query import Example
 
@@ -94,7 +94,6 @@ def _picture(example: Example, photo: Photo | None, photos: Photos) -> tuple[Pic
     if in_cloud and thumbnail:
         return decode(thumbnail), False
     try:
-        refuse_online_only(example.source)
         return decode(example.source, partial(bounded_side, DETAIL_SIDE)), True
     except UnreadablePhoto:
         if not thumbnail:

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -38,19 +39,21 @@ class SavedSearches:
         }
 
     def get(self, name: str) -> Query:
+        name = self._known(name)
         if (query := self.all().get(name)) is None:
             raise LookalikeError(self.too_new().get(name, f"There is no saved search named “{name}”."))
         return query
 
     def save(self, name: str, query: Query) -> None:
         """Replaces a search of the same name."""
-        name = " ".join(name.split())
+        name = self._known(" ".join(name.split()))
         if not name:
             raise LookalikeError("A saved search needs a name.")
         parse(query.text)
         self._store(name, query)
 
     def delete(self, name: str) -> None:
+        name = self._known(name)
         with self._catalogue.transaction() as db:
             if name not in self.too_new():
                 self.get(name)
@@ -70,6 +73,12 @@ class SavedSearches:
                 )
                 if moved != query:
                     self._store(name, moved)
+
+    def _known(self, name: str) -> str:
+        """The name as it was saved, which may be in another Unicode form."""
+        names, composed = self._stored(), unicodedata.normalize("NFC", name)
+        alike = (known for known in names if unicodedata.normalize("NFC", known) == composed)
+        return name if name in names else next(alike, name)
 
     def _stored(self) -> dict[str, dict[str, Any]]:
         rows = self._catalogue.db.execute("SELECT name, query FROM saved_searches").fetchall()

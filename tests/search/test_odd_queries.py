@@ -52,6 +52,16 @@ def test_a_folder_is_found_in_either_form(offline_engine, photo_of, tmp_path, su
         assert [path.name for path in found] == [photo_of["cat"].name]
 
 
+@pytest.mark.parametrize(("first", "second"), [(str, decomposed), (decomposed, str)])
+def test_a_saved_search_answers_to_either_form(offline_engine, first, second):
+    saved = offline_engine.saved
+    saved.save(first("niños"), Query("old"))
+    saved.save(second("niños"), Query("new"))
+    assert saved.all() == {first("niños"): Query("new")} and saved.get(second("niños")) == Query("new")
+    saved.delete(second("niños"))
+    assert saved.all() == {}
+
+
 def strip(folder, width, height):
     pixels = np.random.default_rng(0).integers(0, 256, (height, width), np.uint8)
     Image.fromarray(pixels).save(path := folder / "strip.png", compress_level=0)

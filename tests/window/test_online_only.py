@@ -9,8 +9,9 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from core.errors import LookalikeError
-from core.photos import online_only, walk
+from core.photos import online_only
 from core.photos.box import Box
+from core.photos.digest import file_digest
 from core.search.query import Example, Query
 from desktop_app.window.browse.pictures import example_image
 
@@ -20,7 +21,7 @@ def opens(monkeypatch):
     """The files that are opened. No test can set the cloud's mark, so the owner's execute bit stands in."""
     if sys.platform == "win32":
         pytest.skip("Windows has no execute bit")
-    marks = {sys.platform: walk.Marks("st_mode", 0, stat.S_IXUSR)}
+    marks = {sys.platform: online_only.Marks("st_mode", 0, stat.S_IXUSR)}
     monkeypatch.setattr(online_only, "SYSTEM_MARKS", marks)  # Scans don't see it.
     paths, real = [], Path.open
     monkeypatch.setattr(Path, "open", lambda path, *a, **k: (paths.append(path), real(path, *a, **k))[1])
@@ -55,6 +56,13 @@ def test_an_example_from_outside_the_library_is_refused(indexed, photo_of, tmp_p
         with pytest.raises(LookalikeError, match="only in the cloud"):
             example_image(indexed, example, 32)
     assert path not in opens
+
+
+def test_indexing_and_comparing_copies_cannot_open_it(album, opens):
+    evict(album["cat"])
+    with pytest.raises(LookalikeError, match="only in the cloud"):
+        file_digest(album["cat"])
+    assert album["cat"] not in opens
 
 
 def test_no_part_of_the_window_opens_it(album, open_window, indexed, opens):

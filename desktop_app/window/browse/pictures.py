@@ -11,7 +11,6 @@ from PySide6.QtGui import QImage
 from core.engine import Engine
 from core.library.photos import Photo
 from core.photos.box import Box
-from core.photos.online_only import refuse_online_only
 from core.photos.strips import bounded_side
 from core.search.query import Example
 
@@ -46,7 +45,6 @@ def thumbnail_image(engine: Engine, photo_id: int) -> QImage:
 def whole_image(source: Path | bytes, least_side: int) -> Loaded:
     from core.photos.decode import decode
 
-    refuse_online_only(source)
     picture = decode(source, partial(bounded_side, least_side))
     return Loaded(_from_pillow(picture.image), QSize(picture.width, picture.height))
 
@@ -54,7 +52,6 @@ def whole_image(source: Path | bytes, least_side: int) -> Loaded:
 def region_image(source: Path | bytes, box: Box, least_side: int) -> QImage:
     from core.photos.decode import decode_region
 
-    refuse_online_only(source)
     return _from_pillow(decode_region(source, box, bounded_side(least_side, (box.width, box.height))))
 
 

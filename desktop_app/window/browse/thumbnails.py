@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from core.errors import LookalikeError
-from core.photos.online_only import refuse_online_only
 from desktop_app.window.browse.pictures import on_disk, resized, thumbnail_image, whole_image
 from desktop_app.window.shell.services import Services
 
@@ -86,7 +85,6 @@ class Thumbnails(QObject):
         from core.photos.decode import is_huge
 
         path = self._services.engine.photos.get(photo_id).path
-        refuse_online_only(path)
         if is_huge(path):
             raise LookalikeError(f"{path} is too large to read for a thumbnail.")
         return resized(whole_image(path, min(size.width(), size.height())).image, size), False, False
