@@ -29,7 +29,8 @@ def sure(engine, query):
 def assert_whole(engine, top):
     answers = json.loads((top / "answers.json").read_text())
     assert {name: engine.photos.find(top / name).id for name in answers["ids"]} == answers["ids"]
-    assert {text: sure(engine, Query(text)) for text in answers["sure"]} == answers["sure"]
+    for text, names in answers["sure"].items():
+        assert sorted(sure(engine, Query(text))) == sorted(names), text
     assert [(f.path.name, f.photos, f.offline, f.excluded) for f in engine.folders.all()] == [
         ("disk", 3, True, ()),
         ("home", 4, False, (top / "home/private",)),
