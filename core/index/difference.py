@@ -25,7 +25,7 @@ class _Tolerance(NamedTuple):
     most_per_contrast: float  # and this share of its contrast.
 
 
-_BRIGHTNESS = _Tolerance(1.0, 3, 3.5, 8, 0.1)
+_BRIGHTNESS = _Tolerance(1.0, 3, 3.5, 8, 0.12)
 _COLOUR = _Tolerance(2.5, 6, 4, 10, 0.4)
 _MOST_SHIFT = 2.0
 _MOST_WIPED = 14
@@ -71,11 +71,19 @@ def _strip(first: Image.Image, second: Image.Image, top: int, rows: int) -> np.n
     """For each channel and block: the largest difference, the contrast, and the mean difference."""
     start = max(top - _RIM, 0)
     box = 0, start, first.width, min(top + rows + _RIM, first.height)
-    channels = (
-        cv2.split(cv2.cvtColor(np.asarray(i.crop(box)), cv2.COLOR_RGB2YCrCb)) for i in (first, second)
-    )
+    channels = (_channels(image.crop(box)) for image in (first, second))
     measures = list(map(_measures, *channels, (_BRIGHTNESS.sigma, _COLOUR.sigma, _COLOUR.sigma)))
     return np.array(measures)[:, :, (top - start) // _BLOCK :][:, :, : rows // _BLOCK]
+
+
+def _channels(image: Image.Image) -> list[np.ndarray]:
+    """Brightness and two of colour.
+
+    JPEG blurs colour, which then clips and so darkens thin coloured lines. This does so to both pictures.
+    """
+    brightness, *colours = cv2.split(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2YCrCb))
+    blurred = cv2.merge([brightness, *(cv2.GaussianBlur(colour, (0, 0), 2) for colour in colours)])
+    return [cv2.cvtColor(cv2.cvtColor(blurred, cv2.COLOR_YCrCb2RGB), cv2.COLOR_RGB2GRAY), *colours]
 
 
 def _measures(ours: np.ndarray, theirs: np.ndarray, sigma: float) -> list[np.ndarray]:

@@ -64,8 +64,9 @@ class Confirmation:
 
 
 def _are_two_shots(first: Photo, second: Photo) -> bool:
-    """Exports of tripod shots may differ in little but their capture times. Time zones don't count."""
-    dated = all(
-        each.camera and each.taken != modification_time(each.mtime_ns / 1e9) for each in (first, second)
-    )
-    return dated and (first.taken - second.taken).total_seconds() % (30 * 60) != 0
+    """Tripod shots may differ in little but their capture times. An export's time zone may be corrected."""
+    seconds = (first.taken - second.taken).total_seconds()
+    if first.from_camera and second.from_camera:
+        return seconds != 0
+    dated = (each.camera and each.taken != modification_time(each.mtime_ns / 1e9) for each in (first, second))
+    return all(dated) and seconds % (30 * 60) != 0

@@ -24,6 +24,7 @@ _END = b"\xff\xd9"
 _QUANTISATION_TABLES = 0xDB
 _COARSE_STEPS = 10  # In zigzag order: the frequencies that outlast a slight blur.
 _LOSSLESS = ("png", "bmp", "tiff")
+_MOST_PADDING = 256
 _UNSURE_ROWS = 20  # A row of blocks, and what its colour bleeds into.
 
 
@@ -63,9 +64,15 @@ def read_original(source: Path | bytes) -> Original:
     with opened(source) as file:
         data = limits.read_whole(file)
         if format != "jpeg":
-            is_exact = format in _LOSSLESS and _is_lossless(data)
-            has_video = format == "heic" and holds_video(data[16:])
-            return Original(source, image, format, is_full_size, 0 if is_exact else None, has_video=has_video)
+            return Original(
+                source,
+                image,
+                format,
+                is_full_size,
+                step=0 if format in _LOSSLESS and _is_lossless(data) else None,
+                is_damaged=_lacks_its_end(data, format),
+                has_video=format == "heic" and holds_video(data[16:]),
+            )
         segments = read_segments(file)
     tables = [segment.data for segment in segments if segment.marker == _QUANTISATION_TABLES]
     step = float(np.mean(list(tables[0][1:][:_COARSE_STEPS]))) if tables and tables[0][:1] == b"\0" else None
@@ -73,6 +80,15 @@ def read_original(source: Path | bytes) -> Original:
         return Original(source, image, format, is_full_size, step, has_video=holds_video(data[end:]))
     intact = _intact(data.rstrip(b"\0"), image.size)
     return Original(source, image, format, is_full_size, step, is_damaged=True, intact=intact)
+
+
+def _lacks_its_end(data: bytes, format: str) -> bool:
+    """Compressed pixels never end in a long run of zeros. Those of a TIFF or a BMP may be black."""
+    if format == "png":
+        return b"IEND" not in data
+    if format == "gif":
+        return not data.rstrip(b"\0\r\n").endswith(b";")
+    return format not in _LOSSLESS and data.endswith(bytes(_MOST_PADDING))
 
 
 def _is_lossless(data: bytes) -> bool:

@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
+from core.index import alignment
+from core.index.difference import difference
 from core.library.snapshot import Snapshot
 from core.photos.decode import decode
 from core.photos.errors import UnreadablePhoto
@@ -16,6 +18,8 @@ _TONE_LEVELS = 9
 _LEAST_BACKGROUND = 0.35
 _MOST_REFUSED = 3  # Each takes a full decode, and a library may hold hundreds of one shop's invoices.
 _EXAMPLE_STEP = 15  # An example may have been compressed as hard as quality 40.
+_CLEAN = 1.5  # Levels of grey.
+_LIGHT_TRIM = 0.1
 _MOST_CHANGED = 0.3  # With more of the blocks changed, the copy was recoloured or framed, not rewritten.
 
 
@@ -71,5 +75,28 @@ class DocumentCheck:
 
 
 def _agree(example: Image.Image, photo: Original) -> bool:
-    found = lined_up(example, photo.image, max(photo.step or 0, _EXAMPLE_STEP))
-    return found is None or not 0 < found[1].changed < _MOST_CHANGED
+    """In brightness alone, and whatever was done to the tones: a recoloured copy is the same picture."""
+    ours, theirs = (image.convert("L").convert("RGB") for image in (example, photo.image))
+    step = max(photo.step or 0, _EXAMPLE_STEP)
+    if not (found := lined_up(ours, theirs, step)) or not found[1].changed:
+        return True
+    ours, theirs = alignment.overlap(ours, theirs, found[0])
+    differing = difference(ours, _in_tones_of(theirs, ours), step)
+    # A crop that is blurred or noisy all over can't show that one place was changed.
+    is_unclear = differing.median > _CLEAN and np.abs(found[0] - alignment.WHOLE).max() > _LIGHT_TRIM
+    return bool(is_unclear) or not 0 < differing.changed < _MOST_CHANGED
+
+
+def _in_tones_of(image: Image.Image, other: Image.Image) -> Image.Image:
+    """Both are grey and lined up. One smooth curve can undo an edit of the tones, but not of a digit."""
+    levels, wanted = (np.asarray(each.getchannel(0)).ravel() for each in (image, other))
+    counts = np.bincount(levels)
+    used = np.flatnonzero(counts)
+    curve = np.polynomial.Polynomial.fit(
+        used,
+        np.bincount(levels, wanted)[used] / counts[used],
+        min(2, len(used) - 1),
+        [0, 255],
+        w=counts[used] ** 0.5,
+    )
+    return image.point(curve(np.arange(256)).round().clip(0, 255).astype(int).tolist() * 3)

@@ -1,13 +1,15 @@
 """Only what the originals show to be the same picture is a copy, and the best copy is the soundest."""
 
 import shutil
+from contextlib import suppress
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from core.engine import Engine
 from core.errors import Cancelled
+from core.photos.errors import UnreadablePhoto
 from core.progress import Control, Stage
 from core.search.comparison import compare
 from core.search.originals import read_original
@@ -159,6 +161,25 @@ def test_the_best_copy_is_whole_sound_in_colour_and_no_link(index, temple, tmp_p
     assert duplicates.confirmed(named["whole"], named["trimmed"])
     for name in ("trimmed", "cut", "zeroed", "grey", "link"):
         assert not duplicates.confirmed(named[name], named["whole"])
+
+
+@pytest.mark.parametrize("format", ["PNG", "GIF", "WEBP", "HEIF"])
+def test_a_file_of_another_format_with_a_zeroed_end_is_damaged_or_unreadable(temple, format):
+    sound = encode(temple, format)
+    assert not read_original(sound).is_damaged
+    with suppress(UnreadablePhoto):
+        assert compared(sound[:-400] + bytes(400), sound).first.damaged
+
+
+def test_what_is_left_of_a_cut_photo_is_compared_whichever_way_up(temple):
+    for orientation in (1, 3, 6, 8):
+        exif = Image.Exif()
+        exif[ExifTags.Base.Orientation] = orientation
+        sound, other = (
+            encode(image, "JPEG", exif=exif) for image in (temple, with_patch(temple, (9, 9, 19, 19), "red"))
+        )
+        assert compared(sound, sound[:-9000]).first_holds_second
+        assert not compared(other, sound[:-9000]).same
 
 
 def test_a_soft_photo_with_one_sharp_part_is_no_enlargement(temple):
