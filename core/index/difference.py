@@ -59,8 +59,8 @@ def difference(first: Image.Image, second: Image.Image, step: float = 0) -> Diff
     strips = [_strip(first, second, top, rows) for top in range(0, first.height, rows)]
     brightness, *colours = np.concatenate(strips, axis=2)
     return Difference(
-        changed=float((_excess(*brightness[:2], _BRIGHTNESS, min(least, _MOST_WIPED)) > 1).mean()),
-        recoloured=max(float((_excess(*colour[:2], _COLOUR) > 1).mean()) for colour in colours),
+        changed=float((_excess(brightness, _BRIGHTNESS, min(least, _MOST_WIPED)) > 1).mean()),
+        recoloured=max(float((_excess(colour, _COLOUR) > 1).mean()) for colour in colours),
         shift=max(abs(float(channel[2].mean())) for channel in (brightness, *colours)),
         median=float(np.median(brightness[0])),
         largest=float(brightness[0].max()),
@@ -103,8 +103,9 @@ def _block_max(values: np.ndarray) -> np.ndarray:
     return cv2.dilate(values, np.ones((_BLOCK, _BLOCK), np.uint8), anchor=(0, 0))[::_BLOCK, ::_BLOCK]
 
 
-def _excess(peaks: np.ndarray, contrast: np.ndarray, tolerance: _Tolerance, least: float = 0) -> np.ndarray:
+def _excess(measures: np.ndarray, tolerance: _Tolerance, least: float = 0) -> np.ndarray:
     """Each block's difference, as a multiple of what noise explains."""
+    peaks, contrast, _ = measures
     octaves = np.log2(1 + contrast / 4).astype(int)
     usual = np.zeros(octaves.max() + 1)
     for octave in np.unique(octaves):
