@@ -23,6 +23,11 @@ def wipe(catalogue: Catalogue) -> None:
     VACUUM would, but it copies every thumbnail twice, once to outside the library.
     """
     with catalogue.transaction() as db:
+        db.execute("DELETE FROM companion_digests")
+        db.execute(
+            "WITH known AS (SELECT digest FROM photos WHERE digest NOT NULL)"
+            " DELETE FROM comparisons WHERE first NOT IN known OR second NOT IN known"
+        )
         db.execute(
             "DELETE FROM gathered_copies"
             " WHERE digest NOT IN (SELECT digest FROM photos WHERE digest NOT NULL)"

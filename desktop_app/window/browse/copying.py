@@ -1,16 +1,21 @@
 """Copies the selected photos to a folder, which can take hours and can be stopped."""
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from core.library.file_actions import Copied
 from core.progress import Control, Progress
 from desktop_app.state.wording import dotted, name_text, plural, tr
 from desktop_app.window.browse.trash import failure_lines
 from desktop_app.window.shell.services import Services
+
+if TYPE_CHECKING:
+    from core.library.file_actions import Copied
 
 
 class Copying(QObject):

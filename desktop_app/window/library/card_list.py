@@ -80,7 +80,7 @@ class CardList(QAbstractScrollArea):
 
     def _span(self, group: "Group") -> int:
         """A column holds a pair; a larger group takes the room of several."""
-        return min((len(group.photos) + 1) // 2, self._columns)
+        return min((len(group.photos) + len(group.similar) + 1) // 2, self._columns)
 
     def _pack(self) -> None:
         self._starts, free = [], 0
