@@ -18,7 +18,7 @@ import psutil
 from benchmarks.model import fetched_model
 from benchmarks.report import Figure
 from core.engine import Engine
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 
 _INDEX = """
 import json, sys

@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from core.engine import Engine
-from core.features.model_list import SIGLIP
-from core.features.model_store import ModelStore
+from core.models.registry import SIGLIP
+from core.models.store import ModelStore
 
 
 def fetched_model() -> ModelStore:

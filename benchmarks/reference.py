@@ -10,8 +10,8 @@ from PIL import Image
 
 from benchmarks.exact_model import EXACT
 from benchmarks.report import Figure
-from core.features.model_files import RECIPES
-from core.features.network import ImageTower, TextTower
+from core.models.siglip.encoders import ImageTower, TextTower
+from core.models.siglip.file_names import RECIPES
 
 _TEXTS = (
     "a dog in the snow",

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Self
 
 import platformdirs
 
-from core.features.model_store import ModelStore, built_in_folder
+from core.collections.sample_photos import Samples
 from core.lazy import lazy
-from core.library.catalogue import Catalogue
-from core.library.folders import Folders
-from core.library.photos import Photos
-from core.library.samples import Samples
+from core.models.store import ModelStore, built_in_folder
 from core.progress import OnProgress
+from core.storage.catalogue import Catalogue
+from core.storage.folders import Folders
+from core.storage.photos import Photos
 
 if TYPE_CHECKING:
+    from core.collections.saved_searches import SavedSearches
+    from core.collections.taught_concepts import TaughtConcepts
+    from core.duplicates.grouping import Duplicates
+    from core.files.file_actions import FileActions
     from core.indexing.indexer import Indexer
-    from core.library.file_actions import FileActions
-    from core.search.completion import Completion
-    from core.search.duplicates import Duplicates
-    from core.search.saved import SavedSearches
+    from core.query.completion import Completion
     from core.search.searcher import Searcher
-    from core.search.taught import TaughtConcepts
 
 
 def _data_folder(variable: str, name: str) -> Path:
@@ -61,13 +61,13 @@ class Engine:
 
     @lazy
     def completion(self) -> Completion:
-        from core.search.completion import Completion
+        from core.query.completion import Completion
 
         return Completion(self.catalogue, self.searcher.concepts_in_library)
 
     @lazy
     def duplicates(self) -> Duplicates:
-        from core.search.duplicates import Duplicates
+        from core.duplicates.grouping import Duplicates
 
         return Duplicates(self.catalogue, self.searcher.index)
 
@@ -77,18 +77,18 @@ class Engine:
 
     @lazy
     def saved(self) -> SavedSearches:
-        from core.search.saved import SavedSearches
+        from core.collections.saved_searches import SavedSearches
 
         return SavedSearches(self.catalogue)
 
     @lazy
     def files(self) -> FileActions:
-        from core.library.file_actions import FileActions
+        from core.files.file_actions import FileActions
 
         return FileActions(self.catalogue)
 
     def move_library(self, destination: Path) -> None:
-        from core.library.moving import move_library
+        from core.storage.move_library import move_library
 
         move_library(self.catalogue, destination)
 

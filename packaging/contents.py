@@ -6,15 +6,15 @@ from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
 
-from core.features.model_store import ModelStore
+from core.models.store import ModelStore
 
 ROOT = Path(__file__).resolve().parents[1]
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the source, and the kind.
 
 UNUSED_MODULES = [
     # The bundle has its model, so it neither downloads nor prepares one.
-    *("core.features.model_connection", "core.features.model_download"),
-    *("core.features.prepare", "huggingface_hub", "httpx2", "onnx"),
+    *("core.models.connection", "core.models.download"),
+    *("core.models.siglip.prepare", "huggingface_hub", "httpx2", "onnx"),
     # What libraries import only if it is installed, or only for their own tests and documentation.
     *("_pytest", "hypothesis", "matplotlib", "mypy", "pytest", "setuptools", "tkinter", "yaml"),
     *("curses", "readline", "numpy.distutils"),
@@ -49,7 +49,7 @@ _CARRIED_LIBRARIES = re.compile(
 
 def own_modules() -> list[str]:
     """Each format's reader is imported by its name."""
-    return [f"core.photos.formats.{path.stem}" for path in ROOT.glob("core/photos/formats/[a-z]*.py")]
+    return [f"core.media.formats.{path.stem}" for path in ROOT.glob("core/media/formats/[a-z]*.py")]
 
 
 def own_files() -> list[tuple[str, str]]:

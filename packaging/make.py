@@ -14,7 +14,7 @@ import PyInstaller.__main__
 import typer
 
 import debian_package
-from core.photos.names import ROLES, is_photo_name
+from core.media.names import ROLES, is_photo_name
 
 HERE = Path(__file__).resolve().parent
 MOST_BYTES = 1_000_000_000

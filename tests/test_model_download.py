@@ -18,9 +18,13 @@ from filelock import FileLock
 from core import meter
 from core.engine import Engine
 from core.errors import Cancelled, LookalikeError
-from core.features import model_download, model_store
-from core.features.model_download import download
-from core.features.model_files import (
+from core.models import download as model_download
+from core.models import store
+from core.models.declaration import Model, SourceFile
+from core.models.download import download
+from core.models.registry import SIGLIP
+from core.models.siglip.encoders import TextTower
+from core.models.siglip.file_names import (
     PREPARED_FILES,
     PREPARED_VERSION,
     RECIPES,
@@ -29,10 +33,7 @@ from core.features.model_files import (
     WEIGHTS,
     graph_file,
 )
-from core.features.model_list import SIGLIP
-from core.features.model_source import Model, SourceFile
-from core.features.model_store import ModelStore, ModelUnavailable
-from core.features.network import TextTower
+from core.models.store import ModelStore, ModelUnavailable
 from core.progress import Control, Stage
 
 CONTENT = {"words.json": random.Random(1).randbytes(3_000), "weights": random.Random(2).randbytes(600_000)}
@@ -136,12 +137,12 @@ def test_a_killed_download_is_resumed_by_the_next_process(hub, tmp_path):
     script = f"""
 import os, pathlib
 from core import meter
-from core.features import model_download
-from core.features.model_source import Model, SourceFile
+from core.models import download
+from core.models.declaration import Model, SourceFile
 from core.progress import Control
 meter.REPORT_SECONDS = 0
 die = lambda report: report.done > 200_000 and os._exit(9)
-model_download.download({TOY!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
+download.download({TOY!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
     run(tmp_path)
@@ -302,7 +303,7 @@ def test_a_new_model_leaves_other_folders_alone(tmp_path, other_store):
 
 
 def test_a_bundle_uses_its_own_model_and_never_writes_to_it(tmp_path, other_store, monkeypatch):
-    monkeypatch.setattr(model_store, "BUILT_IN", other_store.folder)
+    monkeypatch.setattr(store, "BUILT_IN", other_store.folder)
     with Engine(tmp_path / "library") as engine:
         assert engine.model.ready
         (other_store.prepared / PREPARED_FILES[0]).unlink()

@@ -16,11 +16,11 @@ import pytest
 
 from core.engine import Engine
 from core.errors import LookalikeError
-from core.features import model_store
-from core.features.model_list import SIGLIP
-from core.features.model_source import Model, Preparation, SourceFile
-from core.features.model_store import ModelStore, ModelUnavailable
-from core.search.query import Query
+from core.models import store as model_store
+from core.models.declaration import Model, Preparation, SourceFile
+from core.models.registry import SIGLIP
+from core.models.store import ModelStore, ModelUnavailable
+from core.query.query import Query
 
 # Both models publish a file named "weights".
 PUBLISHED = {"plain": {"weights": b"plain weights", "onnx/net": b"net"}, "loud": {"weights": b"quiet words"}}
@@ -183,7 +183,7 @@ def test_searching_does_not_wait_for_another_model(models):
 
 
 def test_the_declarations_import_nothing_heavy():
-    script = "import sys, core.features.model_store; print(*sys.modules)"
+    script = "import sys, core.models.store; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "onnx", "onnxruntime", "httpx2", "safetensors"} & set(loaded.split())
 

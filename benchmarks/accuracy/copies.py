@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from benchmarks.accuracy.bench import Bench, as_jpeg
 from benchmarks.report import Figure
 from core.engine import Engine
-from core.photos.decode import decode
+from core.media.decode import decode
 from core.search.results import Reason
 
 _CROPS_OF_EACH = 3

@@ -10,7 +10,7 @@ from PIL import Image
 from benchmarks import datasets
 from benchmarks.accuracy.bench import Bench, as_jpeg, average_precision
 from benchmarks.report import Figure
-from core.photos.box import Box
+from core.media.box import Box
 
 
 class ObjectQuery(NamedTuple):

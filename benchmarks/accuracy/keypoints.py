@@ -11,17 +11,17 @@ from benchmarks.accuracy.examples import object_queries
 from benchmarks.report import Figure
 from benchmarks.training.encoders import DEFAULT_MIX, Mix, keypoint_encoder
 from benchmarks.training.features import keypoints_of
-from core.encoding import records
-from core.encoding.detail import encode_keypoints
-from core.encoding.keypoint_codes import KeypointEncoder
-from core.features.keypoints import detect, working_pixels
-from core.index import postings
-from core.index.multi_index import Table
-from core.library.code_kinds import DETAIL
-from core.search import by_keypoints
-from core.search.described import QUERY_KEYPOINTS
-from core.search.example_picture import read_example
-from core.search.query import Example
+from core.analysers import records
+from core.analysers.keypoints.detection import detect, working_pixels
+from core.analysers.keypoints.encode import encode_keypoints
+from core.analysers.keypoints.keypoint_codes import KeypointEncoder
+from core.query.query import Example
+from core.search.example import by_keypoints
+from core.search.example.example_features import QUERY_KEYPOINTS
+from core.search.example.example_picture import read_example
+from core.storage.code_kinds import DETAIL
+from core.vectors import postings
+from core.vectors.multi_index import Table
 
 _MIXES: tuple[Mix, ...] = (
     {"sift": (4, 1), "surf": (4, 1)},

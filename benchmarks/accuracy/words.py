@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import datasets
 from benchmarks.accuracy.bench import Bench, average_precision
 from benchmarks.report import Figure
-from core.search.query import Match
+from core.query.query import Match
 
 _PRESENT = (
     "dog",

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.accuracy.bench import average_precision
 from benchmarks.datasets import Collection
-from core.encoding.vocabulary import squared_distances
+from core.vectors.codebooks import squared_distances
 
 
 def ranked(similarities: np.ndarray) -> np.ndarray:

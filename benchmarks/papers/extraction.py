@@ -11,16 +11,16 @@ from PIL import Image
 
 from benchmarks.papers.douze import hessian_affine, self_similarity
 from benchmarks.papers.store import Job, Store, key_of
-from core.encoding.detail import DETAIL_SIDE
-from core.encoding.fisher import FISHER_KEYPOINTS
-from core.encoding.version import DETAIL_VERSION
-from core.features.keypoints import WORKING_PIXELS, Keypoints, detect, working_pixels
-from core.features.local_descriptors import DESCRIPTORS
-from core.features.look import colour_gist, phog
-from core.features.model_files import PREPARED_VERSION
-from core.features.network import ImageTower
-from core.photos.decode import decode
-from core.photos.errors import UnreadablePhoto
+from core.analysers.keypoints.detection import WORKING_PIXELS, Keypoints, detect, working_pixels
+from core.analysers.keypoints.encode import DETAIL_SIDE
+from core.analysers.keypoints.fisher import FISHER_KEYPOINTS
+from core.analysers.keypoints.global_descriptors import colour_gist, phog
+from core.analysers.keypoints.local_descriptors import DESCRIPTORS
+from core.analysers.version import DETAIL_VERSION
+from core.media.decode import decode
+from core.media.errors import UnreadablePhoto
+from core.models.siglip.encoders import ImageTower
+from core.models.siglip.file_names import PREPARED_VERSION
 
 _PHOTOS_A_FILE = 50
 

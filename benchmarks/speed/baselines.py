@@ -13,10 +13,10 @@ import pillow_heif
 from PIL import Image, ImageOps
 
 from benchmarks.exact_model import EXACT
-from core.features.layers import Layers
-from core.features.network import SIDE, ImageTower, open_graph
-from core.features.onnx_graph import Graph, WeightsFile
-from core.features.towers import WIDTH
+from core.models.onnx_graph import Graph, WeightsFile
+from core.models.siglip.dense_layers import Layers
+from core.models.siglip.encoders import SIDE, ImageTower, open_graph
+from core.models.siglip.graphs import WIDTH
 
 Embed = Callable[[int, Sequence[Path]], np.ndarray]  # Given a number of threads and a batch of files.
 

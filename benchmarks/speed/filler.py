@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
-from core.encoding import records
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.fisher import FisherEncoder
-from core.encoding.keypoint_codes import KeypointEncoder
-from core.encoding.patches import PatchEncoder
-from core.features.vectors import unit
-from core.library.snapshot import Snapshot
+from core.analysers import records
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.embedding.patches import PatchEncoder
+from core.analysers.keypoints.fisher import FisherEncoder
+from core.analysers.keypoints.keypoint_codes import KeypointEncoder
+from core.storage.snapshot import Snapshot
+from core.vectors.normalise import unit
 
 SECOND_SHOTS = 0.2  # The share of photos that have the subject of the one before.
 

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.accuracy.bench import Bench, average_precision
 from benchmarks.accuracy.examples import object_queries
 from benchmarks.report import Figure
-from core.photos.box import Box
+from core.media.box import Box
 from core.search.results import Reason, Results
 
 _TIME = "1,000 at a million; 400 at 100,000"

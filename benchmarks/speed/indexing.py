@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.report import Figure
 from benchmarks.speed import baselines, previews, worker_memory
 from core.engine import Engine
-from core.features.network import ImageTower
 from core.indexing.capacity import default_workers
+from core.models.siglip.encoders import ImageTower
 
 
 @contextmanager

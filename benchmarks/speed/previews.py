@@ -8,10 +8,10 @@ import pillow_heif
 from PIL import Image
 
 from benchmarks.report import Figure
-from core.encoding.patches import PatchEncoder
-from core.encoding.quick import QUICK_SIDE
-from core.features.network import ImageTower
-from core.photos.decode import decode
+from core.analysers.embedding.encode import QUICK_SIDE
+from core.analysers.embedding.patches import PatchEncoder
+from core.media.decode import decode
+from core.models.siglip.encoders import ImageTower
 
 
 def heics_with_thumbnails(data: Path) -> list[Path]:

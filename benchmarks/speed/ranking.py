@@ -10,16 +10,16 @@ from threadpoolctl import threadpool_limits
 from benchmarks.accuracy.bench import Bench
 from benchmarks.report import Figure
 from benchmarks.speed.timing import median_ms
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.fisher import FisherEncoder
-from core.library.snapshot import Snapshot
-from core.search import by_fused
-from core.search.by_example import WHOLE, fused_query
-from core.search.by_words import PlainProducts
-from core.search.described import Described
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.keypoints.fisher import FisherEncoder
+from core.query.query import Example, Query
 from core.search.evidence import shortlist_length
-from core.search.example_picture import read_example
-from core.search.query import Example, Query
+from core.search.example import by_fused_codes
+from core.search.example.example_features import ExampleFeatures
+from core.search.example.example_picture import read_example
+from core.search.example.fusion import WHOLE, fused_query
+from core.search.words.by_subject import PlainProducts
+from core.storage.snapshot import Snapshot
 
 TOP = 20
 _QUERIES = 20  # Of each kind.
@@ -52,7 +52,7 @@ def run(bench: Bench) -> Iterator[Figure]:
             ),
             (
                 "a whole example, by attributes and Fisher vector",
-                [partial(by_fused.best, snapshot, query, everything, count) for query in examples],
+                [partial(by_fused_codes.best, snapshot, query, everything, count) for query in examples],
                 [_top(scores) for scores in fused.T],
             ),
         ):
@@ -67,18 +67,20 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield Figure("… as a ratio", baseline / whole, "×")
 
 
-def _examples(bench: Bench) -> list[by_fused.FusedQuery]:
+def _examples(bench: Bench) -> list[by_fused_codes.FusedQuery]:
     """Training photos, which are not in the library, and photos of Holidays, which are."""
     folders = bench.data / "train", bench.folders["holidays"]
     paths = [path for folder in folders for path in sorted(folder.iterdir())[::20][:_QUERIES]]
     pictures = (read_example(Example(path), None, bench.engine.photos) for path in paths)
     return [
-        fused_query(Described(picture, bench.engine.searcher.networks.image_tower), WHOLE)
+        fused_query(ExampleFeatures(picture, bench.engine.searcher.networks.image_tower), WHOLE)
         for picture in pictures
     ]
 
 
-def _read_all(snapshot: Snapshot, examples: Sequence[by_fused.FusedQuery]) -> tuple[np.ndarray, np.ndarray]:
+def _read_all(
+    snapshot: Snapshot, examples: Sequence[by_fused_codes.FusedQuery]
+) -> tuple[np.ndarray, np.ndarray]:
     """Every photo's embedding, and its fused score for each example."""
     subjects, fishers = (np.array([example[block] for example in examples]).T for block in (0, 1))
     embeddings = np.empty((len(snapshot), 768), np.float32)

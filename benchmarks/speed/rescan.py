@@ -15,11 +15,11 @@ from benchmarks.report import Figure
 from benchmarks.speed.rows import made_up_photos
 from benchmarks.speed.timing import seconds
 from core.engine import Engine
-from core.indexing.scanner import Scanner
-from core.library.paths import loaded
-from core.library.photos import code_versions
 from core.meter import Meter
 from core.progress import Control, Stage
+from core.scanning.scanner import Scanner
+from core.storage.paths import loaded
+from core.storage.photos import code_versions
 
 FILES = 100_000
 _ROUNDS = 7

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import resources
-from core.features.places import place_name
-from core.library.catalogue import Catalogue
-from core.library.paths import SEPARATOR, stored
-from core.library.text_index import index_text
+from core.media.metadata.places import place_name
+from core.storage.catalogue import Catalogue
+from core.storage.paths import SEPARATOR, stored
+from core.storage.text_index import index_text
 
 _FIRST_DAY = datetime(2000, 1, 1)
 _DAYS = 25 * 365

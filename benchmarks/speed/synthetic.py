@@ -11,9 +11,9 @@ from benchmarks.accuracy.bench import Bench
 from benchmarks.speed.filler import Filler
 from benchmarks.speed.rows import add_rows
 from core.engine import Engine
-from core.library.catalogue import Catalogue
-from core.library.code_kinds import DETAIL, QUICK
-from core.library.segments import update_segments
+from core.storage.catalogue import Catalogue
+from core.storage.code_kinds import DETAIL, QUICK
+from core.storage.segment_writer import update_segments
 
 COPIES_EVERY = 50  # So many made-up photos hold one that is a smaller copy of the one before.
 

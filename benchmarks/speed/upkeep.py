@@ -13,10 +13,10 @@ from benchmarks.report import Figure
 from benchmarks.speed.rows import add_rows
 from benchmarks.speed.timing import median_ms, seconds
 from core.engine import Engine
-from core.search.completion import Completion
-from core.search.filters import allowed_rows
-from core.search.parser import folder_filter, parse
-from core.search.text_match import match_words
+from core.query.completion import Completion
+from core.query.filters import allowed_rows
+from core.query.parser import folder_filter, parse
+from core.search.words.by_text import match_words
 
 ADDED = 100
 _FILTERS = ("2019", "type:jpeg", "type:raw", "camera:canon", "rating:3+", "size:>5mb", "size:portrait")

@@ -18,7 +18,7 @@ from benchmarks.memory import megabytes
 from benchmarks.report import Figure
 from benchmarks.speed.ranking import texts
 from benchmarks.speed.timing import median_ms, seconds
-from core.search.query import Query
+from core.query.query import Query
 
 _LOOKALIKE = [sys.executable, "-m", "desktop_app"]
 _RUNS = 5

@@ -12,10 +12,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.report import Figure
+from core.duplicates.copy_inventory import Inventory
+from core.duplicates.grouping import Group
+from core.duplicates.review import Review
 from core.progress import Stage
-from core.search.copy_inventory import Inventory
-from core.search.duplicate_review import Review
-from core.search.duplicates import Group
 from desktop_app.window.browse.photo_commands import MOST_CARRIED
 from desktop_app.window.main_window import MainWindow
 

@@ -9,9 +9,9 @@ from PIL import Image
 
 import resources
 from benchmarks.exact_model import EXACT, prepare_exact
-from core.features.layers import Layers
-from core.features.model_files import PARTS, graph_file
-from core.features.network import GRID, ImageTower, TextTower, cut_patches, middle_places, open_graph
+from core.models.siglip.dense_layers import Layers
+from core.models.siglip.encoders import GRID, ImageTower, TextTower, cut_patches, middle_places, open_graph
+from core.models.siglip.file_names import PARTS, graph_file
 
 _PHRASES = (
     "two children building a sandcastle while their mother watches from a deck chair",

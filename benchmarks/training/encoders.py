@@ -6,19 +6,19 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from benchmarks.training import fitting
-from core.encoding import records
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.fisher import FINE_RUN, FisherEncoder
-from core.encoding.keypoint_codes import CODE_BYTES, PART, KeypointEncoder
-from core.encoding.look_codes import LookEncoder
-from core.encoding.patches import PatchEncoder, centred
-from core.encoding.reduction import Projection
-from core.features.keypoints import Keypoints
-from core.features.local_descriptors import DESCRIPTORS
-from core.features.look import look
-from core.features.network import GRID
-from core.features.vectors import unit
-from core.index.postings import CELL_BITS
+from core.analysers import records
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.embedding.patches import PatchEncoder, centred
+from core.analysers.keypoints.detection import Keypoints
+from core.analysers.keypoints.fisher import FINE_RUN, FisherEncoder
+from core.analysers.keypoints.global_codes import LookEncoder
+from core.analysers.keypoints.global_descriptors import look
+from core.analysers.keypoints.keypoint_codes import CODE_BYTES, PART, KeypointEncoder
+from core.analysers.keypoints.local_descriptors import DESCRIPTORS
+from core.models.siglip.encoders import GRID
+from core.vectors.normalise import unit
+from core.vectors.postings import CELL_BITS
+from core.vectors.quantisers import Projection
 
 # For each descriptor: its bytes of the code, and its weight.
 Mix = Mapping[str, tuple[int, float]]

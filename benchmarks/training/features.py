@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.encoding.fisher import FISHER_KEYPOINTS
-from core.features.keypoints import Keypoints, detect, working_pixels
-from core.features.network import ImageTower
+from core.analysers.keypoints.detection import Keypoints, detect, working_pixels
+from core.analysers.keypoints.fisher import FISHER_KEYPOINTS
+from core.models.siglip.encoders import ImageTower
 
 
 def network_features(tower: ImageTower, photos: Sequence[Path]) -> tuple[np.ndarray, np.ndarray]:

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
-from core.encoding.fisher import Mixture
-from core.encoding.reduction import ProductQuantiser, Projection
-from core.encoding.vocabulary import Vocabulary
+from core.analysers.keypoints.fisher import Mixture
+from core.vectors.codebooks import Vocabulary
+from core.vectors.quantisers import ProductQuantiser, Projection
 
 SEED = 0
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from benchmarks.training.features import read
 from benchmarks.training.fitting import SEED
-from core.features.network import GRID, PATCH, SIDE, ImageTower, middle_places
+from core.models.siglip.encoders import GRID, PATCH, SIDE, ImageTower, middle_places
 
 _PAIRED_PHOTOS = 500
 

@@ -10,10 +10,10 @@ from benchmarks.training.calibration import calibrate
 from benchmarks.training.features import keypoints_of, network_features, read
 from benchmarks.training.patch_pairs import patch_pairs
 from benchmarks.training.photos import gather
-from core.encoding.trained import Trained, arrays_of
-from core.encoding.words import KnownWords, query_embedding
-from core.features.network import ImageTower, TextTower
-from core.features.prepare import prepare
+from core.analysers.embedding.query_embedding import KnownWords, query_embedding
+from core.analysers.trained import Trained, arrays_of
+from core.models.siglip.encoders import ImageTower, TextTower
+from core.models.siglip.prepare import prepare
 
 
 def concepts_listed() -> dict[str, bool]:

@@ -1,1 +1,1 @@
-"""The two passes, their workers and their progress."""
+"""A run of the indexer: its backlog, worker processes and progress."""

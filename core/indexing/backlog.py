@@ -6,9 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.indexing.jobs import Job, Task
-from core.library.catalogue import Catalogue
-from core.library.paths import loaded
-from core.library.photos import LACKS_DETAIL, LACKS_QUICK, code_versions, companion_paths
+from core.storage.catalogue import Catalogue
+from core.storage.paths import loaded
+from core.storage.photos import LACKS_DETAIL, LACKS_QUICK, code_versions, companion_paths
 
 _READABLE = "NOT has_problem AND NOT offline AND NOT online_only"
 _MAY_BE_KNOWN = (

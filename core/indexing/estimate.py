@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import LookalikeError
-from core.indexing import scanner
 from core.indexing.jobs import Task
-from core.indexing.lookout import Lookout
-from core.indexing.scan import Layout
-from core.library.catalogue import Catalogue
-from core.library.paths import IN_TREE, tree
-from core.library.photos import LACKS_DETAIL, LACKS_QUICK, code_versions
 from core.progress import Control
+from core.scanning import scanner
+from core.scanning.folder_scan import Layout
+from core.scanning.walker_thread import WalkerThread
+from core.storage.catalogue import Catalogue
+from core.storage.paths import IN_TREE, tree
+from core.storage.photos import LACKS_DETAIL, LACKS_QUICK, code_versions
 
 _BYTES_A_PHOTO = 40_000  # Codes, catalogue row and a thumbnail of the usual size.
 _PACE = {Task.QUICK: "quick_seconds", Task.DETAIL: "detail_seconds"}
@@ -35,7 +35,7 @@ def note_pace(catalogue: Catalogue, task: Task, photos: int, worker_seconds: flo
 def estimate(catalogue: Catalogue, folder: Path, workers: int, control: Control) -> Estimate:
     folder = Path(os.path.abspath(folder.expanduser()))
     db = catalogue.db
-    photos = _count_photos(Lookout(folder, Layout.read(db).excluded), folder, control)
+    photos = _count_photos(WalkerThread(folder, Layout.read(db).excluded), folder, control)
     done = db.execute(
         f"""SELECT total(has_problem OR NOT {LACKS_QUICK}), total(has_problem OR NOT {LACKS_DETAIL})
             FROM photos WHERE {IN_TREE} AND missing_since IS NULL AND NOT offline AND NOT online_only""",
@@ -47,18 +47,18 @@ def estimate(catalogue: Catalogue, folder: Path, workers: int, control: Control)
     return Estimate(photos, (quick + detail) * _BYTES_A_PHOTO // 2, seconds)
 
 
-def _count_photos(lookout: Lookout, folder: Path, control: Control) -> int:
+def _count_photos(walker: WalkerThread, folder: Path, control: Control) -> int:
     photos = 0
     try:
-        while not lookout.finished:
+        while not walker.finished:
             control.checkpoint()
-            if lookout.silence >= scanner.HUNG_SECONDS:
+            if walker.silence >= scanner.HUNG_SECONDS:
                 raise LookalikeError(f"{folder} can't be listed: its disk does not answer.")
-            for sighting in lookout.take():
-                listing = sighting.listing
+            for seen in walker.take():
+                listing = seen.listing
                 if listing.error and listing.path == str(folder):
                     raise LookalikeError(f"{folder} can't be listed: {listing.error}.")
                 photos += listing.photo_count - listing.online_only_count
     finally:
-        lookout.dismiss()
+        walker.dismiss()
     return photos

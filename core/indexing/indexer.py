@@ -6,16 +6,16 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from core.errors import LookalikeError
-from core.features.model_store import ModelStore
 from core.indexing.capacity import default_workers
 from core.indexing.estimate import Estimate, estimate
-from core.indexing.lookout import Lookout
 from core.indexing.run import Run
-from core.indexing.watching import watch
-from core.library.catalogue import Catalogue, CatalogueDamaged
-from core.library.files import delete_expired_upgrade_backups
-from core.library.writer_lock import LibraryBusy, writer_lock
+from core.models.store import ModelStore
 from core.progress import Control, OnProgress
+from core.scanning.walker_thread import WalkerThread
+from core.scanning.watching import watch
+from core.storage.catalogue import Catalogue, CatalogueDamaged
+from core.storage.library_files import delete_expired_upgrade_backups
+from core.storage.writer_lock import LibraryBusy, writer_lock
 
 __all__ = ["Estimate", "Indexer", "LibraryBusy", "default_workers"]
 
@@ -25,7 +25,7 @@ class Indexer:
         self._catalogue = catalogue
         self._model = model
         self._files_changed = threading.Event()
-        self._hung: dict[Path, Lookout] = {}
+        self._hung: dict[Path, WalkerThread] = {}
 
     def run(
         self,

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from core.photos.metadata import Metadata
-    from core.photos.same_shot import Verdict
+    from core.media.metadata.combine import Metadata
+    from core.media.same_shot import Verdict
 
 
 class Task(Enum):
@@ -68,12 +68,12 @@ class Failed:
 
 
 @dataclass(frozen=True)
-class Overtaken:
+class FileChanged:
     """The file is no longer as the scan saw it."""
 
 
-class Edited(Overtaken):
+class Edited(FileChanged):
     """The file has other content, under its old size and time."""
 
 
-Outcome = Done | Failed | Overtaken
+Outcome = Done | Failed | FileChanged

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import psutil
 
+from core.child_process import ChildProcess
 from core.errors import LookalikeError
-from core.indexing.children import Child
-from core.indexing.jobs import Failed, Job, Outcome, Overtaken, Phase
+from core.indexing.jobs import Failed, FileChanged, Job, Outcome, Phase
 from core.indexing.worker import serve
 
 # How long a worker may be silent, in seconds.
@@ -28,7 +28,7 @@ _FALSE_STARTS = 3
 _KILLED = -9  # As the system ends a process when memory runs out.
 
 
-class _Worker(Child):
+class _Worker(ChildProcess):
     def __init__(self, huge_lock: Path) -> None:
         super().__init__(serve, huge_lock)
         self.jobs: deque[Job] = deque()
@@ -129,7 +129,7 @@ class Pool:
         elif jobs and worker.phase is not Phase.QUEUING:
             outcomes.append((jobs.popleft(), _blame(worker, hung)))
             if hung and worker.phase is Phase.READING:  # The others would hang too; it takes a scan to know.
-                return outcomes + [(job, Overtaken()) for job in jobs]
+                return outcomes + [(job, FileChanged()) for job in jobs]
         for job in jobs:
             self.submit(job)
         return outcomes

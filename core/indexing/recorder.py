@@ -8,19 +8,19 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from core.indexing.jobs import Done, Edited, Failed, Job, Outcome, Task
-from core.indexing.partners import record_verdict, release_partners
-from core.indexing.twins import Twins
-from core.library.catalogue import Catalogue
-from core.library.paths import stored
-from core.library.photos import code_versions
+from core.scanning.move_detection import MoveDetector
+from core.scanning.unpaired_files import record_verdict, release_partners
+from core.storage.catalogue import Catalogue
+from core.storage.paths import stored
+from core.storage.photos import code_versions
 
 if TYPE_CHECKING:
-    from core.photos.metadata import Metadata
+    from core.media.metadata.combine import Metadata
 
 _MOST_KILLS = 2
 
 
-def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins: Twins) -> bool:
+def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins: MoveDetector) -> bool:
     """Says whether another scan is due, because files have been paired or parted."""
     changed_directories = set()
     with catalogue.transaction() as db:
@@ -92,7 +92,7 @@ def _record_work(db: sqlite3.Connection, photo: int, done: Done) -> None:
 
 def _record_metadata(db: sqlite3.Connection, photo: int, metadata: Metadata) -> None:
     """While a companion can't be read, what was known stays, and each run tries again."""
-    from core.library.text_index import index_text
+    from core.storage.text_index import index_text
 
     db.execute(
         "UPDATE photos SET companion_problem = :problem, stale_metadata = :problem IS NOT NULL"
@@ -118,6 +118,6 @@ def _record_metadata(db: sqlite3.Connection, photo: int, metadata: Metadata) -> 
 def _place(metadata: Metadata) -> str:
     if metadata.latitude is None or metadata.longitude is None:
         return ""
-    from core.features.places import place_name
+    from core.media.metadata.places import place_name
 
     return place_name(metadata.latitude, metadata.longitude)

@@ -8,21 +8,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.errors import Cancelled
-from core.features.model_store import ModelStore
-from core.indexing.absences import forget_expired
 from core.indexing.backlog import Backlog
+from core.indexing.compactor import Compactor
 from core.indexing.estimate import note_pace
-from core.indexing.jobs import Job, Outcome, Overtaken, Task
-from core.indexing.lookout import Lookout
+from core.indexing.jobs import FileChanged, Job, Outcome, Task
 from core.indexing.pool import MOST_WORKERS, Pool
 from core.indexing.recorder import record
-from core.indexing.scan import Layout, LayoutChanged
-from core.indexing.scanner import Scanner
-from core.indexing.segment_keeper import SegmentKeeper
-from core.indexing.twins import Twins
-from core.library.catalogue import Catalogue
 from core.meter import Meter
+from core.models.store import ModelStore
 from core.progress import Control, OnProgress, Stage
+from core.scanning.folder_scan import FoldersChanged, Layout
+from core.scanning.missing_files import forget_expired
+from core.scanning.move_detection import MoveDetector
+from core.scanning.scanner import Scanner
+from core.scanning.walker_thread import WalkerThread
+from core.storage.catalogue import Catalogue
 
 _SQL_STEPS = 100_000
 _TICK_SECONDS = 0.05
@@ -42,7 +42,7 @@ class Run:
         on_progress: OnProgress,
         control: Control,
         files_changed: threading.Event,
-        hung: dict[Path, Lookout],
+        hung: dict[Path, WalkerThread],
     ) -> None:
         self._catalogue = catalogue
         self._model = model
@@ -52,23 +52,23 @@ class Run:
         self._files_changed = files_changed
         self._scanner = Scanner(catalogue, control, hung)
         self._pool = Pool(1, catalogue.folder / "huge.lock")
-        self._twins = Twins()
+        self._twins = MoveDetector()
         quick, detail = Meter(Stage.QUICK, on_progress), Meter(Stage.DETAIL, on_progress)
         self._meters = {Task.INSPECT: Meter(Stage.SCAN, on_progress), Task.QUICK: quick, Task.DETAIL: detail}
         self._has_model = False
-        self._overtaken = False
+        self._saw_changes = False
         self._pairs_changed = False
         self._catch_ups = 0
         self._next_scan = 0.0
         self._next_capacity = 0.0
-        self._segments = SegmentKeeper(catalogue, control)
+        self._segments = Compactor(catalogue, control)
 
     def complete(self, quick: bool) -> None:
         with self._catalogue.transaction() as db:
             db.execute("UPDATE photos SET problem = NULL, retry = 0 WHERE problem IS NOT NULL AND retry")
         tasks = [Task.INSPECT, Task.QUICK] if quick else list(Task)
         while True:
-            with suppress(LayoutChanged):
+            with suppress(FoldersChanged):
                 self._scan()
                 is_done = all(self._work_off(task) and not self._pairs_changed for task in tasks)
                 if is_done and not self._wait_for_news():
@@ -98,8 +98,8 @@ class Run:
 
     def _scan(self) -> None:
         self._files_changed.clear()
-        self._catch_ups += self._overtaken
-        self._overtaken = self._pairs_changed = False
+        self._catch_ups += self._saw_changes
+        self._saw_changes = self._pairs_changed = False
         self._has_model = self._model.ready
         meter = Meter(Stage.SCAN, self._on_progress)
         meter.begin()
@@ -114,7 +114,7 @@ class Run:
             Layout.read(self._catalogue.db) != self._scanner.layout
             or self._model.ready != self._has_model
             or self._scanner.has_news
-            or (self._overtaken and self._catch_ups < _MOST_CATCH_UPS)
+            or (self._saw_changes and self._catch_ups < _MOST_CATCH_UPS)
         )
 
     def _wait_for_news(self) -> bool:
@@ -194,5 +194,5 @@ class Run:
         if outcomes:
             self._segments.wait_until_ready()
             self._pairs_changed |= record(self._catalogue, outcomes, self._twins)
-            self._overtaken |= any(isinstance(outcome, Overtaken) for _, outcome in outcomes)
+            self._saw_changes |= any(isinstance(outcome, FileChanged) for _, outcome in outcomes)
             outcomes.clear()

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 from core.indexing.jobs import Done, Job, Pixels, Task
 
 if TYPE_CHECKING:
-    from core.features.network import ImageTower
-    from core.photos.decode import Picture, Turn
+    from core.media.decode import Picture, Turn
+    from core.models.siglip.encoders import ImageTower
 
 Step = Callable[[Job, "Turn"], Done]
 
 
 @cache
 def tower(model: Path) -> ImageTower:
-    from core.features.network import ImageTower
+    from core.models.siglip.encoders import ImageTower
 
     return ImageTower(model, threads=1)
 
@@ -32,9 +32,9 @@ def step_for(task: Task, model: Path | None) -> Step:
 
 
 def _inspect_step() -> Step:
-    from core.photos.metadata import read_metadata
-    from core.photos.same_shot import check_companions
-    from core.photos.truncation import refuse_truncated
+    from core.media.metadata.combine import read_metadata
+    from core.media.same_shot import check_companions
+    from core.media.truncation import refuse_truncated
 
     def step(job: Job, turn: Turn) -> Done:
         refuse_truncated(job.path)
@@ -47,9 +47,9 @@ def _inspect_step() -> Step:
 
 
 def _quick_step(model: Path | None) -> Step:
-    from core.encoding.quick import QUICK_SIDE, encode_quick
-    from core.photos.decode import decode
-    from core.photos.strips import bounded_side
+    from core.analysers.embedding.encode import QUICK_SIDE, encode_quick
+    from core.media.decode import decode
+    from core.media.strips import bounded_side
 
     inspect = _inspect_step()
     if model:
@@ -59,7 +59,7 @@ def _quick_step(model: Path | None) -> Step:
         inspected = inspect(job, turn)
         picture = decode(job.path, partial(bounded_side, QUICK_SIDE), turn)
         if picture.has_thumbnail and job.has_detail:  # No detail pass will follow to redo it.
-            from core.encoding.detail import detail_side
+            from core.analysers.keypoints.encode import detail_side
 
             picture = decode(job.path, detail_side, turn, by_thumbnail=False)
         codes = {"quick": encode_quick(picture.image, tower(model))} if model else {}
@@ -71,9 +71,9 @@ def _quick_step(model: Path | None) -> Step:
 def _detail_step(model: Path | None) -> Step:
     import cv2
 
-    from core.encoding.detail import detail_side, encode_detail
-    from core.encoding.quick import encode_quick
-    from core.photos.decode import decode
+    from core.analysers.embedding.encode import encode_quick
+    from core.analysers.keypoints.encode import detail_side, encode_detail
+    from core.media.decode import decode
 
     cv2.setNumThreads(1)
 
@@ -90,6 +90,6 @@ def _detail_step(model: Path | None) -> Step:
 
 
 def _pixels(picture: Picture) -> Pixels:
-    from core.photos.thumbnail import thumbnail
+    from core.media.thumbnail import thumbnail
 
     return Pixels(picture.width, picture.height, picture.format, thumbnail(picture.image))

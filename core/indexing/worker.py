@@ -13,16 +13,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import LookalikeError
-from core.features.heap import keep_freed_memory, return_freed_memory
-from core.indexing.jobs import Edited, Failed, Job, Outcome, Overtaken, Phase, Task
+from core.indexing.jobs import Edited, Failed, FileChanged, Job, Outcome, Phase, Task
 from core.indexing.steps import Step, step_for, tower
-from core.photos.digest import file_digest
-from core.photos.errors import UnreadablePhoto, explain
-from core.photos.online_only import is_online_only
-from core.photos.walk import file_state
+from core.malloc_tuning import keep_freed_memory, return_freed_memory
+from core.media.digest import file_digest
+from core.media.errors import UnreadablePhoto, explain
+from core.media.online_only import is_online_only
+from core.scanning.walk import file_state
 
 if TYPE_CHECKING:
-    from core.photos.formats.header import Header
+    from core.media.formats.header import Header
 
 SETTLE_SECONDS = 1.0  # A file that changed more lately than this may still be growing.
 _READ_FIRST_BYTES = 100_000_000
@@ -59,7 +59,7 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
         if 0 <= age < SETTLE_SECONDS:
             time.sleep(SETTLE_SECONDS - age)
         if not _is_as_scanned(job):
-            return Overtaken()
+            return FileChanged()
         _, _, ctime_ns = file_state(os.stat(job.path))
         # Reading it through first lays a stall to the disk. But a file past the limits is refused unread.
         digest = _digest(job, ctime_ns, tell) if job.size <= _READ_FIRST_BYTES else None
@@ -68,13 +68,13 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
         tell(Phase.READING)
         digest = digest or _digest(job, ctime_ns, tell)
         if not _is_as_scanned(job):
-            return Overtaken()
+            return FileChanged()
         return replace(done, digest=digest, ctime_ns=ctime_ns) if job.digest in (None, digest) else Edited()
     except Exception as error:
         if isinstance(error, LookalikeError) and not isinstance(error, UnreadablePhoto):
             raise  # The model's fault.
         if not _is_as_scanned(job):
-            return Overtaken()
+            return FileChanged()
         unreadable = error if isinstance(error, UnreadablePhoto) else explain(job.path, error)
         return Failed(unreadable.reason, unreadable.passing)
 

@@ -1,1 +1,1 @@
-"""Queries, ranking and the cut-off."""
+"""Runs a query: each signal's evidence, the ranking and the cut-off."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.index.ordering import best_first
-from core.photos.box import Box
+from core.media.box import Box
 from core.search.results import Reason
+from core.vectors.ordering import best_first
 
 UNRANKED = -np.inf
 _SHORTLIST = 4000

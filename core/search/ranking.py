@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.index.ordering import ascending, best_first
-from core.library.snapshot import Snapshot
+from core.query.query import Sort
 from core.search.evidence import Evidence
-from core.search.query import Sort
 from core.search.results import Reason, Results
+from core.storage.snapshot import Snapshot
+from core.vectors.ordering import ascending, best_first
 
 _UNLIKE_FROM = -1.5
 _MOST_UNSURE = 20_000

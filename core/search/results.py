@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.photos.box import Box
+from core.media.box import Box
 
 
 class Reason(IntEnum):

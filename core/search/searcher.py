@@ -7,29 +7,29 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.encoding.attributes import AttributeEncoder
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.collections.taught_concepts import TaughtConcepts
 from core.errors import LookalikeError
-from core.features.model_store import ModelStore
 from core.lazy import lazy
-from core.library.catalogue import Catalogue
-from core.library.code_kinds import QUICK
-from core.library.photos import Photos
-from core.library.snapshot import LibraryIndex, Snapshot
+from core.models.store import ModelStore
 from core.progress import Control
+from core.query.filters import allowed_rows
+from core.query.parser import parse
+from core.query.query import Example, Match, Query
 from core.search import ranking
 from core.search.blas import keep_blas_to_one_thread
-from core.search.by_words import add_text, by_subject
 from core.search.evidence import Evidence
-from core.search.filters import allowed_rows
-from core.search.networks import Networks
-from core.search.parser import parse
-from core.search.query import Example, Match, Query
+from core.search.query_encoders import QueryEncoders
 from core.search.results import Reason, Results
-from core.search.taught import TaughtConcepts
-from core.search.text_match import match_words
+from core.search.words.by_subject import add_text, by_subject
+from core.search.words.by_text import match_words
+from core.storage.catalogue import Catalogue
+from core.storage.code_kinds import QUICK
+from core.storage.photos import Photos
+from core.storage.snapshot import LibraryIndex, Snapshot
 
 if TYPE_CHECKING:
-    from core.search.examples import Examples
+    from core.search.example.examples import Examples
 
 _LEFT_OUT_FROM = -0.4  # Leaving out a photo too many annoys less than showing what was not wanted.
 
@@ -39,13 +39,15 @@ class Searcher:
         keep_blas_to_one_thread()
         self.index = LibraryIndex(catalogue)
         self.taught = TaughtConcepts(catalogue, self.index)
-        self.networks = Networks(model)
+        self.networks = QueryEncoders(model)
         self._catalogue = catalogue
         self._concepts_counted: tuple[int, int, dict[str, int]] = (0, 0, {})
 
     @lazy
     def _examples(self) -> Examples:
-        from core.search.examples import Examples  # Browsing and words need no OpenCV, and no decoders.
+        from core.search.example.examples import (
+            Examples,  # Browsing and words need no OpenCV, and no decoders.
+        )
 
         return Examples(Photos(self._catalogue), self.networks)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.errors import LookalikeError
-from core.search.query import Example
+from core.query.query import Example
 from desktop_app.cli.output import explained, say, write_json
 from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 

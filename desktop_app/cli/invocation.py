@@ -15,7 +15,7 @@ from desktop_app.cli.output import printable, say
 
 if TYPE_CHECKING:
     from core.engine import Engine
-    from core.library.photos import Photo
+    from core.storage.photos import Photo
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Null = Annotated[bool, typer.Option("--null", help="End each path with a NUL, for `xargs -0`.")]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from core.errors import LookalikeError
-from core.photos.box import Box
-from core.search.query import Example, Query
+from core.media.box import Box
+from core.query.query import Example, Query
 from desktop_app.cli.output import say
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 from desktop_app.cli.invocation import AsJson, Name, open_engine
 from desktop_app.cli.output import say, write_json, write_lines
 

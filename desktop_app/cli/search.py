@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.search.query import Example, Match, Query, Sort
+from core.query.query import Example, Match, Query, Sort
 from desktop_app.cli.batch import answer_batch
 from desktop_app.cli.invocation import AsJson, Null, open_engine, valid_name
 from desktop_app.cli.output import say, write_json, write_paths

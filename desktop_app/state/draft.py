@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.search.parser import Chip, QueryError, parse, remove_chip
+from core.query.parser import Chip, QueryError, parse, remove_chip
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from core.search.duplicate_review import Review
-    from core.search.duplicates import Group
+    from core.duplicates.grouping import Group
+    from core.duplicates.review import Review
 
 
 class DuplicateChoices:

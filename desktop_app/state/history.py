@@ -1,6 +1,6 @@
 """Back and forward through searches."""
 
-from core.search.query import Query
+from core.query.query import Query
 
 MOST_STEPS = 100  # A step may hold a pasted picture.
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import numpy as np
 
-from core.search.query import Query, Sort
+from core.query.query import Query, Sort
 from core.search.results import Results
 
 NARROWEST, WIDEST = 5 / 16, 6.0  # Of a cell, for a height of 1. A thinner photo stands inside its cell.

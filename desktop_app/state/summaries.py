@@ -1,9 +1,9 @@
 """The sentences that describe results and progress."""
 
-from core.library.photos import Status
 from core.progress import COUNTED_IN_BYTES, Progress, Stage
-from core.search.query import Query
+from core.query.query import Query
 from core.search.results import Reason, Results
+from core.storage.photos import Status
 from desktop_app.state.draft import without_filters
 from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, readable, tr
 

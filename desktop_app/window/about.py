@@ -6,7 +6,7 @@ from importlib.metadata import version
 from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser
 
 import resources
-from core.library.samples import sample_credits
+from core.collections.sample_photos import sample_credits
 from desktop_app.state.wording import tr
 from desktop_app.window.browse.photo_commands import open_files
 from desktop_app.window.shell.controls import STRETCH, button, column, icon_label, label, row

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 
-from core.search.query import Match, Sort
+from core.query.query import Match, Sort
 from desktop_app.state.selection import Selection
 from desktop_app.state.wording import tr
 from desktop_app.window.about import AboutDialog

@@ -14,7 +14,7 @@ from PySide6.QtCore import QSettings
 
 from core.engine import Engine
 from core.errors import Cancelled, LookalikeError
-from core.search.query import Query
+from core.query.query import Query
 from desktop_app.state.wording import tr
 from desktop_app.window.library.opening import open_library
 from desktop_app.window.shell.application import Application

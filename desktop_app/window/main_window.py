@@ -5,7 +5,7 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QMainWindow, QSlider, QSplitter
 
 from core.engine import Engine
-from core.search.query import Example
+from core.query.query import Example
 from desktop_app.state.wording import tr
 from desktop_app.window.browse.details import Details
 from desktop_app.window.browse.grid import LARGEST_ROW, SMALLEST_ROW

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.search.parser import plain_words
-from core.search.query import Query
+from core.query.parser import plain_words
+from core.query.query import Query
 from desktop_app.state.wording import tr
 from desktop_app.window.parts import Parts
 from desktop_app.window.shell.entry_list import Entry, EntryList

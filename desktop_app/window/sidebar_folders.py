@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from core.library.folders import Folder
-from core.search.parser import folder_filter
-from core.search.query import Query
+from core.query.parser import folder_filter
+from core.query.query import Query
+from core.storage.folders import Folder
 from desktop_app.state.wording import distinct_names, name_text, path_text, tr
 from desktop_app.window.browse.photo_commands import open_files
 from desktop_app.window.parts import Parts

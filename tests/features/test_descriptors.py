@@ -6,13 +6,13 @@ import pytest
 from PIL import Image
 from scipy.stats import multivariate_normal
 
-from core.encoding.fisher import FisherEncoder
-from core.encoding.keypoint_codes import KeypointEncoder, frames_of, pack_geometry, unpack_geometry
-from core.encoding.records import DETAIL, keypoint_records, stored_keypoints
-from core.encoding.vocabulary import squared_distances
-from core.features.keypoints import Keypoints, detect, working_pixels
-from core.features.local_descriptors import DESCRIPTORS, surf
-from core.features.look import colour_gist, phog
+from core.analysers.keypoints.detection import Keypoints, detect, working_pixels
+from core.analysers.keypoints.fisher import FisherEncoder
+from core.analysers.keypoints.global_descriptors import colour_gist, phog
+from core.analysers.keypoints.keypoint_codes import KeypointEncoder, frames_of, pack_geometry, unpack_geometry
+from core.analysers.keypoints.local_descriptors import DESCRIPTORS, surf
+from core.analysers.records import DETAIL, keypoint_records, stored_keypoints
+from core.vectors.codebooks import squared_distances
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ from PIL import Image
 
 import resources
 from core.errors import LookalikeError
-from core.features.layers import quantise
-from core.features.model_files import RECIPES
-from core.features.model_store import ModelStore
-from core.features.network import ImageTower, TextTower
-from core.features.processor_check import passing_recipe
+from core.models.siglip.dense_layers import quantise
+from core.models.siglip.encoders import ImageTower, TextTower
+from core.models.siglip.file_names import RECIPES
+from core.models.siglip.processor_check import passing_recipe
+from core.models.store import ModelStore
 
 
 @pytest.fixture(scope="module")

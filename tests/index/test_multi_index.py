@@ -3,15 +3,15 @@ import itertools
 import numpy as np
 import pytest
 
-from core.encoding.reduction import ProductQuantiser
-from core.encoding.vocabulary import Vocabulary
-from core.index import multi_index, postings
-from core.index.code_scan import Scan
-from core.index.interleaving import in_rows, interleaved
-from core.index.multi_index import Effort
-from core.index.multi_sequence import multi_sequence, nearest
-from core.index.neighbours import close_pairs
-from core.index.ordering import ascending, best_first
+from core.vectors import multi_index, postings
+from core.vectors.code_scan import Scan
+from core.vectors.codebooks import Vocabulary
+from core.vectors.interleaving import in_rows, interleaved
+from core.vectors.multi_index import Effort
+from core.vectors.multi_sequence import multi_sequence, nearest
+from core.vectors.neighbours import close_pairs
+from core.vectors.ordering import ascending, best_first
+from core.vectors.quantisers import ProductQuantiser
 
 
 @pytest.mark.parametrize("descriptors", range(1, 7))

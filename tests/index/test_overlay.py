@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.index.overlay import overlay
+from core.comparison.overlay import overlay
 
 
 @pytest.mark.parametrize("shape", [(1, 900), (900, 1), (2, 900), (1, 1)])

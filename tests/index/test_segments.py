@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.encoding import records
-from core.encoding.look_codes import LookEncoder
-from core.index import postings
-from core.library import codes, roster, segment_file, segments
-from core.library.code_kinds import DETAIL
-from core.library.snapshot import LibraryIndex
+from core.analysers import records
+from core.analysers.keypoints.global_codes import LookEncoder
+from core.storage import codes, column_cache, segment_file, segment_writer
+from core.storage.code_kinds import DETAIL
+from core.storage.snapshot import LibraryIndex
+from core.vectors import postings
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def files(catalogue):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_run_of_changes_leaves_the_index_equal_to_the_catalogue(catalogue, seed, monkeypatch):
-    monkeypatch.setattr(roster, "MOST_CHANGES", 12)
+    monkeypatch.setattr(column_cache, "MOST_CHANGES", 12)
     monkeypatch.setattr(codes, "_LEAST_LARGE", 10)
     monkeypatch.setattr(segment_file, "_POSTINGS_A_STORED_START", 200 / DETAIL.layout.cells)
     random, index = np.random.default_rng(seed), LibraryIndex(catalogue)
@@ -82,8 +82,8 @@ def test_any_run_of_changes_leaves_the_index_equal_to_the_catalogue(catalogue, s
             )
             db.execute(f"UPDATE photos SET {change} WHERE id % 9 = ?", (int(random.integers(9)),))
         if random.random() < 0.2:
-            segments.purge_segments(catalogue)
-        segments.update_segments(catalogue, final=random.random() < 0.7)
+            segment_writer.purge_segments(catalogue)
+        segment_writer.update_segments(catalogue, final=random.random() < 0.7)
         assert_index_equals_catalogue(catalogue, index)
     assert len(files(catalogue)) <= 6
 
@@ -92,11 +92,11 @@ def test_one_more_photo_leaves_the_large_file_alone(catalogue):
     random = np.random.default_rng(0)
     for photo in range(1, 40):
         recode(catalogue, photo, random)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     [large] = files(catalogue)
     written = large.stat().st_mtime_ns
     recode(catalogue, 40, random)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     assert len(files(catalogue)) == 2 and large.stat().st_mtime_ns == written
 
 
@@ -109,12 +109,12 @@ def test_a_damaged_file_is_not_searched_and_is_made_again(catalogue, damage):
     random = np.random.default_rng(0)
     for photo in range(1, 41):
         recode(catalogue, photo, random)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     [path] = files(catalogue)
     sound = path.read_bytes()
     path.write_bytes(damage(sound))
     assert_index_equals_catalogue(catalogue)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     assert path.read_bytes() == sound
 
 
@@ -135,11 +135,11 @@ def test_a_file_that_could_not_be_deleted_goes_in_the_next_run(offline_engine, c
 
 
 def test_lost_files_are_made_again_in_one_merge(catalogue, monkeypatch):
-    monkeypatch.setattr("core.library.shelf.MOST_BUILT", 4)
+    monkeypatch.setattr("core.storage.segment_reader.MOST_BUILT", 4)
     random = np.random.default_rng(0)
     for photo in range(1, 41):
         recode(catalogue, photo, random)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     assert [path.stem.split("-")[-3:] for path in files(catalogue)] == [["1", "40", "40"]]
     assert_index_equals_catalogue(catalogue)
 
@@ -148,18 +148,18 @@ def test_a_file_that_lacks_codes_of_a_restored_catalogue_is_made_again(catalogue
     random = np.random.default_rng(0)
     for photo in range(1, 41):
         recode(catalogue, photo, random)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     removed = catalogue.db.execute("SELECT * FROM detail_codes WHERE photo IN (5, 6)").fetchall()
     catalogue.db.execute("DELETE FROM detail_codes WHERE photo IN (5, 6)")
-    segments.purge_segments(catalogue)
+    segment_writer.purge_segments(catalogue)
     catalogue.db.executemany("INSERT INTO detail_codes VALUES (?, ?, ?, ?)", removed)
-    segments.update_segments(catalogue, final=True)
+    segment_writer.update_segments(catalogue, final=True)
     assert_index_equals_catalogue(catalogue)
 
 
 def test_a_search_makes_the_files_again_whenever_many_are_lost(catalogue, monkeypatch):
-    monkeypatch.setattr("core.library.snapshot._MOST_UNFILED", 10)
-    monkeypatch.setattr(segments, "LEAST_WRITTEN", 10)
+    monkeypatch.setattr("core.storage.snapshot._MOST_UNFILED", 10)
+    monkeypatch.setattr(segment_writer, "LEAST_WRITTEN", 10)
     random, index = np.random.default_rng(0), LibraryIndex(catalogue)
     assert_index_equals_catalogue(catalogue, index)
     for photo in range(1, 41):

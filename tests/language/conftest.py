@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from core.library.catalogue import Catalogue
-from core.library.snapshot import LibraryIndex
-from core.library.text_index import index_text
-from core.search.filters import allowed_rows
-from core.search.parser import parse
+from core.query.filters import allowed_rows
+from core.query.parser import parse
+from core.storage.catalogue import Catalogue
+from core.storage.snapshot import LibraryIndex
+from core.storage.text_index import index_text
 
 
-class Shelf:
+class SegmentReader:
     """A real catalogue whose photos are rows alone, so that a test can have thousands."""
 
     def __init__(self, folder):
@@ -56,6 +56,6 @@ class Shelf:
 
 @pytest.fixture
 def shelf(tmp_path):
-    shelf = Shelf(tmp_path)
+    shelf = SegmentReader(tmp_path)
     yield shelf
     shelf.catalogue.close()

@@ -1,6 +1,6 @@
 import pytest
 
-from core.search.completion import Completion
+from core.query.completion import Completion
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from core.encoding.text import literal_words
-from core.search.parser import folder_filter
+from core.analysers.text.terms import literal_words
+from core.query.parser import folder_filter
 
 
 def test_no_filter_allows_the_visible_photos(shelf):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.search.parser import QueryError, parse
+from core.query.parser import QueryError, parse
 
 PAGE = (Path(__file__).parents[2] / "docs" / "search-language.md").read_text(encoding="utf-8")
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.search.filters import Camera, InFolderNamed, Not, Phrase, Tag, Taken, Under
-from core.search.parser import (
+from core.query.filters import Camera, InFolderNamed, Not, Phrase, Tag, Taken, Under
+from core.query.parser import (
     Parsed,
     QueryError,
     as_plain_words,

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from core.features.places import place_name
+from core.media.metadata.places import place_name
 
 
 @pytest.mark.parametrize(

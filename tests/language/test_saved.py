@@ -4,8 +4,8 @@ import pytest
 
 from core.engine import Engine
 from core.errors import LookalikeError
-from core.photos.box import Box
-from core.search.query import Example, Match, Query, Sort
+from core.media.box import Box
+from core.query.query import Example, Match, Query, Sort
 
 
 def test_a_saved_search_comes_back_whole(tmp_path):

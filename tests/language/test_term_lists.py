@@ -2,9 +2,9 @@ import json
 import random
 from collections import Counter, defaultdict
 
-from core.library.folders import Folders
-from core.library.term_lists import of_term
-from core.library.text_index import index_text, terms_of
+from core.storage.folders import Folders
+from core.storage.term_lists import of_term
+from core.storage.text_index import index_text, terms_of
 
 CHANGES = [
     "UPDATE photos SET missing_since = 1",

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from core.encoding.text import query_terms
-from core.library.text_index import MOST_TERMS, index_text, terms_of
-from core.search.text_match import match_photo, match_words
+from core.analysers.text.terms import query_terms
+from core.search.words.by_text import match_photo, match_words
+from core.storage.text_index import MOST_TERMS, index_text, terms_of
 
 
 def sure(shelf, words):

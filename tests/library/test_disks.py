@@ -11,8 +11,7 @@ import psutil
 import pytest
 
 from core.errors import LookalikeError
-from core.indexing import lookout, scanner
-from core.library import disks
+from core.scanning import disk_identity, scanner, walker_thread
 from tests.library.pictures import names, picture, problems, work
 
 
@@ -80,7 +79,7 @@ def test_photos_deleted_while_the_disk_was_away_are_hidden_on_its_return(
     library, home, album, monkeypatch, has_identity
 ):
     if not has_identity:
-        monkeypatch.setattr(lookout, "disk_identity", lambda path: None)
+        monkeypatch.setattr(walker_thread, "disk_identity", lambda path: None)
         library.indexer.run()
     album.rename(home / "away")
     library.indexer.run()
@@ -102,7 +101,7 @@ def test_a_disk_that_comes_back_emptied_is_known_again(library, home, album):
 
 
 def test_an_empty_disk_that_the_system_cannot_name_may_be_another(library, album, monkeypatch):
-    monkeypatch.setattr(lookout, "disk_identity", lambda path: None)
+    monkeypatch.setattr(walker_thread, "disk_identity", lambda path: None)
     library.indexer.run()
     delete_photos(album)
     library.indexer.run()
@@ -132,7 +131,7 @@ def test_an_emptied_disk_is_known_by_its_volume_or_its_server(
         (home / "ids" / name).unlink()
 
     (home / "ids").mkdir()
-    monkeypatch.setattr(disks, "VOLUME_IDS", home / "ids")
+    monkeypatch.setattr(disk_identity, "VOLUME_IDS", home / "ids")
     monkeypatch.setattr(os, "statvfs", lambda path: SimpleNamespace(f_fsid=0))
     monkeypatch.setattr(Path, "home", lambda: Path(os.devnull))  # It lies on another file system.
     scan_with(before)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from core.errors import LookalikeError
-from core.library import folder_identity
+from core.scanning import folder_identity
 from tests.library.pictures import names, picture, rows, work
 from tests.library.test_folders import all_bytes
 

@@ -13,8 +13,8 @@ from core.errors import LookalikeError
 from core.indexing import pool
 from core.indexing.indexer import LibraryBusy
 from core.indexing.jobs import Phase
-from core.library import catalogue
-from core.search.query import Example, Query
+from core.query.query import Example, Query
+from core.storage import catalogue
 from tests.library.pictures import LONG_AGO, names, picture, problems, rows, wait_until
 from tests.photos.samples import dng, xmp
 
@@ -273,7 +273,7 @@ def test_indexing_and_searching_write_to_no_photo_folder_and_use_no_network(home
 import sys
 from pathlib import Path
 from core.engine import Engine
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 library, models, album = map(Path, sys.argv[1:])
 with Engine(library, models) as engine:
     engine.folders.add(album)

@@ -12,10 +12,10 @@ import pytest
 
 from core.engine import Engine
 from core.errors import LookalikeError
-from core.library.moving import move_library
-from core.library.text_index import index_text
-from core.photos.walk import SYSTEM_MARKS, Marks
-from core.search.query import Query
+from core.media.online_only import SYSTEM_MARKS, Marks
+from core.query.query import Query
+from core.storage.move_library import move_library
+from core.storage.text_index import index_text
 from tests.library.pictures import names, picture, rows, work
 
 

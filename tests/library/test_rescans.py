@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.kills import contents
 from core.engine import Engine
-from core.indexing.absences import KEEP_SECONDS
-from core.photos.digest import file_digest
+from core.media.digest import file_digest
+from core.scanning.missing_files import KEEP_SECONDS
 from tests.library.pictures import LONG_AGO, names, picture, problems, rows, work
 
 SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">

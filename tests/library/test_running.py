@@ -14,17 +14,17 @@ import pytest
 from filelock import FileLock
 from PIL import Image
 
-from core.encoding.quick import encode_quick
+from core.analysers.embedding.encode import encode_quick
+from core.child_process import ChildProcess
 from core.engine import Engine
 from core.errors import LookalikeError
-from core.features.network import ImageTower
-from core.indexing import watching
 from core.indexing.capacity import default_workers
-from core.indexing.children import Child
-from core.library.mounts import is_on_network
-from core.photos.decode import decode
+from core.media.decode import decode
+from core.models.siglip.encoders import ImageTower
+from core.mounts import is_on_network
 from core.progress import Stage
-from core.search.query import Query
+from core.query.query import Query
+from core.scanning import watching
 from tests.library.pictures import LONG_AGO, in_background, names, picture, rows, wait_until, work
 from tests.photos.samples import encode
 
@@ -229,7 +229,7 @@ print({pool["num_threads"] for pool in threadpoolctl.threadpool_info()})
 def test_a_child_outlives_ctrl_c_from_its_first_moment(request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
-    child = Child(Connection.send, "started")
+    child = ChildProcess(Connection.send, "started")
     request.addfinalizer(child.stop)
     while not child.connection.poll(0.001):
         os.kill(child.process.pid, signal.SIGINT)

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from core.errors import LookalikeError
-from core.photos.box import Box
-from core.search.query import Example, Query
+from core.media.box import Box
+from core.query.query import Example, Query
 from tests.library.pictures import rows
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from core.engine import Engine
-from core.indexing import watching
+from core.scanning import watching
 from tests.library.namespaces import run_in_namespace
 from tests.library.pictures import in_background, picture
 

@@ -10,13 +10,13 @@ import pytest
 from PIL import Image
 
 from benchmarks.training.encoders import attribute_encoder
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.fisher import FisherEncoder
-from core.encoding.reduction import ProductQuantiser
-from core.features.keypoints import Keypoints, detect
-from core.features.local_descriptors import DESCRIPTORS, colour, shape_context, surf
-from core.features.look import colour_gist, phog
-from core.features.vectors import unit
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.keypoints.detection import Keypoints, detect
+from core.analysers.keypoints.fisher import FisherEncoder
+from core.analysers.keypoints.global_descriptors import colour_gist, phog
+from core.analysers.keypoints.local_descriptors import DESCRIPTORS, colour, shape_context, surf
+from core.vectors.normalise import unit
+from core.vectors.quantisers import ProductQuantiser
 
 
 def picture(photo_of, subject, side):

@@ -9,7 +9,7 @@ from benchmarks import datasets
 from benchmarks.papers.bhowmik import complementarity, methods, pls, spaces, tables, tree
 from benchmarks.papers.results import Plots
 from benchmarks.papers.store import Store
-from core.encoding.vocabulary import squared_distances
+from core.vectors.codebooks import squared_distances
 
 PHOTO_COUNTS, QUERY_COUNTS = np.array([9, 0, 14, 7]), np.array([5, 0, 3])
 

@@ -12,9 +12,9 @@ from sklearn.svm import SVC
 from benchmarks.papers import bags, extraction
 from benchmarks.papers.douze import aggregation, categories, classemes, self_similarity
 from benchmarks.papers.douze.descriptors import never_empty, normalised_scores
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.vocabulary import squared_distances
-from core.features.vectors import unit
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.vectors.codebooks import squared_distances
+from core.vectors.normalise import unit
 
 
 @pytest.fixture

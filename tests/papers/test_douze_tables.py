@@ -7,7 +7,7 @@ from benchmarks.datasets import Collection, Query
 from benchmarks.papers.douze import categories, coding, fusion, reduction
 from benchmarks.papers.results import Plots
 from benchmarks.papers.store import Store
-from core.features.vectors import unit
+from core.vectors.normalise import unit
 
 SCENES = 40
 LENGTHS = {"A": 64, "A-classic": 64, "F": 64, "A-app": 64, "F-app": 512}

@@ -1,4 +1,4 @@
-"""Builds small pictures and metadata for the tests of core.photos."""
+"""Builds small pictures and metadata for the tests of core.media."""
 
 import struct
 import zlib

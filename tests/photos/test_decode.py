@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
 from core.errors import LookalikeError
-from core.photos.box import Box
-from core.photos.colour import GROUND
-from core.photos.decode import decode, decode_region
-from core.photos.errors import UnreadablePhoto
-from core.photos.metadata import read_metadata
-from core.photos.thumbnail import thumbnail
+from core.media.box import Box
+from core.media.colour import GROUND
+from core.media.decode import decode, decode_region
+from core.media.errors import UnreadablePhoto
+from core.media.metadata.combine import read_metadata
+from core.media.thumbnail import thumbnail
 from tests.photos.samples import (
     CORNERS,
     corners,
@@ -383,11 +383,11 @@ def test_threads_get_the_same_pixels():
 def test_other_decoders_are_not_loaded_for_a_jpeg(tmp_path):
     (tmp_path / "a.jpg").write_bytes(JPEG)
     script = """
-import sys, pathlib, core.photos.walk
+import sys, pathlib, core.scanning.walk
 assert not {"numpy", "PIL"} & set(sys.modules)
-import core.photos.decode, core.photos.metadata
-core.photos.decode.decode(pathlib.Path(sys.argv[1]))
-core.photos.metadata.read_metadata(pathlib.Path(sys.argv[1]))
+import core.media.decode, core.media.metadata.combine
+core.media.decode.decode(pathlib.Path(sys.argv[1]))
+core.media.metadata.combine.read_metadata(pathlib.Path(sys.argv[1]))
 print({"rawpy", "pillow_heif", "pillow_jxl", "cv2"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.jpg"]).strip() == b"set()"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import LookalikeError
-from core.photos.walk import walk
+from core.scanning.walk import walk
 from tests.photos.samples import dng, encode, scene, xmp
 from tests.photos.shots import raw, still, video
 
@@ -221,7 +221,7 @@ def test_a_read_only_file_is_refused_in_the_plan(files, index, album, trash):
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs to become another user")
 def test_another_users_files_are_protected():
     ask = (
-        "import os, sys, pathlib; from core.library.system_trash import protection; os.setuid(65534);"
+        "import os, sys, pathlib; from core.files.system_trash import protection; os.setuid(65534);"
         "print([protection(path) for path in sorted(pathlib.Path(sys.argv[1]).iterdir())])"
     )
     with tempfile.TemporaryDirectory() as shared:
@@ -258,7 +258,7 @@ def test_another_mount_has_a_trash_of_its_own(tmp_path, trash, mount):
         (tmp_path / name).mkdir()
     (tmp_path / "link").symlink_to("disk/album")
     move = (
-        "import pathlib; from core.library.system_trash import move_to_freedesktop_trash as move;"
+        "import pathlib; from core.files.system_trash import move_to_freedesktop_trash as move;"
         f"move(pathlib.Path({str(tmp_path / 'link/a.jpg')!r}))"
     )
     script = f"""(cd "$1" && mount {mount} disk && mkdir disk/album && touch disk/album/a.jpg) &&

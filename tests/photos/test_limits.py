@@ -6,8 +6,8 @@ import sys
 import pytest
 from PIL import Image
 
-from core.photos.decode import decode, is_huge
-from core.photos.errors import UnreadablePhoto
+from core.media.decode import decode, is_huge
+from core.media.errors import UnreadablePhoto
 from tests.photos.samples import encode, png_chunk, scene, tiff
 
 
@@ -83,7 +83,7 @@ def test_a_500_megapixel_panorama_takes_little_memory(tmp_path):
     (tmp_path / "a.jpg").write_bytes(jpeg_of(50_000, 10_000))
     script = """
 import sys, pathlib, re
-from core.photos.decode import decode
+from core.media.decode import decode
 picture = decode(pathlib.Path(sys.argv[1]), 224)
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
 print(picture.width, picture.image.height, peak)"""

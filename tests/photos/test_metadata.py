@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.photos.metadata import read_metadata
-from core.photos.tags.dates import date_in_name
-from core.photos.tags.exif import Exif
-from core.photos.tags.exif_tags import read_exif
-from core.photos.tags.iptc import read_iptc
-from core.photos.walk import walk
+from core.media.metadata.combine import read_metadata
+from core.media.metadata.dates import date_in_name
+from core.media.metadata.exif import Exif
+from core.media.metadata.exif_tags import read_exif
+from core.media.metadata.iptc import read_iptc
+from core.scanning.walk import walk
 from tests.photos.samples import (
     bag,
     box,

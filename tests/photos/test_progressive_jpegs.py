@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.photos.decode import decode
+from core.media.decode import decode
 from tests.photos.samples import CORNERS, corners, encode, near, scene
 
 NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (403, 610, 3), np.uint8))

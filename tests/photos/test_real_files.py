@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.photos.decode import decode
-from core.photos.metadata import read_metadata
-from core.photos.thumbnail import thumbnail
-from core.photos.walk import walk
+from core.media.decode import decode
+from core.media.metadata.combine import read_metadata
+from core.media.thumbnail import thumbnail
+from core.scanning.walk import walk
 
 KEYWORD_TAGS = ["MWG:Keywords", "HierarchicalSubject", "TagsList", "LastKeywordXMP", "XPKeywords"]
 KEYWORD_TAGS += ["RegionName", "RegionPersonDisplayName", "PersonInImage"]

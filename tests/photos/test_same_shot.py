@@ -5,9 +5,9 @@ from datetime import datetime
 
 import pytest
 
-from core.photos.metadata import own_tags, read_metadata
-from core.photos.same_shot import check_companions
-from core.photos.truncation import Loss, loss_of
+from core.media.metadata.combine import own_tags, read_metadata
+from core.media.same_shot import check_companions
+from core.media.truncation import Loss, loss_of
 from tests.photos.samples import xmp
 from tests.photos.shots import NOON, cut, fragmented_video, raw, still, video
 

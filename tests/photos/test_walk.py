@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.photos.names import is_photo_name
-from core.photos.pairing import MAX_LIVE_BYTES
-from core.photos.walk import walk
+from core.media.names import is_photo_name
+from core.media.pairing import MAX_LIVE_BYTES
+from core.scanning.walk import walk
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes and permissions")
 UUID = "0A1B2C3D-1111-2222-3333-0123456789AB"

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from core.search.duplicate_review import Reviewer
+from core.duplicates.review import Reviewer
 from desktop_app.state.duplicate_choices import DuplicateChoices
 from tests.photos.samples import box, encode, tiff, with_segment, xmp
 

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
+from core.comparison.compare import compare
+from core.comparison.originals import read_original
+from core.comparison.picture_quality import Flaw
 from core.engine import Engine
 from core.errors import Cancelled
-from core.photos.errors import UnreadablePhoto
+from core.media.errors import UnreadablePhoto
 from core.progress import Control, Stage
-from core.search.comparison import compare
-from core.search.originals import read_original
-from core.search.picture_quality import Flaw
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 from core.search.results import Reason
 from tests.photos.samples import encode
 
@@ -213,7 +213,9 @@ def test_confirming_shows_progress_can_be_cancelled_and_is_remembered(index, tem
         engine.duplicates.groups(lambda _: control.cancel(), control)
     engine.duplicates.groups(seen.append)
     assert [(each.stage, each.done, each.total) for each in seen] == [(Stage.COMPARE, n, 1) for n in (0, 1)]
-    monkeypatch.setattr("core.search.confirmation.read_original", lambda path: pytest.fail(f"read {path}"))
+    monkeypatch.setattr(
+        "core.duplicates.confirmation.read_original", lambda path: pytest.fail(f"read {path}")
+    )
     with Engine(engine.catalogue.folder, engine.model.folder) as again:
         assert copies(again) == [["90", "60"]]
 

@@ -5,7 +5,7 @@ import random
 import shutil
 from datetime import datetime
 
-from core.search.carried import Kind
+from core.duplicates.carried_extras import Kind
 from desktop_app.state.duplicate_wording import loss_texts
 from tests.photos.samples import with_segment, xmp
 from tests.search.copy_libraries import (

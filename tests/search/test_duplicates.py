@@ -4,7 +4,7 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 from skimage.data import stereo_motorcycle
 
-from core.photos.decode import decode
+from core.media.decode import decode
 from tests.photos.samples import dng, encode
 
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
+from core.collections.sample_photos import SHIPPED
 from core.errors import LookalikeError
-from core.library.samples import SHIPPED
-from core.photos.box import Box
-from core.search.query import Example, Match, Query
+from core.media.box import Box
+from core.query.query import Example, Match, Query
 from core.search.results import Reason
 
 

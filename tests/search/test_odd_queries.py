@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.photos.box import Box
-from core.search.example_picture import read_example
-from core.search.parser import parse
-from core.search.query import Example, Query
+from core.media.box import Box
+from core.query.parser import parse
+from core.query.query import Example, Query
+from core.search.example.example_picture import read_example
 
 
 def decomposed(text):
@@ -73,11 +73,11 @@ def strip(folder, width, height):
 def test_a_strip_takes_little_memory_as_an_example_and_when_indexed(tmp_path, size):
     script = f"""
 from pathlib import Path
-from core.encoding.detail import detail_side, encode_detail
+from core.analysers.keypoints.encode import detail_side, encode_detail
 from core.engine import Engine
-from core.photos.box import Box
-from core.photos.decode import decode
-from core.search.query import Example, Match, Query
+from core.media.box import Box
+from core.media.decode import decode
+from core.query.query import Example, Match, Query
 path = Path({str(strip(tmp_path, *size))!r})
 encode_detail(decode(path, detail_side).image)
 with Engine(path.with_name("library")) as engine:

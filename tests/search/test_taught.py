@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from core.search.taught import linear_svm
+from core.collections.taught_concepts import linear_svm
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.words import KnownWords, query_embedding
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.embedding.query_embedding import KnownWords, query_embedding
 from core.errors import Cancelled, LookalikeError
 from core.progress import Control
-from core.search.query import Example, Match, Query
+from core.query.query import Example, Match, Query
 from core.search.results import Reason
 
 

@@ -14,8 +14,8 @@ from PIL import Image
 
 import resources
 from core.engine import Engine
-from core.photos.box import Box
-from core.search.query import Example, Query, Sort
+from core.media.box import Box
+from core.query.query import Example, Query, Sort
 
 TOP = Path("/photos")
 MODIFIED = 1_600_000_000

@@ -10,10 +10,10 @@ import pytest
 
 from core.engine import Engine
 from core.errors import LookalikeError
-from core.library import catalogue
-from core.library.files import PAGE_SIZE
-from core.library.sqlite_pages import Pages
-from core.search.query import Query
+from core.query.query import Query
+from core.storage import catalogue
+from core.storage.library_files import PAGE_SIZE
+from core.storage.sqlite_pages import Pages
 from tests.library.pictures import names, rows
 from tests.upgrades.test_format_2 import assert_whole
 

@@ -13,10 +13,10 @@ import pytest
 
 import resources
 from core.engine import Engine
-from core.library import schema
-from core.photos.box import Box
+from core.media.box import Box
 from core.progress import Stage
-from core.search.query import Example, Query, Sort
+from core.query.query import Example, Query, Sort
+from core.storage import schema
 
 CASTLE = resources.FOLDER / "samples/sample-02.webp"  # The offline two.jpg was made from it.
 

@@ -5,10 +5,10 @@ import threading
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from core.comparison.picture_quality import Flaw
+from core.duplicates.grouping import Group
 from core.errors import Cancelled
 from core.progress import Progress, Stage
-from core.search.duplicates import Group
-from core.search.picture_quality import Flaw
 from tests.search.copy_libraries import jpeg, raw, reviewer, tagged, video, write
 
 

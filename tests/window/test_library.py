@@ -10,13 +10,13 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 
+from core.duplicates.copy_inventory import Inventory
+from core.duplicates.grouping import Group
+from core.duplicates.review import Review
 from core.errors import LookalikeError
 from core.indexing.pool import Pool
-from core.library.writer_lock import writer_lock
 from core.progress import Stage
-from core.search.copy_inventory import Inventory
-from core.search.duplicate_review import Review
-from core.search.duplicates import Group
+from core.storage.writer_lock import writer_lock
 from desktop_app.window.library.dialogs import FoldersDialog, ProblemsDialog
 from desktop_app.window.settings import SettingsDialog
 

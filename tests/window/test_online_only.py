@@ -9,10 +9,10 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from core.errors import LookalikeError
-from core.photos import online_only
-from core.photos.box import Box
-from core.photos.digest import file_digest
-from core.search.query import Example, Query
+from core.media import online_only
+from core.media.box import Box
+from core.media.digest import file_digest
+from core.query.query import Example, Query
 from desktop_app.window.browse.pictures import example_image
 
 

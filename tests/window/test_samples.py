@@ -2,8 +2,8 @@
 
 import shutil
 
-from core.library.moving import move_library
-from core.library.samples import CREDITS, SHIPPED, sample_credits
+from core.collections.sample_photos import CREDITS, SHIPPED, sample_credits
+from core.storage.move_library import move_library
 from desktop_app.window.about import AboutDialog
 
 

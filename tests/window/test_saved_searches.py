@@ -1,6 +1,6 @@
 """Saved searches in the sidebar, after a folder has moved or a newer Lookalike has saved one."""
 
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 
 
 def test_a_saved_search_follows_a_folder_that_is_located(indexed, album, open_window):

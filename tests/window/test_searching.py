@@ -9,8 +9,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from core.photos.box import Box
-from core.search.query import Example, Match, Query, Sort
+from core.media.box import Box
+from core.query.query import Example, Match, Query, Sort
 from desktop_app.window.search.chips import ExampleChip, FilterChip
 
 

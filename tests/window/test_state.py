@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.library.photos import Status
-from core.photos.box import Box
+from core.media.box import Box
 from core.progress import Progress, Stage
-from core.search.query import Example, Query
+from core.query.query import Example, Query
 from core.search.results import Results
+from core.storage.photos import Status
 from desktop_app.state.draft import Draft
 from desktop_app.state.history import History
 from desktop_app.state.layout import GAP, Layout, Measure

@@ -11,7 +11,7 @@ runs:
     - uses: actions/cache@v4
       with:
         path: ${{ env.LOOKALIKE_MODELS }}
-        key: model-${{ hashFiles('core/features/model_files.py', 'core/features/model_list.py') }}
+        key: model-${{ hashFiles('core/models/siglip/file_names.py', 'core/models/registry.py') }}
     - if: runner.os == 'Linux'
       shell: bash
       run: |

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from benchmarks.papers import bags
 from benchmarks.papers.bhowmik.spaces import Quantised
-from core.index.multi_sequence import multi_sequence
+from core.vectors.multi_sequence import multi_sequence
 
 NEAREST = 2  # The paper's k.
 

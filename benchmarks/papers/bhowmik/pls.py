@@ -6,9 +6,9 @@ from PIL import Image
 from scipy import sparse
 
 from benchmarks.papers.extraction import KEYPOINT, Extractor, described
-from core.encoding.fisher import FISHER_KEYPOINTS
-from core.encoding.reduction import Projection
-from core.features.keypoints import Keypoints, detect, working_pixels
+from core.analysers.keypoints.detection import Keypoints, detect, working_pixels
+from core.analysers.keypoints.fisher import FISHER_KEYPOINTS
+from core.vectors.quantisers import Projection
 
 _COPIES = 4
 _LEAST_VIEWS = 3

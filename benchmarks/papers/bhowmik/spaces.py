@@ -13,7 +13,7 @@ from benchmarks.papers.bhowmik.pls import VIEWS, partial_least_squares
 from benchmarks.papers.extraction import KEYPOINTS
 from benchmarks.papers.store import Job, Store, key_of
 from benchmarks.training.fitting import principal_axes
-from core.encoding.reduction import Projection
+from core.vectors.quantisers import Projection
 
 MOST_NEAREST = 5
 LENGTHS = {"SIFT": (32, 64), "SURF": (20, 32), "SC": (12, 18)}  # Of the reduced descriptors.

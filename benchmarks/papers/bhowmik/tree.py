@@ -6,7 +6,7 @@ from typing import NamedTuple
 import faiss
 import numpy as np
 
-from core.encoding.vocabulary import squared_distances
+from core.vectors.codebooks import squared_distances
 
 _ROUNDS = 5
 _SAMPLES_A_CENTRE = 60

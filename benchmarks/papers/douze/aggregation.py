@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.encoding.vocabulary import squared_distances
-from core.features.vectors import unit
+from core.vectors.codebooks import squared_distances
+from core.vectors.normalise import unit
 
 PYRAMID = (1, 2, 4)
 

@@ -9,8 +9,8 @@ from benchmarks.papers import bags
 from benchmarks.papers.douze.fusion import Vectors
 from benchmarks.papers.evaluation import ranked
 from benchmarks.papers.results import Row
-from core.encoding.text import query_terms
-from core.encoding.vocabulary import squared_distances
+from core.analysers.text.terms import query_terms
+from core.vectors.codebooks import squared_distances
 
 GROUPS = {
     "people": "baby boy girl woman crowd player",

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
-from core.encoding.attributes import AttributeEncoder
-from core.search.by_words import margins
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.search.words.by_subject import margins
 
 LEAST_CONCEPTS = 256
 _LEAST_SURE = 5

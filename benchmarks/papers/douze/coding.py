@@ -15,8 +15,8 @@ from benchmarks.papers.evaluation import half
 from benchmarks.papers.results import Plots, Row
 from benchmarks.papers.store import Store
 from benchmarks.training import fitting
-from core.encoding.reduction import ProductQuantiser, Projection
-from core.features.vectors import unit
+from core.vectors.normalise import unit
+from core.vectors.quantisers import ProductQuantiser, Projection
 
 Describe = Callable[[Vectors], np.ndarray]
 

@@ -10,11 +10,11 @@ from benchmarks.papers import bags, extraction
 from benchmarks.papers.douze import aggregation, classemes
 from benchmarks.papers.store import Store
 from benchmarks.training import fitting
-from core.encoding.attributes import AttributeEncoder
-from core.encoding.fisher import FisherEncoder, Mixture
-from core.encoding.reduction import Projection
-from core.encoding.trained import arrays_of
-from core.features.vectors import unit
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.keypoints.fisher import FisherEncoder, Mixture
+from core.analysers.trained import arrays_of
+from core.vectors.normalise import unit
+from core.vectors.quantisers import Projection
 
 Photos = Sequence[Path]
 

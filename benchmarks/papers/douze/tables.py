@@ -10,7 +10,7 @@ from benchmarks.papers.douze import categories, coding, fusion, reduction
 from benchmarks.papers.douze.descriptors import Descriptors, never_empty
 from benchmarks.papers.results import Plots, Row
 from benchmarks.papers.store import Store
-from core.encoding.attributes import AttributeEncoder
+from core.analysers.embedding.attributes import AttributeEncoder
 
 
 def _baselines(photos: Sequence[Path], descriptors: Descriptors) -> dict[str, np.ndarray]:

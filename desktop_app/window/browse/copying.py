@@ -15,7 +15,7 @@ from desktop_app.window.browse.trash import failure_lines
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
-    from core.library.file_actions import Copied
+    from core.files.file_actions import Copied
 
 
 class Copying(QObject):

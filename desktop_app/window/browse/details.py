@@ -6,8 +6,8 @@ from PySide6.QtCore import QDate, QLocale, Qt, QTime
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QSizePolicy, QStackedLayout, QWidget
 
-from core.library.photos import Photo
-from core.search.parser import plain_words, tag_filter
+from core.query.parser import plain_words, tag_filter
+from core.storage.photos import Photo
 from desktop_app.state.summaries import reason_text
 from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, tr
 from desktop_app.window.browse.gallery import Gallery

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
-from core.search.query import Query
+from core.query.query import Query
 from desktop_app.state.history import MOST_STEPS
 from desktop_app.state.layout import DIVIDER, HEADING, Cell, Layout, Measure
 from desktop_app.state.selection import place_of

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDrag, QGuiApplication
 
 from core.errors import LookalikeError
-from core.search.query import Example
+from core.query.query import Example
 from desktop_app.state.wording import name_text, path_text, plural, tr
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.grid import Grid

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from core.photos.box import Box
+from core.media.box import Box
 from desktop_app.state.viewport import Viewport
 from desktop_app.state.wording import readable, tr
 from desktop_app.window.browse.drawing import draw_outline, draw_tag

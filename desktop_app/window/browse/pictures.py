@@ -9,10 +9,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
 from core.engine import Engine
-from core.library.photos import Photo
-from core.photos.box import Box
-from core.photos.strips import bounded_side
-from core.search.query import Example
+from core.media.box import Box
+from core.media.strips import bounded_side
+from core.query.query import Example
+from core.storage.photos import Photo
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -43,14 +43,14 @@ def thumbnail_image(engine: Engine, photo_id: int) -> QImage:
 
 
 def whole_image(source: Path | bytes, least_side: int) -> Loaded:
-    from core.photos.decode import decode
+    from core.media.decode import decode
 
     picture = decode(source, partial(bounded_side, least_side))
     return Loaded(_from_pillow(picture.image), QSize(picture.width, picture.height))
 
 
 def region_image(source: Path | bytes, box: Box, least_side: int) -> QImage:
-    from core.photos.decode import decode_region
+    from core.media.decode import decode_region
 
     return _from_pillow(decode_region(source, box, bounded_side(least_side, (box.width, box.height))))
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget
 
-from core.search.query import Match, Sort
+from core.query.query import Match, Sort
 from desktop_app.state.draft import without_filters
 from desktop_app.state.summaries import advice_text, count_text, unsearched_text, unstudied_text
 from desktop_app.state.wording import readable, tr

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from core.library.photos import Photo
-from core.photos.box import Box
-from core.search.query import Example
+from core.media.box import Box
+from core.query.query import Example
 from core.search.results import Reason
+from core.storage.photos import Photo
 from desktop_app.state.wording import source_text
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.browse.pictures import photo_of, thumbnail_image

@@ -82,7 +82,7 @@ class Thumbnails(QObject):
         return resized(image, size), soft and on_disk(photo), not on_disk(photo)
 
     def _load_sharp(self, photo_id: int, size: QSize) -> tuple[QImage, bool, bool]:
-        from core.photos.decode import is_huge
+        from core.media.decode import is_huge
 
         path = self._services.engine.photos.get(photo_id).path
         if is_huge(path):

@@ -15,7 +15,7 @@ from desktop_app.window.shell.messages import present
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
-    from core.library.file_actions import Failure, Trashed, TrashPlan
+    from core.files.file_actions import Failure, Trashed, TrashPlan
 
 
 def failure_lines(failures: Iterable[Failure]) -> list[str]:
@@ -61,7 +61,7 @@ def move_to_trash(
         present(dialog)
 
     def carry_out(plan: TrashPlan) -> tuple[Trashed, int, list[str]]:
-        from core.library.system_trash import IS_FREEDESKTOP, move_to_freedesktop_trash
+        from core.files.system_trash import IS_FREEDESKTOP, move_to_freedesktop_trash
 
         trashed = engine.files.trash(plan, move_to_freedesktop_trash if IS_FREEDESKTOP else move_with_qt)
         return trashed, len(trashed.photos), failure_lines(trashed.failures)

@@ -18,7 +18,7 @@ from desktop_app.window.shell.services import Services
 from desktop_app.window.shell.theme import icon
 
 if TYPE_CHECKING:
-    from core.library.file_actions import TrashPlan
+    from core.files.file_actions import TrashPlan
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from core.photos.box import Box
+from core.media.box import Box
 from desktop_app.window.browse.picture_view import PictureView
 from desktop_app.window.browse.pictures import Loaded, region_image
 from desktop_app.window.browse.spotlight import Subject

@@ -16,7 +16,7 @@ from desktop_app.window.shell.controls import styled
 from desktop_app.window.shell.wheel import LINE, follow_touchpad
 
 if TYPE_CHECKING:
-    from core.search.duplicates import Group
+    from core.duplicates.grouping import Group
 
 GAP = 12
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.library.catalogue import Problem
-from core.library.folders import Folder
+from core.storage.catalogue import Problem
+from core.storage.folders import Folder
 from desktop_app.state.wording import name_text, path_text, readable, tr
 from desktop_app.window.browse.photo_commands import show_in_folder
 from desktop_app.window.library.folder_commands import FolderCommands

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
-from core.library.photos import Photo
-from core.search.carried import Item, Kind
+from core.duplicates.carried_extras import Item, Kind
+from core.storage.photos import Photo
 from desktop_app.state.duplicate_choices import DuplicateChoices
 from desktop_app.state.duplicate_wording import (
     details_text,
@@ -38,7 +38,7 @@ from desktop_app.window.shell.controls import (
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
-    from core.search.duplicates import Group
+    from core.duplicates.grouping import Group
 
 TILE = QSize(230, 160)
 PAIR_WIDTH = 2 * TILE.width() + 16 + 2 * 14  # Of a card with two tiles.

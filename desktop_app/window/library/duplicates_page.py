@@ -35,12 +35,12 @@ from desktop_app.window.shell.placard import Placard
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
-    from core.search.duplicate_review import Review, Reviewer
-    from core.search.duplicates import Group
+    from core.duplicates.grouping import Group
+    from core.duplicates.review import Review, Reviewer
 
 
 def _reviewer(engine: Engine) -> Reviewer:
-    from core.search.duplicate_review import Reviewer  # It loads the decoders, so only a lane calls this.
+    from core.duplicates.review import Reviewer  # It loads the decoders, so only a lane calls this.
 
     return Reviewer(engine.catalogue, engine.files.gathered)
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import Cancelled
-from core.library.writer_lock import LibraryBusy
 from core.progress import Control, Progress
+from core.storage.writer_lock import LibraryBusy
 from desktop_app.state.wording import tr
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.shell.banner import Banner

@@ -23,7 +23,8 @@ def open_library(library: Path | None, settings: QSettings) -> Engine:
     @cache
     def dialog() -> QProgressDialog:
         apply_theme(Preferences(settings).appearance)
-        made = QProgressDialog("", tr("Quit"), 0, 0, autoClose=False, autoReset=False, minimumWidth=440)
+        made = QProgressDialog("", tr("Quit"), 0, 0, autoClose=False, autoReset=False)
+        made.setMinimumWidth(440)
         made.setWindowTitle("Lookalike")
         made.show()
         return made

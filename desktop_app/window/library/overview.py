@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.library.folders import Folder
-from core.library.photos import Status
+from core.storage.folders import Folder
+from core.storage.photos import Status
 from desktop_app.window.shell.services import Services
 
 POLL_MS = 700

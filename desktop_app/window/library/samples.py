@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from core.photos.box import Box
-from core.search.query import Example, Query
+from core.media.box import Box
+from core.query.query import Example, Query
 from desktop_app.state.wording import tr
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.overview import Overview

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
 
-from core.search.query import Example
+from core.query.query import Example
 from desktop_app.state.wording import readable, source_text, tr
 from desktop_app.window.browse.pictures import example_image
 from desktop_app.window.shell.controls import icon_button, literal, row, styled, tooltip

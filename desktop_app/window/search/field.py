@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from core.search.parser import Chip, as_plain_words, remove_chip
-from core.search.query import Example
+from core.query.parser import Chip, as_plain_words, remove_chip
+from core.query.query import Example
 from desktop_app.state.draft import Draft
 from desktop_app.state.wording import tr
 from desktop_app.window.search.chips import ChipRow, ExampleChip, FilterChip

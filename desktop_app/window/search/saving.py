@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from core.search.query import Query
+from core.query.query import Query
 from desktop_app.state.wording import readable, tr
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.services import Services

@@ -7,8 +7,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.progress import Control
-from core.search.parser import QueryError
-from core.search.query import Example, Match, Query, Sort
+from core.query.parser import QueryError
+from core.query.query import Example, Match, Query, Sort
 from desktop_app.state.history import History
 from desktop_app.state.layout import Layout, Measure
 from desktop_app.state.sheet import Sheet

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from core.search.parser import plain_words
+from core.query.parser import plain_words
 from desktop_app.state.wording import tr
 from desktop_app.window.browse.gallery import Gallery
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.services import Services
 
 if TYPE_CHECKING:
-    from core.search.taught import Concept
+    from core.collections.taught_concepts import Concept
 
 MOST_MARKED = 500  # At a time.
 

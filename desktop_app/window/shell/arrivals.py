@@ -7,9 +7,9 @@ from PySide6.QtCore import QBuffer, QMimeData, QUrl
 from PySide6.QtGui import QGuiApplication, QImage
 
 from core.errors import LookalikeError
-from core.photos.names import ROLES, is_photo_name
-from core.search.parser import folder_filter
-from core.search.query import Example
+from core.media.names import ROLES, is_photo_name
+from core.query.parser import folder_filter
+from core.query.query import Example
 from desktop_app.state.wording import path_text, tr
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.search.searches import Searches

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.photos.names import is_photo_name
+from core.media.names import is_photo_name
 from desktop_app.state.wording import tr
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.shell.arrivals import Arrivals, has_picture, local_paths

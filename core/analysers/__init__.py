@@ -1,0 +1,1 @@
+"""What is worked out for each photo. registry.py lists the analysers."""

@@ -1,0 +1,1 @@
+"""The network's embedding, attributes and patch codes."""

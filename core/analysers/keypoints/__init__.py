@@ -1,0 +1,1 @@
+"""Keypoints, the Fisher vector and global descriptors."""

@@ -1,0 +1,1 @@
+"""What the user makes and keeps: taught concepts and saved searches."""

@@ -1,0 +1,160 @@
+"""Searches that the user has named and kept."""
+
+import base64
+import json
+import os
+import unicodedata
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from core.analysers.text.terms import fold
+from core.errors import LookalikeError
+from core.media.box import Box
+from core.query.fields import FIELDS
+from core.query.filters import Under
+from core.query.parser import FIELD, QueryError, field_value, folder_filter, parse
+from core.query.query import Example, Match, Query, Sort
+from core.storage.catalogue import Catalogue
+from core.storage.folders import roots
+from core.storage.paths import on_disk
+
+LANGUAGE_VERSION = 1  # Goes up when the same text comes to mean another search.
+
+
+class SavedSearches:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def all(self) -> dict[str, Query]:
+        """In the order of their names, without those that are `too_new`."""
+        return {name: _load(fields) for name, fields in self._stored().items() if not _is_too_new(fields)}
+
+    def too_new(self) -> dict[str, str]:
+        """The searches that a newer Lookalike saved, each with a message that says so."""
+        return {
+            name: f"The search “{name}” was saved by a newer Lookalike. Update Lookalike to use it."
+            for name, fields in self._stored().items()
+            if _is_too_new(fields)
+        }
+
+    def get(self, name: str) -> Query:
+        name = self._known(name)
+        if (query := self.all().get(name)) is None:
+            raise LookalikeError(self.too_new().get(name, f"There is no saved search named “{name}”."))
+        return query
+
+    def save(self, name: str, query: Query) -> None:
+        """Replaces a search of the same name."""
+        name = self._known(" ".join(name.split()))
+        if not name:
+            raise LookalikeError("A saved search needs a name.")
+        parse(query.text)
+        self._store(name, query)
+
+    def delete(self, name: str) -> None:
+        name = self._known(name)
+        with self._catalogue.transaction() as db:
+            if name not in self.too_new():
+                self.get(name)
+            db.execute("DELETE FROM saved_searches WHERE name = ?", (name,))
+
+    def relocate(self, old: Path, new: Path) -> None:
+        """Points examples and `folder:` filters to the new place of a library folder that has moved."""
+        with self._catalogue.transaction() as db:
+            folders = list(roots(db))
+            for name, query in self.all().items():
+                like, unlike = (
+                    tuple(_moved_example(example, old, new) for example in side)
+                    for side in (query.like, query.unlike)
+                )
+                moved = replace(
+                    query, text=_moved_text(query.text, old, new, folders), like=like, unlike=unlike
+                )
+                if moved != query:
+                    self._store(name, moved)
+
+    def _known(self, name: str) -> str:
+        """The name as it was saved, which may be in another Unicode form."""
+        names, composed = self._stored(), unicodedata.normalize("NFC", name)
+        alike = (known for known in names if unicodedata.normalize("NFC", known) == composed)
+        return name if name in names else next(alike, name)
+
+    def _stored(self) -> dict[str, dict[str, Any]]:
+        rows = self._catalogue.db.execute("SELECT name, query FROM saved_searches").fetchall()
+        return {name: json.loads(stored) for name, stored in sorted(rows, key=lambda row: fold(row[0]))}
+
+    def _store(self, name: str, query: Query) -> None:
+        with self._catalogue.transaction() as db:
+            db.execute("INSERT OR REPLACE INTO saved_searches VALUES (?, ?)", (name, _dump(query)))
+
+
+def _is_too_new(fields: dict[str, Any]) -> bool:
+    return fields.get("language", 1) > LANGUAGE_VERSION
+
+
+def _moved_example(example: Example, old: Path, new: Path) -> Example:
+    if isinstance(example.source, bytes):
+        return example
+    for path in (Path(os.path.normpath(example.source)), on_disk(example.source)):
+        if path.is_relative_to(old):
+            return Example(new / path.relative_to(old), example.box)
+    return example
+
+
+def _moved_text(text: str, old: Path, new: Path, folders: list[Path]) -> str:
+    try:
+        chips = parse(text).chips
+    except QueryError:  # A search that no longer runs must not keep the folder from being located.
+        return text
+    for chip in reversed(chips):
+        field = FIELD.match(text, chip.start + text.startswith("-", chip.start))
+        condition = field and FIELDS[field["name"].lower()](field_value(field))
+        if (
+            field
+            and isinstance(condition, Under)
+            and (to := _moved_folder(condition.folder, old, new, folders))
+        ):
+            text = text[: field.start()] + folder_filter(to) + text[field.end() :]
+    return text
+
+
+def _moved_folder(folder: Path, old: Path, new: Path, folders: list[Path]) -> Path | None:
+    """None if the filter is to stay. As in the filter, case and accents count only where they tell apart."""
+    if folder.is_relative_to(old):
+        return new / folder.relative_to(old)
+    if any(folder.is_relative_to(other) or other.is_relative_to(folder) for other in folders):
+        return None
+    # Spelt otherwise, or a folder above the one that moved, such as its disk's old mount point.
+    if all(fold(name) == fold(old_name) for name, old_name in zip(folder.parts, old.parts, strict=False)):
+        return new.joinpath(*folder.parts[len(old.parts) :])
+    return None
+
+
+def _dump(query: Query) -> str:
+    return json.dumps(
+        {
+            "language": LANGUAGE_VERSION,
+            "text": query.text,
+            "like": [_dump_example(example) for example in query.like],
+            "unlike": [_dump_example(example) for example in query.unlike],
+            "match": query.match,
+            "sort": query.sort,
+        }
+    )
+
+
+def _dump_example(example: Example) -> dict[str, Any]:
+    if isinstance(example.source, bytes):
+        return {"picture": base64.b64encode(example.source).decode(), "box": example.box}
+    return {"path": str(example.source.absolute()), "box": example.box}
+
+
+def _load(fields: dict[str, Any]) -> Query:
+    like, unlike = (tuple(map(_load_example, fields[side])) for side in ("like", "unlike"))
+    return Query(fields["text"], like, unlike, Match(fields["match"]), Sort(fields["sort"]))
+
+
+def _load_example(fields: dict[str, Any]) -> Example:
+    source = Path(fields["path"]) if "path" in fields else base64.b64decode(fields["picture"])
+    return Example(source, Box(*fields["box"]) if fields["box"] else None)

@@ -1,0 +1,173 @@
+"""Concepts that the user teaches by marking photos as right and wrong."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import filterfalse
+
+import numpy as np
+
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.text.terms import fold
+from core.analysers.version import QUICK_VERSION
+from core.errors import LookalikeError
+from core.models.siglip.file_names import PREPARED_VERSION
+from core.search.evidence import Evidence, shortlisted
+from core.search.words.by_subject import PlainProducts
+from core.storage.catalogue import Catalogue
+from core.storage.snapshot import LibraryIndex, Snapshot
+
+_STRANGERS = 300
+_MOST_STEPS = 20
+
+
+@dataclass(frozen=True)
+class Concept:
+    name: str
+    right: int
+    wrong: int
+
+
+def linear_svm(samples: np.ndarray, signs: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """Weights, then a bias, that minimise half their squared length plus the costed squared hinge losses.
+
+    Newton's method: a ridge regression on the samples within the margin, until they stay the same.
+    scikit-learn's takes a second to import, and its OpenMP crashes beside faiss's on macOS.
+    """
+    signed = np.column_stack([samples, np.ones(len(samples))]) * signs[:, None]
+    within = np.ones(len(signed), bool)
+    for _ in range(_MOST_STEPS):
+        costed = 2 * signed[within].T * costs[within]
+        weights = np.linalg.solve(costed @ signed[within] + np.eye(len(costed)), costed.sum(axis=1))
+        if np.array_equal(within, within := signed @ weights < 1):
+            break
+    return weights
+
+
+def classifier(embeddings: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Weights on the plain embedding, then a bias. The marked photos lie at about 1 and -1."""
+    encoder = AttributeEncoder.shipped()
+    mean = encoder.plain_axes.mean
+    # A few wrong photos can't stand for all else, so made-up ordinary ones help, with less weight.
+    parts, words, _ = encoder.plain_quantiser.centroids.shape
+    codes = np.random.default_rng(0).integers(words, size=(_STRANGERS, parts))
+    strangers = encoder.plain_quantiser.decode(codes) @ encoder.plain_axes.axes.T
+    signs = np.concatenate([np.where(right, 1, -1), np.full(_STRANGERS, -1)])
+    costs = 3 * np.concatenate([np.ones(len(right)), np.full(_STRANGERS, 0.03)])
+    fitted = linear_svm(np.concatenate([embeddings - mean, strangers]), signs, costs)
+    return np.append(fitted[:-1], fitted[-1] - fitted[:-1] @ mean).astype(np.float32)
+
+
+class TaughtConcepts:
+    def __init__(self, catalogue: Catalogue, index: LibraryIndex) -> None:
+        self._catalogue = catalogue
+        self._index = index
+
+    def all(self) -> list[Concept]:
+        counts = "SELECT concept, sum(is_right), sum(NOT is_right) FROM concept_marks GROUP BY concept"
+        return sorted(
+            (Concept(*row) for row in self._catalogue.db.execute(counts)), key=lambda c: fold(c.name)
+        )
+
+    def marks(self, name: str) -> dict[int, bool]:
+        rows = self._catalogue.db.execute(
+            "SELECT id, is_right FROM concept_marks JOIN visible USING (size, digest) WHERE concept = ?",
+            (self._known(name),),
+        )
+        return {photo: bool(right) for photo, right in rows}
+
+    def mark(self, name: str, right_ids: Iterable[int] = (), wrong_ids: Iterable[int] = ()) -> None:
+        name = self._known(name)
+        if not name:
+            raise LookalikeError("A concept needs a name.")
+        verdicts = dict.fromkeys(map(int, right_ids), True) | dict.fromkeys(map(int, wrong_ids), False)
+        with self._index.reading() as snapshot:
+            rows = snapshot.rows_of(np.array(list(verdicts), int))
+            if (rows < 0).any() or not snapshot.quick.present[rows].all():
+                raise LookalikeError(
+                    "Some of these photos have not been looked at yet. Mark them once they have."
+                )
+            embeddings = snapshot.embeddings(rows).astype(np.float16)
+        with self._catalogue.transaction() as db:
+            db.executemany(
+                "INSERT OR REPLACE INTO concept_marks"
+                " SELECT ?, digest, size, ?, ?, ? FROM photos WHERE id = ?",
+                [
+                    (name, right, e.tobytes(), PREPARED_VERSION, photo)
+                    for (photo, right), e in zip(verdicts.items(), embeddings, strict=True)
+                ],
+            )
+        self._retrain(name)
+
+    def forget(self, name: str) -> None:
+        name = self._known(name)
+        with self._catalogue.transaction() as db:
+            db.execute("DELETE FROM concept_marks WHERE concept = ?", (name,))
+            db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
+
+    def follow_model(self) -> None:
+        """Embeddings of another model can't be compared, so its marks are made again from their photos."""
+        outdated = self._catalogue.db.execute(
+            "SELECT concept, id, is_right FROM concept_marks JOIN visible USING (size, digest)"
+            " WHERE model != ? AND quick_version = ?",
+            (PREPARED_VERSION, QUICK_VERSION),
+        ).fetchall()
+        for name in {name for name, _, _ in outdated}:
+            marks = {photo: right for concept, photo, right in outdated if concept == name}
+            self.mark(name, filter(marks.get, marks), filterfalse(marks.get, marks))
+
+    def named_in(self, words: str) -> tuple[list[str], str]:
+        """The taught concepts that the words name, and the words that are left."""
+        known = [name for (name,) in self._catalogue.db.execute("SELECT concept FROM concept_classifiers")]
+        left, named = words.split(), []
+        for name in sorted(known, key=len, reverse=True):
+            wanted, folded = _bare(name.split()), _bare(left)
+            for start in range(len(left)):
+                if folded[start : start + len(wanted)] == wanted:
+                    del left[start : start + len(wanted)]
+                    named.append(name)
+                    break
+        return named, " ".join(left)
+
+    def evidence(self, snapshot: Snapshot, name: str, allowed: np.ndarray) -> Evidence:
+        stored, model = snapshot.db.execute(
+            "SELECT weights, model FROM concept_classifiers WHERE concept = ?", (name,)
+        ).fetchone()
+        weights = np.frombuffer(stored, np.float32)
+        plain = PlainProducts(snapshot, weights[:-1], allowed)
+
+        def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
+            rows, products = plain.best(count)
+            return rows, 2 * (products + weights[-1] + 0.2)
+
+        is_current = model == PREPARED_VERSION
+        evidence = shortlisted(len(snapshot), score_best) if is_current else Evidence.none(len(snapshot))
+        marks = self.marks(name)
+        for row, right in zip(snapshot.rows_of(np.array(list(marks), int)), marks.values(), strict=True):
+            evidence.scores[row] = max(evidence.scores[row], 1) if right else min(evidence.scores[row], -1)
+        return evidence
+
+    def _known(self, name: str) -> str:
+        """The spelling under which the concept was first taught."""
+        name = " ".join(name.split())
+        return next((concept.name for concept in self.all() if fold(concept.name) == fold(name)), name)
+
+    def _retrain(self, name: str) -> None:
+        marks = self._catalogue.db.execute(
+            "SELECT is_right, embedding FROM concept_marks WHERE concept = ? AND model = ?",
+            (name, PREPARED_VERSION),
+        ).fetchall()
+        right = np.array([is_right for is_right, _ in marks], bool)
+        embeddings = np.array([np.frombuffer(embedding, np.float16) for _, embedding in marks], np.float32)
+        weights = classifier(embeddings, right) if right.any() else None
+        with self._catalogue.transaction() as db:
+            db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
+            if weights is not None:
+                db.execute(
+                    "INSERT INTO concept_classifiers VALUES (?, ?, ?)",
+                    (name, weights.tobytes(), PREPARED_VERSION),
+                )
+
+
+def _bare(words: list[str]) -> list[str]:
+    return [re.sub(r"^\W+|\W+$", "", fold(word)) or word for word in words]

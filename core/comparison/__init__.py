@@ -1,0 +1,1 @@
+"""Compares two pictures pixel by pixel, to tell a copy from a different picture."""

@@ -1,0 +1,1 @@
+"""Finds copies, confirms them, and decides which can be trashed without loss."""

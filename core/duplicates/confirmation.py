@@ -1,0 +1,72 @@
+"""Confirms on the originals that a photo is a copy of another, and remembers each verdict."""
+
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from core.comparison.compare import VERSION, Comparison, compare
+from core.comparison.originals import is_available, read_original
+from core.comparison.picture_quality import Quality
+from core.errors import LookalikeError
+from core.media.errors import UnreadablePhoto
+from core.media.metadata.dates import modification_time
+from core.progress import Control
+from core.storage import comparisons
+from core.storage.catalogue import Catalogue
+from core.storage.photos import Photo
+
+_UNKNOWN = Comparison(False, Quality(), Quality())
+_IDENTICAL = Comparison(True, Quality(), Quality())
+
+
+class Confirmation:
+    """For one set of candidates. It looks at each file's state once, and keeps the last pictures decoded."""
+
+    def __init__(self, catalogue: Catalogue, control: Control) -> None:
+        self._catalogue = catalogue
+        self._control = control
+        self._read = lru_cache(2)(read_original)
+        self.is_available = cache(is_available)
+
+    def is_link(self, photo: Photo) -> bool:
+        return self.is_available(photo) and photo.path.is_symlink()
+
+    def holds(self, keeper: Photo, other: Photo) -> bool:
+        """Whether all of the other's picture is in the keeper."""
+        if keeper.digest != other.digest and (other.format == "raw" or _are_two_shots(keeper, other)):
+            return False
+        if self.is_link(keeper) and not self.is_link(other):
+            return False
+        return self.compare(keeper, other).first_holds_second
+
+    def compare(self, first: Photo, second: Photo) -> Comparison:
+        """Nothing is the same as a file that is away, has changed since it was indexed, or can't be read."""
+        self._control.checkpoint()
+        if not (self.is_available(first) and self.is_available(second)):
+            return _UNKNOWN
+        if first.digest == second.digest:
+            return _IDENTICAL
+        if first.digest > second.digest:
+            return self.compare(second, first).swapped()
+        key = first.digest, second.digest, VERSION
+        if verdict := comparisons.recall(self._catalogue, *key):
+            return Comparison(verdict[0], Quality(*verdict[1]), Quality(*verdict[2]))
+        try:
+            found = compare(self._read(first.path), self._read(second.path), self._control)
+        except UnreadablePhoto as error:
+            if error.passing:
+                return _UNKNOWN
+            found = _UNKNOWN
+        if not (is_available(first) and is_available(second)):
+            return _UNKNOWN
+        with suppress(LookalikeError):  # The verdict holds even if the library's disk is full.
+            comparisons.remember(self._catalogue, *key, found)
+        return found
+
+
+def _are_two_shots(first: Photo, second: Photo) -> bool:
+    """Tripod shots may differ in little but their capture times. An export's time zone may be corrected."""
+    seconds = (first.taken - second.taken).total_seconds()
+    if first.from_camera and second.from_camera:
+        return seconds != 0
+    dated = (each.camera and each.taken != modification_time(each.mtime_ns / 1e9) for each in (first, second))
+    return all(dated) and seconds % (30 * 60) != 0

@@ -1,1 +1,0 @@
-"""Descriptors become codes."""

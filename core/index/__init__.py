@@ -1,1 +1,0 @@
-"""Codes become candidates."""

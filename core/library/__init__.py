@@ -1,1 +1,0 @@
-"""What is stored: the catalogue and the index files."""

@@ -1,0 +1,1 @@
+"""Reads files: upright sRGB pixels, metadata, and which files make one photo."""

@@ -1,0 +1,107 @@
+"""A file becomes upright sRGB pixels, by the cheapest decode that is large enough."""
+
+import math
+import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PIL import Image
+
+from core.errors import LookalikeError
+from core.media import limits
+from core.media.box import Box
+from core.media.colour import to_srgb
+from core.media.errors import UnreadablePhoto
+from core.media.formats.header import Header
+from core.media.formats.identify import reader_for
+from core.media.orientation import stored_edges, upright
+from core.media.source import opened
+
+Image.MAX_IMAGE_PIXELS = limits.MAX_PIXELS  # Pillow's own limit would refuse a 200-megapixel photo.
+warnings.filterwarnings("ignore", module=r"PIL\.")  # It warns of each flaw in a file that it reads anyway.
+
+Turn = Callable[[Header], AbstractContextManager[object]]
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Image.Image  # Upright, sRGB, mode RGB, without metadata.
+    width: int  # Of the upright original.
+    height: int
+    format: str
+    has_thumbnail: bool
+
+
+def decode(
+    source: Path | bytes,
+    least_side: int | Callable[[tuple[int, int]], int] | None = None,
+    turn: Turn = nullcontext,
+    by_thumbnail: bool = True,
+) -> Picture:
+    """The short side is from least_side to about twice that, or all there is.
+
+    least_side may depend on the picture's size. No result has more than limits.MAX_RESULT_PIXELS.
+    The pixels are decoded within `turn`, which can wait or make room for them.
+    """
+    with opened(source) as file:
+        header = reader_for(file).header(file)
+        if header.load_itself and not by_thumbnail:
+            header = replace(header, load=header.load_itself)
+        side = least_side(header.size) if callable(least_side) else least_side
+        with turn(header):
+            image = _render(header, Box(0, 0, *header.size), side)
+    return Picture(image, *header.size, header.format, bool(header.load_itself))
+
+
+def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Image.Image:
+    """As decode, for the part of the box that lies on the picture."""
+    with opened(source) as file:
+        header = reader_for(file).header(file)
+        part = Box.within(header.size, box.x, box.y, box.x + box.width, box.y + box.height)
+        if part.width and part.height:
+            return _render(header, part, least_side)
+    width, height = header.size
+    raise LookalikeError(
+        f"The box {','.join(map(str, box))} lies outside the picture of {width} × {height} pixels."
+    )
+
+
+def is_huge(path: Path) -> bool:
+    """A file that will be refused is not."""
+    try:
+        with opened(path) as file:
+            return reader_for(file).header(file).is_huge
+    except UnreadablePhoto:
+        return False
+
+
+def _render(header: Header, box: Box, least_side: int | None) -> Image.Image:
+    width, height = header.size
+    short = min(box.width, box.height)
+    shrink = max(
+        short / (least_side or short), math.sqrt(box.width * box.height / limits.MAX_RESULT_PIXELS), 1
+    )
+    raster = header.load(shrink)
+
+    edges = box.x / width, box.y / height, (box.x + box.width) / width, (box.y + box.height) / height
+    left, top, right, bottom = stored_edges(edges, raster.orientation)
+    x0, x1 = _span(left, right, raster.size[0])
+    y0, y1 = _span(top, bottom, raster.size[1])
+    factor = max(
+        min(x1 - x0, y1 - y0) // least_side if least_side else 1,
+        math.ceil(math.sqrt((x1 - x0) * (y1 - y0) / limits.MAX_RESULT_PIXELS)),
+    )
+    image, profile, orientation = raster.reduced((x0, y0, x1, y1), factor), raster.profile, raster.orientation
+    del raster  # Frees the full-size pixels before more copies are made.
+    image = to_srgb(image, profile)
+    image = upright(image, orientation)
+    image.info = {}
+    return image
+
+
+def _span(start: float, end: float, pixels: int) -> tuple[int, int]:
+    """The whole pixels that cover these shares of a side. The margin absorbs rounding."""
+    first = min(math.floor(start * pixels + 1e-6), pixels - 1)
+    return first, max(math.ceil(end * pixels - 1e-6), first + 1)

@@ -1,0 +1,19 @@
+"""GIF. Of an animation, the first frame."""
+
+from typing import BinaryIO
+
+from PIL.GifImagePlugin import GifImageFile
+
+from core.media import limits
+from core.media.formats.header import Blocks, Header, plain_header
+from core.media.source import read_at
+
+
+def header(file: BinaryIO) -> Header:
+    return plain_header("gif", GifImageFile, file)
+
+
+def blocks(file: BinaryIO) -> Blocks:
+    # Writers put it before the first frame, and it is stored as it is, not in blocks.
+    _, _, rest = read_at(file, 0, limits.MEGA).partition(b"\x21\xff\x0bXMP DataXMP")
+    return Blocks(xmp=(rest.partition(b"\x01\xff\xfe")[0],))

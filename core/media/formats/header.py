@@ -1,0 +1,59 @@
+"""What each format's reader gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO, Protocol
+
+from PIL.ImageFile import ImageFile
+
+from core.media import limits
+from core.media.metadata.exif import Exif
+from core.media.metadata.tags import Tags
+from core.media.raster import Raster
+
+
+@dataclass(frozen=True)
+class Header:
+    format: str
+    size: tuple[int, int]  # Upright.
+    memory: int  # What a reduced decode takes, in bytes.
+    load: Callable[[float], Raster]  # Given how many times smaller the pixels may be. Call it once.
+    # Where `load` may give an embedded thumbnail, which can outlive damage to the picture, this never does.
+    load_itself: Callable[[float], Raster] | None = None
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether it must be decoded while no other such picture is."""
+        return self.size[0] * self.size[1] > limits.HUGE_PIXELS or self.memory > limits.HUGE_MEMORY
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The metadata in a file."""
+
+    exif: Exif | None = None
+    xmp: tuple[bytes, ...] = ()
+    iptc: bytes = b""
+    early: tuple[Tags, ...] = ()  # From cameras older than EXIF.
+
+
+class Reader(Protocol):
+    """A module. Neither function decodes pixels."""
+
+    def header(self, file: BinaryIO) -> Header: ...
+
+    def blocks(self, file: BinaryIO) -> Blocks: ...
+
+
+def plain_header(format: str, plugin: type[ImageFile], file: BinaryIO) -> Header:
+    """For a format that has no orientation, no profile and no reduced decode."""
+    file.seek(0)
+    size = plugin(file).size
+
+    def load(shrink: float) -> Raster:
+        file.seek(0)
+        image = plugin(file)
+        image.load()
+        return Raster(image)
+
+    return Header(format, size, limits.memory_needed(size, 4), load)

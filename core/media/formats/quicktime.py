@@ -1,0 +1,105 @@
+"""The header of a QuickTime or MP4 video: its length, time, camera and content identifier."""
+
+from datetime import datetime
+from typing import BinaryIO
+
+from core.media.formats.boxes import boxes
+from core.media.metadata.dates import from_timestamp, parse_date
+from core.media.metadata.tags import Tags
+from core.media.source import length, read_at
+
+_1904_TO_1970 = 2_082_844_800
+_MAX_TEXT = 200
+_APPLE = "com.apple.quicktime."
+
+
+def read_video(file: BinaryIO) -> Tags:
+    whole = range(length(file))
+    movie = _first(file, whole, b"moov")
+    created, _, scale, duration = _times(file, _first(file, movie, b"mvhd"))
+    texts = _keyed_texts(file, movie)
+
+    def text(*keys: str) -> str:
+        return next((texts[key] for key in keys if texts.get(key)), "")
+
+    def user_text(kind: bytes) -> str:
+        """It follows its length and its language."""
+        content = _first(file, movie, b"udta", kind)
+        return _text(file, content[4:][: _number(file, content[:2])])
+
+    return Tags(
+        # Saving a video again resets the header's time, but not Apple's key.
+        taken=parse_date(text(_APPLE + "creationdate")) or _date(created),
+        make=text(_APPLE + "make", "com.android.manufacturer") or user_text(b"\xa9mak"),
+        model=text(_APPLE + "model", "com.android.model") or user_text(b"\xa9mod"),
+        content_id=text(_APPLE + "content.identifier"),
+        duration=max(duration / scale if scale else 0, _last_fragment_start(file, whole, movie)),
+    )
+
+
+def _date(seconds: int) -> datetime | None:
+    """The format counts from 1904, but some programs count from 1970."""
+    seconds -= _1904_TO_1970 if seconds >= _1904_TO_1970 else 0
+    return from_timestamp(seconds) if seconds else None
+
+
+def _times(file: BinaryIO, header: range) -> tuple[int, int, int, int]:
+    """The two dates, the units in a second and the duration of a movie's or a track's header."""
+    size = 8 if _number(file, header[:1]) else 4
+    created, changed, rest = header[4:][:size], header[4 + size :][:size], header[4 + 2 * size :]
+    duration = _number(file, rest[4:][:size])
+    is_unknown = duration == 256**size - 1
+    return (
+        _number(file, created),
+        _number(file, changed),
+        _number(file, rest[:4]),
+        0 if is_unknown else duration,
+    )
+
+
+def _last_fragment_start(file: BinaryIO, whole: range, movie: range) -> float:
+    """In seconds. The header of a fragmented video does not count the fragments."""
+    fragments = _all(file, whole, b"moof")
+    if not fragments:
+        return 0
+    run = _first(file, fragments[-1], b"traf")
+    track_id = _number(file, _first(file, run, b"tfhd")[4:8])
+    for track in _all(file, movie, b"trak"):
+        _, _, this_id, _ = _times(
+            file, _first(file, track, b"tkhd")
+        )  # The id is where others have the units.
+        _, _, scale, _ = _times(file, _first(file, track, b"mdia", b"mdhd"))
+        if this_id == track_id and scale:
+            return _number(file, _first(file, run, b"tfdt")[4:12]) / scale
+    return 0
+
+
+def _keyed_texts(file: BinaryIO, movie: range) -> dict[str, str]:
+    """The type of each value's box is the number of its key."""
+    meta = _first(file, movie, b"meta") or _first(file, movie, b"udta", b"meta")
+    if not _number(file, meta[:4]):  # MP4 puts a version here, and QuickTime does not.
+        meta = meta[4:]
+    keys = {n: _text(file, key) for n, (_, key) in enumerate(boxes(file, _first(file, meta, b"keys")[8:]), 1)}
+    return {
+        keys.get(int.from_bytes(kind), ""): _text(file, _first(file, item, b"data")[8:])
+        for kind, item in boxes(file, _first(file, meta, b"ilst"))
+    }
+
+
+def _all(file: BinaryIO, within: range, wanted: bytes) -> list[range]:
+    return [content for kind, content in boxes(file, within) if kind == wanted]
+
+
+def _first(file: BinaryIO, within: range, *path: bytes) -> range:
+    """The content of a nested box, which is empty if there is none."""
+    for wanted in path:
+        within = next(iter(_all(file, within, wanted)), range(0))
+    return within
+
+
+def _number(file: BinaryIO, place: range) -> int:
+    return int.from_bytes(read_at(file, place.start, len(place)))
+
+
+def _text(file: BinaryIO, place: range) -> str:
+    return read_at(file, place.start, min(len(place), _MAX_TEXT)).decode(errors="replace").strip("\0 ")

@@ -1,0 +1,57 @@
+"""How large a picture may be. docs/formats.md gives what these come to for each format."""
+
+import os
+from typing import BinaryIO
+
+from core.media.errors import BadContent
+from core.media.source import length, read_at
+
+MEGA = 1_000_000
+
+MAX_PIXELS = 600 * MEGA
+MAX_SIDE = 250_000
+MAX_FILE_BYTES = 2_000 * MEGA
+MAX_HELD_FILE_BYTES = 400 * MEGA  # For decoders that want the whole file in memory.
+MAX_MEMORY = 1_600 * MEGA  # Leaves room within 2 GB for the worker and its network.
+MAX_RESULT_PIXELS = 64 * MEGA
+MAX_TAG_BYTES = 8 * MEGA  # One block of metadata, or one sidecar.
+
+HUGE_PIXELS = 70 * MEGA
+HUGE_MEMORY = 270 * MEGA  # What fits beside the network in a worker of 500 MB.
+
+
+def keeps_to_one_core() -> bool:
+    """Workers say so by the setting that LibRaw obeys; the other decoders have to be told."""
+    return os.environ.get("OMP_NUM_THREADS") == "1"
+
+
+def check_file(file: BinaryIO, limit: int = MAX_FILE_BYTES) -> int:
+    size = length(file)
+    if size > limit:
+        raise BadContent(
+            f"the file is too large: {size / MEGA:,.0f} MB, and the limit is {limit // MEGA:,} MB"
+        )
+    return size
+
+
+def read_whole(file: BinaryIO) -> bytes:
+    check_file(file, MAX_HELD_FILE_BYTES)
+    return read_at(file, 0)
+
+
+def memory_needed(size: tuple[int, int], bytes_per_pixel: float, held_bytes: int = 0) -> int:
+    """What decoding will take. Refuses a picture that is past a limit."""
+    width, height = size
+    if min(size) < 1:
+        raise BadContent("the picture has no pixels")
+    if max(size) > MAX_SIDE:
+        raise BadContent(
+            f"the picture is too large: {width} × {height}, and a side may be {MAX_SIDE:,} pixels"
+        )
+    most = min(MAX_PIXELS, (MAX_MEMORY - held_bytes) / bytes_per_pixel)
+    if width * height > most:
+        raise BadContent(
+            f"the picture is too large: {width * height / MEGA:,.0f} megapixels, "
+            f"and the limit for a file like this is {max(most, 0) // MEGA:.0f}"
+        )
+    return round(width * height * bytes_per_pixel) + held_bytes

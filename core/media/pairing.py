@@ -1,0 +1,153 @@
+"""Which files of one folder make one photo."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from core.media.names import CAMERA_EXTENSIONS, ROLES, Role, role_of
+
+MAX_LIVE_BYTES = 30_000_000  # A Live Photo lasts three seconds. A larger video of the same name is a film.
+
+_LIVE_EXTENSIONS = ("mov", "mp4", "mp")
+# What a Pixel (a.MP.jpg, a.RAW-02.ORIGINAL.dng) and Apple Photos (UUID_3.mov) add to the files of one shot.
+_PART_OF_SHOT = re.compile(r"\.mp$|\.raw-0\d(\.mp)?\.(cover|original)$|(?<=-[0-9a-f]{4}-[0-9a-f]{12})_[3-5]$")
+TAKEOUT_SUFFIX = ".supplemental-metadata"
+_TAKEOUT_LONGEST = 46  # Takeout cuts a JSON file's name to this, before a copy's number and ".json".
+_COPY_NUMBER = re.compile(r"\(\d+\)$")
+_EDITED = re.compile(
+    r"-(edited|bearbeitet|modifié|editado|ha editado|modificato|bewerkt|edytowane|編集済み)$"
+)
+
+
+class Pairing(NamedTuple):
+    companions: dict[str, list[str]]  # By photo. A sidecar may serve several photos.
+    videos: int  # Those that belong to no photo.
+
+
+def pair(
+    files: Iterable[str],
+    size_of: Callable[[str], int],
+    belongs: Callable[[str, str], bool] = lambda still, partner: True,
+) -> Pairing:
+    """Each of the names must have a role. A partner goes to the first still that it `belongs` to."""
+    by_extension = defaultdict(list)
+    for name in files:
+        by_extension[name.rpartition(".")[2]].append(name)
+    names: dict[Role, list[str]] = defaultdict(list)
+    for extension, group in sorted(by_extension.items()):
+        names[ROLES[extension.lower()]] += group
+    companions: dict[str, list[str]] = {name: [] for name in names.pop(Role.PICTURE, ())}
+    if not names:
+        return Pairing(companions, 0)
+
+    clips = [
+        v for v in names[Role.VIDEO] if split_name(v)[1] in _LIVE_EXTENSIONS and size_of(v) <= MAX_LIVE_BYTES
+    ]
+    camera_files = _camera_files_by_shot(by_extension) if names[Role.RAW] or clips else {}
+
+    def still_for(partner: str) -> str | None:
+        return next(
+            (still for still in camera_files.get(shot_name(partner), ()) if belongs(still, partner)), None
+        )
+
+    owners = {name: name for name in companions}
+    for raw in names[Role.RAW]:
+        owner = owners[raw] = still_for(raw) or raw
+        if owner == raw:
+            companions[raw] = []
+        else:
+            companions[owner].append(raw)
+
+    videos = len(names[Role.VIDEO])
+    for clip in clips:
+        if still := still_for(clip):
+            companions[still].append(clip)
+            videos -= 1
+
+    if names[Role.SIDECAR]:
+        _attach_sidecars(names[Role.SIDECAR], owners, companions)
+    if names[Role.TAKEOUT]:
+        _attach_takeout(names[Role.TAKEOUT], owners, companions)
+    return Pairing(companions, videos)
+
+
+def is_partner(name: str) -> bool:
+    """Whether it is a RAW file or a video, whose name alone does not prove that it belongs to a still."""
+    return role_of(name) in (Role.RAW, Role.VIDEO)
+
+
+def name_groups(companions: Mapping[str, list[str]]) -> list[list[str]]:
+    """For each name that pairs a still with a partner: all stills of that name, and all their companions."""
+    groups: dict[str, set[str]] = {
+        shot_name(still): set() for still, others in companions.items() if any(map(is_partner, others))
+    }
+    for name, others in companions.items() if groups else ():
+        if split_name(name)[1] in CAMERA_EXTENSIONS and shot_name(name) in groups:
+            groups[shot_name(name)].update((name, *others))
+    return [sorted(group) for group in groups.values()]
+
+
+def _fold(name: str) -> str:
+    """Names that differ only in case, or in how an accent is stored, belong together."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
+
+
+def split_name(name: str) -> tuple[str, str]:
+    stem, _, extension = _fold(name).rpartition(".")
+    return stem, extension
+
+
+def shot_name(name: str) -> str:
+    stem = _fold(name).rpartition(".")[0]
+    return _PART_OF_SHOT.sub("", stem) if "." in stem or "-" in stem else stem
+
+
+def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """The likeliest first."""
+    ranked = sorted(
+        (CAMERA_EXTENSIONS.index(e.lower()), e) for e in by_extension if e.lower() in CAMERA_EXTENSIONS
+    )
+    by_shot: dict[str, list[str]] = {}
+    for _, extension in ranked:
+        for name in sorted(by_extension[extension], reverse=True):
+            by_shot.setdefault(shot_name(name), []).append(name)
+    return by_shot
+
+
+def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
+    by_subject: dict[str, list[str]] = {}
+    for sidecar in sidecars:
+        by_subject.setdefault(split_name(sidecar)[0], []).append(sidecar)
+    for name, owner in owners.items():
+        folded = _fold(name)
+        for subject in (folded, folded.rpartition(".")[0]):
+            for sidecar in by_subject.get(subject, ()):
+                if sidecar not in companions[owner]:
+                    companions[owner].append(sidecar)
+
+
+def _attach_takeout(files: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
+    by_subject = {_fold(file)[: -len(".json")]: file for file in sorted(files)}
+    for name, owner in owners.items():
+        for subject in takeout_subjects(name):
+            if file := by_subject.get(subject):
+                if file not in companions[owner]:
+                    companions[owner].append(file)
+                break
+
+
+def takeout_subjects(name: str) -> Iterable[str]:
+    """What Takeout may have called this photo's JSON file. a(1).jpg has a.jpg(1).json; an edit has none."""
+    yield _fold(name) + TAKEOUT_SUFFIX  # The usual case, before any work on the others.
+    stem, extension = split_name(name)
+    spellings = [(stem, "")]
+    if number := _COPY_NUMBER.search(stem):
+        spellings.append((stem[: number.start()], number[0]))
+    spellings += [(_EDITED.sub("", base), copy) for base, copy in spellings if _EDITED.search(base)]
+    for base, copy in spellings:
+        whole = f"{base}.{extension}{TAKEOUT_SUFFIX}"
+        yield whole + copy
+        yield whole[:_TAKEOUT_LONGEST] + copy
+        yield f"{base}.{extension}" + copy

@@ -1,0 +1,1 @@
+"""Downloads, prepares and stores the neural networks."""

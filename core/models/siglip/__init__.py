@@ -1,0 +1,1 @@
+"""SigLIP 2, which turns pictures and texts into embeddings."""

@@ -1,0 +1,89 @@
+"""Runs SigLIP 2: a picture or a text becomes an embedding, and a picture also its patch tokens."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from sentencepiece import SentencePieceProcessor
+
+import resources
+from core.models.damage import loading_model
+from core.models.siglip import file_names
+from core.models.siglip.processor_check import passing_recipe
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
+import onnxruntime
+
+GRID = 14
+PATCH = 16
+SIDE = GRID * PATCH
+_TEXT_LENGTH = 64
+
+
+def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.add_session_config_entry(
+        "session.force_spinning_stop", "1"
+    )  # Idle threads leave the cores alone.
+    with loading_model(path.parent):
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def cut_patches(image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
+    """Squashes the picture onto a grid; one row of pixels in [-1, 1] for each patch."""
+    pixels = np.asarray(image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BILINEAR))
+    patches = pixels.reshape(rows, PATCH, columns, PATCH, 3).swapaxes(1, 2).reshape(rows * columns, -1)
+    return patches.astype(np.float32) / 127.5 - 1
+
+
+def middle_places(columns: int, rows: int) -> np.ndarray:
+    """The places of a smaller grid in the middle of the whole one."""
+    left, top = (GRID - columns) // 2, (GRID - rows) // 2
+    return np.arange(GRID * GRID).reshape(GRID, GRID)[top : top + rows, left : left + columns].ravel()
+
+
+class ImageTower:
+    def __init__(self, folder: Path, threads: int = 0, recipe: str | None = None) -> None:
+        recipe = recipe or passing_recipe(
+            folder, "image", lambda r: ImageTower(folder, threads, r).reference()
+        )
+        self._patches = open_graph(folder / file_names.graph_file("patches", recipe), threads)
+        self._image = open_graph(folder / file_names.graph_file("image", recipe), threads)
+
+    def tokens(self, image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
+        """One token for each patch. A smaller grid shows the picture at a smaller scale, and costs less."""
+        inputs = {"pixels": cut_patches(image, columns, rows), "places": middle_places(columns, rows)}
+        return self._patches.run(None, inputs)[0]
+
+    def embed(self, tokens: np.ndarray) -> np.ndarray:
+        return self._image.run(None, {"tokens": tokens})[0][0]
+
+    def reference(self) -> np.ndarray:
+        """The embedding of a picture that is the same on every machine."""
+        with Image.open(resources.FOLDER / "reference.png") as image:
+            return self.embed(self.tokens(image.convert("RGB")))
+
+
+class TextTower:
+    def __init__(self, folder: Path, threads: int = 0, recipe: str | None = None) -> None:
+        recipe = recipe or passing_recipe(folder, "text", lambda r: TextTower(folder, threads, r).reference())
+        self._text = open_graph(folder / file_names.graph_file("text", recipe), threads)
+        with loading_model(folder):
+            self._table = np.load(folder / file_names.TOKEN_TABLE, mmap_mode="r")
+            self._padding, self._end = np.load(folder / file_names.TEXT_ENDS)
+            self._tokenizer = SentencePieceProcessor(model_proto=(folder / file_names.TOKENIZER).read_bytes())
+
+    def tokens(self, text: str) -> np.ndarray:
+        plain = text.lower().encode(errors="replace").decode()  # A command line can hold lone surrogates.
+        rows = self._table[self._tokenizer.encode(plain)[: _TEXT_LENGTH - 1]]
+        padding = [self._padding] * (_TEXT_LENGTH - 1 - len(rows))
+        return np.vstack([rows["values"] * rows["scale"][:, None], self._end, *padding])
+
+    def embed(self, text: str) -> np.ndarray:
+        return self._text.run(None, {"tokens": self.tokens(text)})[0][0]
+
+    def reference(self) -> np.ndarray:
+        return self.embed("a red bicycle leaning on a stone wall in the evening sun")

@@ -1,0 +1,49 @@
+"""Picks, once for each processor, the quickest recipe whose arithmetic is right on it."""
+
+import contextlib
+import hashlib
+import os
+import platform
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+from numpy._core._multiarray_umath import __cpu_features__
+
+import resources
+from core.models.damage import damaged_model
+from core.models.siglip.file_names import RECIPES
+
+LEAST_COSINE = 0.98  # Right recipes reach 0.99; saturated arithmetic falls far short.
+
+
+def _circumstances(folder: Path) -> str:
+    """Changes with the model, the instruction set and the runtime that picks kernels for it."""
+    features = sorted(name for name, present in __cpu_features__.items() if present)
+    facts = (
+        folder.absolute(),
+        folder.stat().st_mtime_ns,
+        platform.machine(),
+        features,
+        version("onnxruntime"),
+    )
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+def passing_recipe(folder: Path, tower: str, embed_reference: Callable[[str], np.ndarray]) -> str:
+    cache = platformdirs.user_cache_path("lookalike", appauthor=False)  # A bundle's model is read-only.
+    marks = {recipe: cache / f"passed-{tower}-{_circumstances(folder)}-{recipe}" for recipe in RECIPES}
+    for recipe, mark in marks.items():
+        if os.path.exists(mark):
+            return recipe
+    with np.load(resources.FOLDER / "reference.npz") as references:
+        expected = references[tower]
+    for recipe, mark in marks.items():
+        if embed_reference(recipe) @ expected >= LEAST_COSINE:
+            with contextlib.suppress(OSError):  # Without a cache, it is checked at each start.
+                cache.mkdir(parents=True, exist_ok=True)
+                mark.touch()
+            return recipe
+    raise damaged_model(folder, "gives wrong results")

@@ -1,1 +1,0 @@
-"""A file becomes upright sRGB pixels and metadata; walking folders."""

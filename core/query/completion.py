@@ -1,0 +1,133 @@
+"""Completes what is being typed from what the library really has."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analysers.text.terms import fold
+from core.query.fields import NAMED_SIZES
+from core.query.parser import FIELD, MOST_CHARACTERS, field_filter, field_value, plain_words
+from core.storage.catalogue import Catalogue
+from core.storage.term_lists import label_counts
+from core.storage.text_index import named_directories
+
+_MOST_WORDS = 3  # How many of the last typed words one suggestion may complete.
+_RATINGS = ("5", "4+", "3+", "2+", "1+", "0")
+
+
+class Suggestion(NamedTuple):
+    label: str
+    kind: str  # taught, tag, place, concept; after a field's name, that name.
+    text: str  # The whole query, completed.
+
+
+class _Found(NamedTuple):
+    inside: bool  # The typed text begins a later word of the label, not the first.
+    rarity: int
+    label: str
+
+
+class _Labels:
+    """Labels with their counts. They are folded into one string, so that a key press is one scan of it."""
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        self.counts = counts
+        self._labels = sorted(counts, key=lambda label: -counts[label])
+        lines = [f"\n {_key(label)}" for label in self._labels]
+        self._text = "".join(lines)
+        self._starts = np.cumsum([0, *map(len, lines)])
+
+    def beginning(self, typed: str, limit: int) -> Iterator[_Found]:
+        for inside, needle in ((False, f"\n {_key(typed)}"), (True, f" {_key(typed)}")):
+            position = 0
+            for _ in range(limit):
+                if (position := self._text.find(needle, position)) < 0:
+                    break
+                row = int(np.searchsorted(self._starts, position, side="right")) - 1
+                yield _Found(inside, -self.counts[self._labels[row]], self._labels[row])
+                position = self._starts[row + 1]
+
+
+class Completion:
+    def __init__(self, catalogue: Catalogue, concepts: Callable[[], Mapping[str, int]]) -> None:
+        self._catalogue = catalogue
+        self._concepts = concepts
+        self._labels: dict[str, _Labels] = {}
+        self._revisions: dict[str, int] = {}
+
+    def suggest(self, text: str, limit: int = 8) -> list[Suggestion]:
+        """Completions of the end of the text, those that most photos have first."""
+        if len(text) > MOST_CHARACTERS:
+            return []
+        tokens = list(re.finditer(r"\S+", text))
+        for token in tokens:
+            field = FIELD.match(text, token.start() + token[0].startswith("-"))
+            if field and field.end() == len(text):
+                return self._values(text[: field.start()], field["name"].lower(), field_value(field), limit)
+        if not tokens or text[-1].isspace():
+            return []
+        suggestions: dict[str, Suggestion] = {}
+        for token in tokens[-_MOST_WORDS:]:
+            for suggestion in self._words(text[: token.start()], text[token.start() :], limit):
+                if fold(suggestion.text) != fold(text):
+                    suggestions.setdefault(fold(suggestion.label), suggestion)
+            if suggestions:  # “sao p” is São Paulo, not “sao” and the start of something else.
+                break
+        return list(suggestions.values())[:limit]
+
+    def _values(self, before: str, field: str, typed: str, limit: int) -> list[Suggestion]:
+        labels = dict.fromkeys(found.label for found in self._of(field).beginning(typed, limit))
+        return [Suggestion(label, field, before + field_filter(field, label)) for label in labels][:limit]
+
+    def _words(self, before: str, typed: str, limit: int) -> Iterator[Suggestion]:
+        negated = typed.startswith("-")
+        typed = typed.removeprefix("-")
+        if not typed[:1].isalnum() or (negated and " " in typed) or re.search(r'[":]|\s-', typed):
+            return
+        found = [
+            (kind != "taught", one, kind)
+            for kind in ("taught", "tag", "place", "concept")
+            for one in self._of(kind).beginning(typed, limit + 1)
+        ]
+        for _, (_, _, label), kind in sorted(found, key=lambda entry: entry[:2]):
+            words = "-" + "-".join(label.split()) if negated else plain_words(label)
+            yield Suggestion(label, kind, before + words)
+
+    def _of(self, kind: str) -> _Labels:
+        revision = self._catalogue.revision()
+        if kind == "taught" or self._revisions.get(kind) != revision:  # Marks leave the revision as it is.
+            counts = self._count(kind)
+            if kind not in self._labels or self._labels[kind].counts != counts:
+                self._labels[kind] = _Labels(counts)
+            self._revisions[kind] = revision
+        return self._labels[kind]
+
+    def _count(self, kind: str) -> Mapping[str, int]:
+        db = self._catalogue.db
+        match kind:
+            case "concept":
+                return dict(self._concepts())
+            case "taught":
+                return dict(db.execute("SELECT concept, count(*) FROM concept_marks GROUP BY concept"))
+            case "rating":
+                return dict.fromkeys(_RATINGS, 0)
+            case "size":
+                return dict.fromkeys(NAMED_SIZES, 0)
+            case "folder":
+                filled = label_counts(db, "directory")
+                names = [names for directory, names in named_directories(db) if directory in filled]
+                return Counter(filter(None, "/".join(names).split("/")))
+        counts: Counter[str] = Counter()
+        for label, photos in label_counts(db, kind).items():
+            for name in label.rsplit(", ", 1) if kind == "place" else [label]:
+                counts[name] += photos
+        return counts
+
+
+@functools.lru_cache(maxsize=100_000)  # While photos are being indexed, the counts change but few labels do.
+def _key(text: str) -> str:
+    return re.sub(r"[\s_/,(-]+", " ", fold(text))

@@ -1,0 +1,120 @@
+"""What may follow `folder:`, `camera:`, `tag:`, `type:`, `rating:` and `size:`."""
+
+import math
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from core.query.filters import (
+    Between,
+    Camera,
+    Dimensions,
+    Filter,
+    Format,
+    InFolderNamed,
+    Measure,
+    Tag,
+    Under,
+)
+
+_FORMATS = ("jpeg", "png", "heic", "raw", "webp", "gif", "tiff", "bmp", "avif", "jxl")
+_OTHER_SPELLINGS = {"jpg": "jpeg", "tif": "tiff", "heif": "heic", "hif": "heic"}
+
+NAMED_SIZES = {
+    "large": Between(Measure.PIXELS, 8e6, math.inf),
+    "medium": Between(Measure.PIXELS, 1e6, 8e6 - 1),
+    "small": Between(Measure.PIXELS, 0, 1e6 - 1),
+    "landscape": Between(Measure.ASPECT, 1.02, math.inf),
+    "portrait": Between(Measure.ASPECT, 0, 1 / 1.02),
+    "square": Between(Measure.ASPECT, 1 / 1.02, 1.02),
+    "panorama": Between(Measure.ASPECT, 2, math.inf),
+}
+_UNITS = {
+    "kb": (Measure.BYTES, 1e3),
+    "mb": (Measure.BYTES, 1e6),
+    "gb": (Measure.BYTES, 1e9),
+    "mp": (Measure.PIXELS, 1e6),
+    "px": (Measure.LONG_SIDE, 1),
+}
+
+
+def _range_pattern(amount: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?P<sign>[<>]?=?)(?P<one>{amount})|(?P<least>{amount})?(?:\.\.|-|\+$)(?P<most>{amount})?"
+    )
+
+
+_RATINGS = _range_pattern("[0-5]")
+_SIZES = _range_pattern(rf"[0-9]{{1,9}}(?:\.[0-9]{{1,9}})?(?:{'|'.join(_UNITS)})?")
+
+
+def _folder(value: str) -> Filter:
+    path = os.path.expanduser(value) if value.startswith(("~/", f"~{os.sep}")) else value
+    return Under(Path(os.path.normpath(path))) if os.path.isabs(path) else InFolderNamed(value)
+
+
+def _type(value: str) -> Filter:
+    name = value.lower().removeprefix(".")
+    name = _OTHER_SPELLINGS.get(name, name)
+    if name not in _FORMATS:
+        raise ValueError(f"one of {', '.join(_FORMATS)}")
+    return Format(name)
+
+
+def _rating(value: str) -> Filter:
+    match = _RATINGS.fullmatch(value)
+    if not match or not (match["one"] or match["least"] or (value.startswith("..") and match["most"])):
+        raise ValueError("stars from 0 to 5, such as 5, 4+, <3 or 2..4")
+    return _between(Measure.RATING, match, int)
+
+
+def _size(value: str) -> Filter:
+    value = value.lower().replace(" ", "")
+    if value in NAMED_SIZES:
+        return NAMED_SIZES[value]
+    if sides := re.fullmatch("([0-9]{1,9})[x×]([0-9]{1,9})", value):
+        return Dimensions(*sorted(map(int, sides.groups()), reverse=True))
+    match = _SIZES.fullmatch(value)
+    units = re.findall("[a-z]+", value)
+    if not match or len({_UNITS[unit][0] for unit in units}) != 1:
+        raise ValueError(f"an amount such as >5mb, 12mp, <800px or 4000x3000, or {', '.join(NAMED_SIZES)}")
+    measure, scale = _UNITS[units[-1]]
+
+    def amount(typed: str) -> int:
+        unit = _UNITS.get(typed[-2:])  # In 1..5mb, the one unit serves both ends.
+        return round(float(typed[:-2]) * unit[1] if unit else float(typed) * scale)
+
+    if match["one"] and match["sign"] in ("", "="):
+        # A 12 MP camera has 12.2 million pixels: take all that round to what was typed.
+        slack = int(scale / 2 / 10 ** len(match["one"][:-2].partition(".")[2]))
+        return Between(measure, amount(match["one"]) - slack, amount(match["one"]) + slack)
+    return _between(measure, match, amount)
+
+
+def _between(measure: Measure, match: re.Match[str], amount: Callable[[str], int]) -> Between:
+    if match["one"]:
+        one = amount(match["one"])
+        ends = {
+            "<": (-math.inf, one - 1),
+            "<=": (-math.inf, one),
+            ">": (one + 1, math.inf),
+            ">=": (one, math.inf),
+        }
+        return Between(measure, *ends.get(match["sign"], (one, one)))
+    least = amount(match["least"]) if match["least"] else -math.inf
+    most = amount(match["most"]) if match["most"] else math.inf
+    if least > most:
+        raise ValueError("the smaller number first")
+    return Between(measure, least, most)
+
+
+# Each raises a ValueError that says what the field takes.
+FIELDS: dict[str, Callable[[str], Filter]] = {
+    "folder": _folder,
+    "camera": Camera,
+    "tag": Tag,
+    "type": _type,
+    "rating": _rating,
+    "size": _size,
+}

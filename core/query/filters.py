@@ -1,0 +1,244 @@
+"""Conditions on photos. They read the snapshot's columns and the photos' labels, and scan no table."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+
+from core.analysers.text.terms import fold, literal_words, query_terms
+from core.media.names import ROLES, Role
+from core.storage import term_lists
+from core.storage.paths import IN_TREE, tree
+from core.storage.text_index import named_directories
+
+if TYPE_CHECKING:
+    from core.storage.snapshot import Snapshot
+
+_MEGABYTE = 1_000_000
+
+
+class Filter(Protocol):
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        """True or False for each of the snapshot's rows."""
+        ...
+
+
+def allowed_rows(snapshot: Snapshot, filters: Iterable[Filter]) -> np.ndarray:
+    """Which of the snapshot's rows pass every filter."""
+    allowed = np.ones(len(snapshot), bool)
+    for one in filters:
+        allowed &= one.passes(snapshot)
+    return allowed
+
+
+@dataclass(frozen=True)
+class Not:
+    inner: Filter
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        return ~self.inner.passes(snapshot)
+
+
+@dataclass(frozen=True)
+class Taken:
+    """Both days are included. None is an open end."""
+
+    first: date | None
+    last: date | None
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        start, end = np.datetime64(self.first or date.min), np.datetime64(self.last or date.max) + 1
+        return (snapshot.taken >= start) & (snapshot.taken < end)
+
+
+class Measure(Enum):
+    RATING = auto()
+    BYTES = auto()
+    PIXELS = auto()
+    LONG_SIDE = auto()
+    ASPECT = auto()
+
+
+@dataclass(frozen=True)
+class Between:
+    """Both ends are included."""
+
+    measure: Measure
+    least: float
+    most: float
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        match self.measure:
+            case Measure.RATING:
+                return _with_label(snapshot, "rating", self._holds)
+            case Measure.BYTES:
+                return self._by_bytes(snapshot)
+            case Measure.PIXELS:
+                return self._holds(np.multiply(snapshot.widths, snapshot.heights, dtype=np.int64))
+            case Measure.LONG_SIDE:
+                return self._holds(np.maximum(snapshot.widths, snapshot.heights))
+            case Measure.ASPECT:
+                return self._holds(snapshot.widths / snapshot.heights)
+
+    def _holds(self, amount: Any) -> Any:
+        return (self.least <= amount) & (amount <= self.most)
+
+    def _by_bytes(self, snapshot: Snapshot) -> np.ndarray:
+        """Labels give the whole megabytes within the range, and the index of sizes gives its two ends."""
+        start, end = max(self.least, 0), min(self.most + 1, 1 << 62)
+        whole = range(math.ceil(start / _MEGABYTE), int(end // _MEGABYTE))
+        passing = _with_label(snapshot, "megabytes", whole.__contains__)
+        for part in ((start, min(end, whole.start * _MEGABYTE)), (max(start, whole.stop * _MEGABYTE), end)):
+            sized = "SELECT group_concat(id) FROM photos WHERE width IS NOT NULL AND size >= ? AND size < ?"
+            passing |= _among(snapshot, term_lists.numbers(snapshot.db.execute(sized, part).fetchone()[0]))
+        return passing
+
+
+@dataclass(frozen=True)
+class Dimensions:
+    """Either way up."""
+
+    long_side: int
+    short_side: int
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        sides = snapshot.widths, snapshot.heights
+        return (np.maximum(*sides) == self.long_side) & (np.minimum(*sides) == self.short_side)
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        passing = _among(snapshot, term_lists.labelled(snapshot.db, "type", [self.name]))
+        if self.name == "raw":  # A RAW file with a JPEG beside it is that JPEG's companion.
+            endings = [ending for ending, role in ROLES.items() if role is Role.RAW]
+            passing |= _among(snapshot, term_lists.labelled(snapshot.db, "companion", endings))
+        return passing
+
+
+@dataclass(frozen=True)
+class Camera:
+    part: str
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        return _with_label(snapshot, "camera", lambda camera: _squeezed(self.part) in _squeezed(camera))
+
+
+@dataclass(frozen=True)
+class Tag:
+    name: str
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        name = fold(self.name)
+        return _with_label(snapshot, "tag", lambda tag: fold(tag) == name)
+
+
+@dataclass(frozen=True)
+class Under:
+    """In this folder or below it. If none is spelt just so, case and accents don't matter."""
+
+    folder: Path
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        below = snapshot.db.execute(f"SELECT id FROM directories WHERE {IN_TREE}", tree(self.folder))
+        directories = (
+            [directory for (directory,) in below]
+            or self._spelt_alike(snapshot, partial(unicodedata.normalize, "NFC"))
+            or self._spelt_alike(snapshot, fold)
+        )
+        return _in_directories(snapshot, directories)
+
+    def _spelt_alike(self, snapshot: Snapshot, spelling: Callable[[str], str]) -> list[int]:
+        top = os.path.join(spelling(str(self.folder)), "")
+        return [
+            directory
+            for directory, path in snapshot.db.execute("SELECT id, path FROM directories")
+            if (spelling(os.fsdecode(path)) + os.sep).startswith(top)
+        ]
+
+
+@dataclass(frozen=True)
+class InFolderNamed:
+    """The text is part of the path from the library folder down, without the file's name."""
+
+    part: str
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        part = fold(self.part).replace(os.sep, "/")
+        named = named_directories(snapshot.db)
+        return _in_directories(snapshot, [one for one, names in named if part in fold(f"/{names}/")])
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """These words, in this order, in one piece of the photo's text."""
+
+    text: str
+
+    def passes(self, snapshot: Snapshot) -> np.ndarray:
+        db, words = snapshot.db, literal_words(self.text)
+        phrase, longest = _spaced(words), max(words, key=len)
+
+        def says(text: str) -> bool:
+            return longest in fold(text) and phrase in _spaced(literal_words(text))
+
+        # What many photos share is read once for all of them.
+        directories = [
+            directory
+            for directory, names in named_directories(db)
+            if longest in fold(names) and any(map(says, names.split("/")))
+        ]
+        passing = _in_directories(snapshot, directories)
+        passing |= _with_label(snapshot, "tag", says) | _with_label(snapshot, "place", says)
+
+        candidates = ~passing
+        for term in sorted(set(query_terms(phrase)), key=len)[-3:]:
+            candidates &= _among(snapshot, term_lists.of_term(db, term).ids)
+        texts = db.execute(
+            """SELECT photos.path, title, caption
+               FROM json_each(?) AS wanted CROSS JOIN photos ON photos.id = wanted.value""",
+            (json.dumps(snapshot.ids[candidates].tolist()),),
+        )
+        passing[candidates] = [
+            says(caption) or says(title) or says(os.fsdecode(os.path.basename(path)))
+            for path, title, caption in texts
+        ]
+        return passing
+
+
+def _among(snapshot: Snapshot, ids: np.ndarray) -> np.ndarray:
+    by_id = np.zeros(1 + max(ids.max(initial=0), snapshot.ids[-1:].max(initial=0)), bool)
+    by_id[ids] = True
+    return by_id[snapshot.ids]
+
+
+def _with_label(snapshot: Snapshot, kind: str, is_wanted: Callable[[Any], bool]) -> np.ndarray:
+    wanted = filter(is_wanted, term_lists.label_counts(snapshot.db, kind))
+    return _among(snapshot, term_lists.labelled(snapshot.db, kind, wanted))
+
+
+def _in_directories(snapshot: Snapshot, directories: list[int]) -> np.ndarray:
+    return _among(snapshot, term_lists.labelled(snapshot.db, "directory", directories))
+
+
+def _squeezed(text: str) -> str:
+    """So that "iphone12" and "iPhone 12" are one camera."""
+    return re.sub(r"[\s-]+", "", fold(text))
+
+
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "

@@ -1,0 +1,83 @@
+"""Scans all folders in turn, and passes over those that are slow to answer."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from core.meter import Meter
+from core.progress import Control
+from core.scanning.exclusion_tracking import ExclusionTracker, forget_moved_photos
+from core.scanning.folder_scan import Layout, Scan
+from core.scanning.walk import Listing
+from core.scanning.walker_thread import WalkerThread
+from core.storage.catalogue import Catalogue
+
+SLOW_SECONDS = 2.0  # After this much silence the other folders go first.
+HUNG_SECONDS = 20.0  # Longer than a disk takes to spin up.
+
+
+class Scanner:
+    def __init__(self, catalogue: Catalogue, control: Control, hung: dict[Path, WalkerThread]) -> None:
+        self.layout = Layout.read(catalogue.db)
+        self._catalogue = catalogue
+        self._control = control
+        self._hung = hung
+        self._unfinished: dict[int, Scan] = {}
+        self._trackers: dict[int, ExclusionTracker] = {}
+
+    @property
+    def silent_folders(self) -> list[int]:
+        return list(self._unfinished)
+
+    @property
+    def has_news(self) -> bool:
+        """A folder that was passed over has answered, or is to be given up."""
+        silences = (scan.walker.silence for scan in self._unfinished.values())
+        return any(not SLOW_SECONDS <= silence < HUNG_SECONDS for silence in silences)
+
+    def scan_all(self, meter: Meter) -> None:
+        layout = Layout.read(self._catalogue.db)
+        if layout != self.layout:
+            self.close()
+            self.layout = layout
+        excluded_times: dict[Path, int] = {}
+        for folder, root in layout.roots:
+            if root in self._hung and self._hung[root].alive:  # One stuck thread for each mount is enough.
+                continue
+            if folder not in self._unfinished:
+                scan = self._unfinished[folder] = Scan(self._catalogue, layout, folder, root)
+                self._trackers[folder] = ExclusionTracker(self._catalogue, root, scan.walker)
+            scan = self._unfinished[folder]
+            self._follow(scan, meter)
+            if scan.walker.finished:
+                self._trackers[folder].note_identities()
+                excluded_times |= scan.walker.excluded_times
+        forget_moved_photos(self._catalogue, excluded_times, self._listings)
+
+    def close(self) -> None:
+        while self._unfinished:
+            self._unfinished.popitem()[1].walker.dismiss()
+
+    def _listings(self, folder: Path) -> Iterator[Listing]:
+        """Ends early if the disk hangs."""
+        walker = WalkerThread(folder, ())
+        try:
+            while not walker.finished and walker.silence < HUNG_SECONDS:
+                self._control.checkpoint()
+                yield from (seen.listing for seen in walker.take())
+        finally:
+            walker.dismiss()
+
+    def _follow(self, scan: Scan, meter: Meter) -> None:
+        while not scan.walker.finished:
+            self._control.checkpoint()
+            before = scan.photos
+            self._trackers[scan.folder].check(scan.walker.peek())
+            scan.step()
+            meter.advance(scan.photos - before)
+            if scan.walker.silence >= HUNG_SECONDS:
+                scan.give_up()
+                self._hung[scan.root] = scan.walker
+                break
+            if scan.walker.silence >= SLOW_SECONDS:
+                return
+        del self._unfinished[scan.folder]

@@ -1,0 +1,1 @@
+"""Search by an example picture, or by a box on one."""

@@ -1,0 +1,79 @@
+"""Finds photos like an example by the weighted sum of attributes and Fisher vector (Douze et al.)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.keypoints.fisher import FisherEncoder
+from core.storage.snapshot import Snapshot
+from core.vectors.ordering import best_first
+
+_FISHERS_RESCORED = 2500  # Their short codes are much the cruder.
+_SUBJECTS_RESCORED = 300
+_SHORT_FISHER_GAIN = 1.25  # A short code holds only a part of what two vectors share.
+_FISHER_BY_SUBJECT = 0.167  # What a photo's Fisher product is on average, for its attribute product.
+_SUBJECT_BY_FISHER = 2.4
+
+
+class FusedQuery(NamedTuple):
+    """A block that is missing, or not wanted, is None."""
+
+    subject: np.ndarray | None
+    fisher: np.ndarray | None
+    subject_weight: float
+    fisher_weight: float
+
+    def fused(self, subjects: np.ndarray, fishers: np.ndarray) -> np.ndarray:
+        """A NaN product counts for what the other one predicts, so waiting neither helps nor hurts."""
+        fishers = np.where(np.isnan(fishers), subjects * _FISHER_BY_SUBJECT, fishers)
+        subjects = np.where(np.isnan(subjects), fishers * _SUBJECT_BY_FISHER, subjects)
+        return self.subject_weight * subjects + self.fisher_weight * fishers
+
+
+def best(
+    snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows in the order of their short codes, and their scores: from finer codes for the best."""
+    rows, subjects, fishers = _by_short_codes(snapshot, query, allowed, count)
+    if query.fisher is not None:
+        leading = np.flatnonzero(np.isfinite(fishers[:_FISHERS_RESCORED]))
+        codes = snapshot.detail.rescoring_codes(rows[leading])
+        fishers[leading] = FisherEncoder.shipped().products(query.fisher, codes)
+    if query.subject is not None:
+        leading = best_first(query.fused(subjects, fishers)[:_FISHERS_RESCORED])[:_SUBJECTS_RESCORED]
+        leading = leading[np.isfinite(subjects[leading])]
+        subjects[leading] = (
+            AttributeEncoder.shipped().vectors(snapshot.embeddings(rows[leading])) @ query.subject
+        )
+    return rows, query.fused(subjects, fishers)
+
+
+def _by_short_codes(
+    snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Rows, and their products with each block: NaN where either side lacks it.
+
+    Each block is scanned for its best. A photo that only one block lists counts as average in the other.
+    """
+    attributes, fisher = AttributeEncoder.shipped(), FisherEncoder.shipped()
+    reduced = None if query.fisher is None else _SHORT_FISHER_GAIN * query.fisher @ fisher.reduction.axes
+    blocks = (
+        (snapshot.quick, "subject", attributes.quantiser, query.subject),
+        (snapshot.detail, "fisher", fisher.quantiser, reduced),
+    )
+    found = {
+        block: codes.best(name, quantiser, vector, allowed, count)
+        for block, (codes, name, quantiser, vector) in enumerate(blocks)
+        if vector is not None
+    }
+    rows, places = np.unique(
+        np.concatenate([np.empty(0, int), *(r for r, _ in found.values())]), return_inverse=True
+    )
+    products = np.full((2, len(rows)), np.nan, np.float32)
+    for block, (listed, theirs) in found.items():
+        products[block, blocks[block][0].present[rows]] = 0
+        products[block, places[: len(listed)]] = theirs
+        places = places[len(listed) :]
+    order = best_first(query.fused(*products))[:count]
+    return rows[order], products[0, order], products[1, order]

@@ -1,0 +1,140 @@
+"""Finds a thing by the network's patch tokens: also one without texture, or seen from another side."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analysers.embedding.patches import PatchEncoder
+from core.analysers.records import posted_patch_code, posted_patch_places
+from core.models.siglip.encoders import GRID, ImageTower, middle_places
+from core.search.example.example_picture import ExamplePicture
+from core.storage.snapshot import Snapshot
+from core.vectors import multi_index
+from core.vectors.multi_index import Effort, Table
+from core.vectors.ordering import best_first
+
+_PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
+_LOOKUPS = 40_000
+_POSTINGS = 6000  # Times the root of the number of photos.
+_LEAST_POSTINGS = 600_000
+_HITS = 100_000
+_LEAST_VOTING = 0.08
+_MOST_CANDIDATES = 2000
+
+_PLACES = np.indices((GRID, GRID)).reshape(2, -1).T
+# How much a match at one place supports a thing centred at another.
+_NEARNESS = np.exp(-((((_PLACES[:, None] - _PLACES) ** 2).sum(axis=2) / 24) ** 2)).astype(np.float32)
+
+
+class View(NamedTuple):
+    vectors: np.ndarray
+    weights: np.ndarray  # They sum to 1.
+    compact: bool  # Its matches have to lie together.
+
+
+class PatchMatch(NamedTuple):
+    scores: np.ndarray  # Rows × views, in 0..1.
+    regions: np.ndarray  # Left, top, right and bottom of the matches, as shares of the photo.
+
+
+def _centrality(edges_x: np.ndarray, edges_y: np.ndarray) -> np.ndarray:
+    """A weight for each patch of a grid whose lines are given with the box running from -1 to 1."""
+
+    def along(edges: np.ndarray) -> np.ndarray:
+        clipped = np.clip(edges, -1, 1)
+        covered = np.diff(clipped) / np.diff(edges)
+        return covered * np.exp(-(((clipped[1:] + clipped[:-1]) / 2 / 0.6) ** 2) / 2)
+
+    return np.outer(along(edges_y), along(edges_x)).ravel().astype(np.float32)
+
+
+def part_view(picture: ExamplePicture, tower: ImageTower) -> View:
+    aspect = picture.asked.width / picture.asked.height
+    columns, rows = (int(np.clip(round((_PART_PATCHES * a) ** 0.5), 2, GRID)) for a in (aspect, 1 / aspect))
+    vectors = PatchEncoder.shipped().vectors(
+        tower.tokens(picture.asked, columns, rows), middle_places(columns, rows)
+    )
+    weights = _centrality(np.linspace(-1, 1, columns + 1), np.linspace(-1, 1, rows + 1))
+    return View(vectors, weights / weights.sum(), True)
+
+
+def box_view(picture: ExamplePicture, tower: ImageTower) -> View | None:
+    """The box's patches as they are in the whole picture, where it has enough of them."""
+    left, top, right, bottom = picture.bounds / np.tile(picture.size, 2)
+    if (right - left) * (bottom - top) * GRID**2 < 4:
+        return None
+    lines = np.linspace(0, 1, GRID + 1)
+    weights = _centrality(
+        (2 * lines - left - right) / (right - left), (2 * lines - top - bottom) / (bottom - top)
+    )
+    vectors = PatchEncoder.shipped().vectors(tower.tokens(picture.whole))
+    inside, outside = weights > 0.05, weights == 0
+    weights = weights[inside]
+    if outside.sum() >= 3:
+        # What the box shares with the rest of the picture is background.
+        likeness = np.sort(vectors[inside] @ vectors[outside].T, axis=1)[:, -3:].mean(axis=1)
+        weights = weights * np.clip(1 - likeness, 0.05, 1) ** 2
+    return View(vectors[inside], weights / weights.sum(), len(weights) < 80)
+
+
+def candidates(tables: Sequence[Table], views: Sequence[View]) -> np.ndarray:
+    """Rows, the most voted first."""
+    encoder = PatchEncoder.shipped()
+    vectors, weights = (np.concatenate([view[part] for view in views]) for part in (0, 1))
+    likeness = encoder.quantiser.products(vectors)
+    budget = max(_LEAST_POSTINGS, int(_POSTINGS * multi_index.photos_in(tables) ** 0.5))
+    hits = multi_index.read(
+        tables,
+        encoder.vocabulary,
+        encoder.descriptors(vectors),
+        Effort(_LOOKUPS // len(vectors), budget, _HITS, weights),
+        lambda features, entries: likeness(features, posted_patch_code(entries)) - _LEAST_VOTING,
+    )
+    hits = multi_index.best_for_each_photo(hits, hits.features)
+    votes = (hits.scores + _LEAST_VOTING) ** 3 * weights[hits.features]
+
+    # Among the most voted, those go first whose votes lie together.
+    leading = np.sort(multi_index.vote(hits.rows, votes)[0][:_MOST_CANDIDATES])
+    counted = np.isin(hits.rows, leading)
+    photos, places = np.searchsorted(leading, hits.rows[counted]), posted_patch_places(hits.payloads[counted])
+    return leading[best_first((_heat(photos, places, votes[counted], len(leading)) @ _NEARNESS).max(axis=1))]
+
+
+def _heat(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
+    """Photos × places: the summed weights."""
+    spots = (photos * GRID**2 + places).ravel()
+    return np.bincount(spots, weights.ravel(), count * GRID**2).reshape(count, GRID**2).astype(np.float32)
+
+
+def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray, helper: Executor) -> PatchMatch:
+    """Half of the work is the helper's, since the search's other threads have ended by now."""
+    codes = snapshot.quick.fine("patches", rows)
+    later = helper.submit(_match, views, codes[(len(rows) + 1) // 2 :])
+    halves = _match(views, codes[: (len(rows) + 1) // 2]), later.result()
+    return PatchMatch(*map(np.concatenate, zip(*halves, strict=True)))
+
+
+def _match(views: Sequence[View], codes: np.ndarray) -> PatchMatch:
+    """Each query patch takes its best match among all of a photo's patches."""
+    patches = PatchEncoder.shipped().decode(codes.reshape(-1, codes.shape[-1]))
+    scores, heats = [], []
+    for view in views:
+        likeness = (view.vectors @ patches.T).reshape(len(view.vectors), len(codes), GRID**2)
+        places = likeness.argmax(axis=2)
+        best = np.maximum(np.take_along_axis(likeness, places[..., None], axis=2)[..., 0], 0)
+        heat = _heat(np.arange(len(codes)), places, best**3 * view.weights[:, None], len(codes))
+        if view.compact:
+            heat = heat * _NEARNESS[(heat @ _NEARNESS).argmax(axis=1)]
+        scores.append(heat.sum(axis=1))
+        heats.append(heat)
+    return PatchMatch(np.column_stack(scores), _regions(np.sum(heats, axis=0)))
+
+
+def _regions(heat: np.ndarray) -> np.ndarray:
+    shares = heat / np.maximum(heat.sum(axis=1, keepdims=True), 1e-12)
+    centres = (_PLACES[:, ::-1] + 0.5) / GRID
+    middle = shares @ centres
+    reach = 2.2 * np.sqrt(np.maximum(shares @ centres**2 - middle**2, 0) + 1 / (12 * GRID**2))
+    return np.hstack([middle - reach, middle + reach])

@@ -1,0 +1,119 @@
+"""An example as pixels: the whole picture, and the part of it that is asked about."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.analysers.keypoints.encode import DETAIL_SIDE
+from core.errors import LookalikeError
+from core.media.box import Box
+from core.media.decode import Picture, decode, decode_region
+from core.media.errors import UnreadablePhoto
+from core.media.online_only import is_online_only
+from core.media.strips import bounded_side
+from core.query.query import Example
+from core.search.example.inset import inset_bounds
+from core.storage.photos import Photo, Photos
+
+LEAST_BOX_SIDE = 8
+_MARGIN = 0.15  # A keypoint near the box's edge is described by what lies around it too.
+
+
+@dataclass(frozen=True)
+class ExamplePicture:
+    whole: Image.Image
+    size: tuple[int, int]  # Of the original; boxes are in its pixels.
+    box: Box | None
+    surroundings: Image.Image  # The box and a margin, at full detail.
+    surroundings_box: Box
+    inset: "ExamplePicture | None" = None  # The photo in it, if it is a screenshot.
+
+    @cached_property
+    def asked(self) -> Image.Image:
+        if not self.box:
+            return self.whole
+        return _cut(self.surroundings, self.surroundings_box, self.box)
+
+    @property
+    def length(self) -> float:
+        """The unit of keypoint geometry, in the original's pixels."""
+        return (self.size[0] * self.size[1]) ** 0.5
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """Left, top, right and bottom of what is asked about, in the original's pixels."""
+        x, y, width, height = self.box or (0, 0, *self.size)
+        return np.array([x, y, x + width, y + height], float)
+
+
+def _cut(image: Image.Image, shows: Box, box: Box) -> Image.Image:
+    scale = np.tile(np.divide(image.size, shows[2:]), 2)
+    left, top, right, bottom = (
+        np.array([0, 0, box.width, box.height]) + np.tile(np.subtract(box[:2], shows[:2]), 2)
+    ) * scale
+    return image.crop(
+        (int(left), int(top), max(round(right), int(left) + 1), max(round(bottom), int(top) + 1))
+    )
+
+
+def is_whole(box: Box, size: tuple[int, int]) -> bool:
+    return box.width * box.height > 0.9 * size[0] * size[1]
+
+
+def _checked(example: Example, asked: Box, size: tuple[int, int]) -> Box:
+    name = example.source if isinstance(example.source, Path) else "the pasted picture"
+    box = Box.within(size, asked.x, asked.y, asked.x + asked.width, asked.y + asked.height)
+    if min(asked.width, asked.height) >= LEAST_BOX_SIDE > min(box.width, box.height):
+        raise LookalikeError(f"The box lies outside {name}, which is {size[0]} × {size[1]} pixels.")
+    if min(box.width, box.height) < LEAST_BOX_SIDE:
+        raise LookalikeError(
+            f"The box on {name} is too small: each side needs {LEAST_BOX_SIDE} pixels or more."
+        )
+    return box
+
+
+def _region(example: Example, box: Box) -> Image.Image:
+    return decode_region(example.source, box, bounded_side(DETAIL_SIDE, (box.width, box.height)))
+
+
+def _inset(example: Example, whole: Image.Image, size: tuple[int, int]) -> ExamplePicture | None:
+    bounds = inset_bounds(np.asarray(whole))
+    if bounds is None:
+        return None
+    image = _region(example, Box.within(size, *bounds * np.tile(size, 2)))
+    return ExamplePicture(image, image.size, None, image, Box(0, 0, *image.size))
+
+
+def _picture(example: Example, photo: Photo | None, photos: Photos) -> tuple[Picture, bool]:
+    """The picture, and whether it is the original. An offline or online-only file gives its thumbnail."""
+    in_cloud = photo and (photo.online_only or is_online_only(example.source))
+    thumbnail = photos.thumbnail(photo.id) if photo and (in_cloud or photo.offline) else None
+    if in_cloud and thumbnail:
+        return decode(thumbnail), False
+    try:
+        return decode(example.source, partial(bounded_side, DETAIL_SIDE)), True
+    except UnreadablePhoto:
+        if not thumbnail:
+            raise
+        return decode(thumbnail), False
+
+
+def read_example(example: Example, photo: Photo | None, photos: Photos) -> ExamplePicture:
+    """`photo` is what the library knows of the file."""
+    picture, original = _picture(example, photo, photos)
+    size = (picture.width, picture.height) if original or not photo else (photo.width, photo.height)
+    everything = Box(0, 0, *size)
+    box = _checked(example, example.box, size) if example.box else None
+    if box is None or is_whole(box, size):
+        inset = _inset(example, picture.image, size) if original else None
+        return ExamplePicture(picture.image, size, None, picture.image, everything, inset)
+    margin = _MARGIN * min(box.width, box.height)
+    around = Box.within(
+        size, box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin
+    )
+    if original and picture.image.size != size:
+        return ExamplePicture(picture.image, size, box, _region(example, around), around)
+    return ExamplePicture(picture.image, size, box, _cut(picture.image, everything, around), around)

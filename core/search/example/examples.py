@@ -1,0 +1,71 @@
+"""Reads a query's examples, and remembers the last few: typing beside one searches again at each key."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from core.errors import LookalikeError
+from core.malloc_tuning import keep_freed_memory, return_freed_memory
+from core.media.online_only import is_online_only
+from core.query.query import Example, Match
+from core.scanning.walk import file_state
+from core.search.evidence import Evidence
+from core.search.example.example_features import ExampleFeatures
+from core.search.example.example_picture import read_example
+from core.search.example.fusion import by_example
+from core.search.query_encoders import QueryEncoders
+from core.search.results import Reason
+from core.search.words.by_text import match_photo
+from core.storage.photos import Photo, Photos
+from core.storage.snapshot import Snapshot
+
+_SHORT_OF_MEMORY = 500_000  # With so many photos' codes loaded, what the last search freed is not kept.
+
+
+class Examples:
+    def __init__(self, photos: Photos, networks: QueryEncoders) -> None:
+        keep_freed_memory()
+        self._photos = photos
+        self._networks = networks
+        self._described = lru_cache(8)(self._describe)
+
+    def evidence(
+        self, snapshot: Snapshot, example: Example, match: Match, allowed: np.ndarray, alone: bool
+    ) -> Evidence:
+        photo = self._photos.find(example.source) if isinstance(example.source, Path) else None
+        if match == Match.CAPTION:
+            return _by_caption(snapshot, photo)
+        state = _file_state(example.source)
+        # A file that was edited since it was indexed is no longer the library's photo.
+        is_indexed = photo and (
+            state in (None, (photo.size, photo.mtime_ns)) or example.source in photo.companions
+        )
+        row = int(snapshot.rows_of(np.array([photo.id]))[0]) if photo and is_indexed else -1
+        if len(snapshot) > _SHORT_OF_MEMORY:
+            return_freed_memory()
+        described = self._described(example, photo, self._networks.ready, cache_key=state)
+        return by_example(snapshot, described, match, allowed, row if row >= 0 else None, promote=alone)
+
+    def _describe(
+        self, example: Example, photo: Photo | None, with_model: bool, cache_key: object
+    ) -> ExampleFeatures:
+        picture = read_example(example, photo, self._photos)
+        return ExampleFeatures(picture, self._networks.image_tower if with_model else None)
+
+
+def _file_state(source: Path | bytes) -> tuple[int, int] | None:
+    """None for an online-only file too, whose size and time may not be those of its content."""
+    if isinstance(source, Path) and os.path.exists(source) and not is_online_only(source):
+        return file_state(source.stat())[:2]
+    return None
+
+
+def _by_caption(snapshot: Snapshot, photo: Photo | None) -> Evidence:
+    if photo is None:
+        raise LookalikeError("Matching by caption needs an example that is in the library.")
+    match = match_photo(snapshot.db, photo.id)
+    evidence = Evidence.none(len(snapshot), Reason.MATCHING_CAPTION)
+    evidence.scores[snapshot.rows_of(match.ids)] = 6 * (match.scores - 0.2)
+    return evidence

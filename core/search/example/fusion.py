@@ -1,0 +1,185 @@
+"""Fuses what each signal says about an example into one ranking."""
+
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.keypoints.keypoint_codes import KeypointEncoder
+from core.media.box import Box
+from core.query.query import Match
+from core.search.evidence import Evidence, shortlisted
+from core.search.example import by_fused_codes, by_keypoints, by_patches, reranking
+from core.search.example.by_global_descriptors import by_look
+from core.search.example.example_features import ExampleFeatures
+from core.search.example.example_picture import is_whole
+from core.search.results import Reason
+from core.storage.snapshot import Snapshot
+from core.vectors.geometry import Agreement
+
+_BATCH = 40
+_MOST_RESCORED = 2000  # About half a second.
+_SAME_SUBJECT = 0.4
+_RIVALS = 60
+_SAME_OBJECT = 2.0  # Nearer the cut, patches match another tower as well as the same one.
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Chosen on one half of the benchmark's scenes and objects. Above `cut`, a match is sure."""
+
+    cut: float
+    subject: float = 0
+    fisher: float = 0
+    patches: float = 0
+    keypoints: float = 0
+
+
+WHOLE = Weights(cut=4.5, subject=6, fisher=7.2, patches=18, keypoints=1)
+BOXED = Weights(cut=8.6, subject=1.5, patches=32, keypoints=0.8)
+SUBJECT = Weights(cut=2.7, subject=6)
+DETAILS = Weights(cut=3.3, fisher=9.6, keypoints=2)
+
+
+def _weights(example: ExampleFeatures, match: Match) -> Weights:
+    if match == Match.DETAILS or not example.tower:
+        return DETAILS
+    if match == Match.SUBJECT or example.is_blank:
+        return SUBJECT
+    return BOXED if example.picture.box else WHOLE
+
+
+def fused_query(example: ExampleFeatures, weights: Weights) -> by_fused_codes.FusedQuery:
+    subject = example.subject if weights.subject else None
+    fisher = example.fisher if weights.fisher else None
+    return by_fused_codes.FusedQuery(subject, fisher, weights.subject, weights.fisher)
+
+
+def _by_fused_codes(
+    snapshot: Snapshot, example: ExampleFeatures, weights: Weights, allowed: np.ndarray
+) -> Evidence:
+    query = fused_query(example, weights)
+
+    def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
+        rows, scores = by_fused_codes.best(snapshot, query, allowed, count)
+        return rows, scores - weights.cut
+
+    reason = Reason.SIMILAR_SUBJECT if weights.subject else Reason.SIMILAR_DETAILS
+    return shortlisted(len(snapshot), score_best, reason)
+
+
+def _include(evidence: Evidence, rows: np.ndarray, weights: Weights) -> None:
+    """Rows that missed the shortlist start as unrelated photos do."""
+    evidence.scores[rows[np.isneginf(evidence.scores[rows])]] = -weights.cut
+
+
+def _add_keypoints(evidence: Evidence, agreements: dict[int, Agreement], weights: Weights) -> None:
+    _include(evidence, np.array(list(agreements), int), weights)
+    for row, agreement in agreements.items():
+        evidence.scores[row] += weights.keypoints * np.log1p(agreement.support)
+
+
+def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: np.ndarray) -> None:
+    for row, region in zip(rows.tolist(), regions, strict=True):
+        if evidence.scores[row] > 0:
+            size = snapshot.size(row)
+            if evidence.scores[row] > _SAME_OBJECT:
+                evidence.reasons[row] = Reason.SAME_OBJECT
+            evidence.boxes[row] = Box.within(size, *region * np.tile(size, 2))
+
+
+def _add_patches(
+    evidence: Evidence,
+    snapshot: Snapshot,
+    example: ExampleFeatures,
+    weights: Weights,
+    voted: np.ndarray,
+    helper: Executor,
+) -> None:
+    """Rescores the best by votes and the best so far, in batches, for as long as they keep matching."""
+    so_far = evidence.best(_MOST_RESCORED)
+    rescored, least_gains = np.zeros(len(snapshot), bool), []
+    for queue in (voted, so_far[snapshot.quick.present[so_far]]):
+        for start in range(0, len(queue), _BATCH):
+            batch = queue[start : start + _BATCH]
+            rows = batch[~rescored[batch]]
+            if len(rows):
+                scores, regions = by_patches.rescore(snapshot, example.views, rows, helper)
+                gains = weights.patches * np.sqrt(scores).mean(axis=1)
+                _include(evidence, rows, weights)
+                evidence.scores[rows] += gains
+                rescored[rows] = True
+                least_gains.append(gains.min())
+                if example.picture.box:
+                    _outline(evidence, snapshot, rows, regions)
+            if start and not (evidence.scores[batch] > 0).any():
+                break
+    np.add(evidence.scores, min(least_gains, default=0), out=evidence.scores, where=~rescored)
+
+
+def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarray) -> None:
+    """Among photos of the example's subject, one that is very like the others is more likely of their scene.
+
+    The photos only trade scores, so as many are sure as before.
+    """
+    rows = evidence.best(_RIVALS)
+    rows = rows[snapshot.quick.present[rows]]
+    vectors = AttributeEncoder.shipped().vectors(snapshot.embeddings(rows))
+    alike = vectors @ subject >= _SAME_SUBJECT
+    if len(rows) > 4:
+        crowding = np.sort(vectors[alike] @ vectors.T, axis=1)[:, -4:-1].mean(axis=1)
+        scores = evidence.scores[rows[alike]]
+        evidence.scores[rows[alike][np.argsort(4 * crowding - scores, kind="stable")]] = scores
+
+
+def _fuse(
+    snapshot: Snapshot, example: ExampleFeatures, match: Match, allowed: np.ndarray
+) -> tuple[Evidence, dict[int, Agreement]]:
+    """The network's two runs and the keypoints each have a thread. Only this one reads the catalogue.
+
+    The first to be free takes the mirrored keypoints: a thread of their own would hold 50 MB more.
+    """
+    if match == Match.SUBJECT:
+        return _by_fused_codes(snapshot, example, SUBJECT, allowed), {}
+    with ThreadPoolExecutor(3, "lookalike-example") as beside:
+        if example.tower and match == Match.OVERALL:
+            beside.submit(lambda: example.subject)  # If it fails there, it fails again where it is needed.
+            patch_tables = snapshot.quick.tables(allowed)
+            voted = beside.submit(lambda: by_patches.candidates(patch_tables, example.views))
+        keypoint_tables, encoder = snapshot.detail.tables(allowed), KeypointEncoder.shipped()
+        agreeing = beside.map(
+            lambda side: by_keypoints.search(keypoint_tables, encoder, example.sides[side], snapshot.aspects),
+            (0, 1),
+        )
+        weights = _weights(example, match)
+        evidence = _by_fused_codes(snapshot, example, weights, allowed)
+        _add_keypoints(evidence, agreements := by_keypoints.better_side(*agreeing), weights)
+        if weights.patches:
+            _add_patches(evidence, snapshot, example, weights, voted.result(), beside)
+    if weights is WHOLE and example.subject is not None:
+        _prefer_own_scene(evidence, snapshot, example.subject)
+    return evidence, agreements
+
+
+def by_example(
+    snapshot: Snapshot,
+    example: ExampleFeatures,
+    match: Match,
+    allowed: np.ndarray,
+    itself: int | None,
+    promote: bool,
+) -> Evidence:
+    """`itself` is the example's own row. With `promote`, verified matches and copies go first."""
+    if match == Match.LOOK:
+        return by_look(snapshot, example.picture, allowed)
+    evidence, agreements = _fuse(snapshot, example, match, allowed)
+    if promote and _weights(example, match).keypoints:
+        copies = reranking.promote(evidence, snapshot, example, agreements, itself)
+        if example.inset and copies <= {itself}:
+            of_inset = by_example(snapshot, example.inset, match, allowed, None, promote)
+            reranking.add_originals(evidence, of_inset)
+    evidence.boxes = {
+        row: box for row, box in evidence.boxes.items() if not is_whole(box, snapshot.size(row))
+    }
+    return evidence

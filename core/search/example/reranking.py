@@ -1,0 +1,61 @@
+"""Puts an example's copies first, and then the matches whose keypoints fit closely."""
+
+import numpy as np
+
+from core.media.box import Box
+from core.search.evidence import Evidence
+from core.search.example.by_keypoints import VERIFIED_INLIERS
+from core.search.example.example_features import ExampleFeatures
+from core.search.example.same_picture import same_pictures
+from core.search.results import Reason
+from core.storage.snapshot import Snapshot
+from core.vectors.geometry import Agreement, mapped_bounds
+
+_VERIFIED = 10.0
+_SAME_PICTURE = 100.0
+_LIKELY_COPIES = 4
+
+
+def _region(snapshot: Snapshot, example: ExampleFeatures, row: int, transform: np.ndarray) -> Box:
+    size = snapshot.size(row)
+    bounds = mapped_bounds(transform, example.picture.bounds / example.picture.length)
+    return Box.within(size, *bounds * (size[0] * size[1]) ** 0.5)
+
+
+def promote(
+    evidence: Evidence,
+    snapshot: Snapshot,
+    example: ExampleFeatures,
+    agreements: dict[int, Agreement],
+    itself: int | None,
+) -> set[int]:
+    """Gives the rows that are the same picture."""
+    likely = evidence.best(_LIKELY_COPIES).tolist()
+    for row, agreement in agreements.items():
+        if agreement.inliers >= VERIFIED_INLIERS and evidence.scores[row] > 0:
+            evidence.scores[row] += _VERIFIED
+            evidence.reasons[row] = Reason.SAME_OBJECT
+            evidence.boxes[row] = _region(snapshot, example, row, agreement.transform)
+    if example.picture.box:  # A copy in which the thing is covered up is no match.
+        agreements = {row: agreement for row, agreement in agreements.items() if evidence.scores[row] > 0}
+        likely = [row for row in likely if evidence.scores[row] > 0]
+    others = {row: agreement for row, agreement in agreements.items() if row != itself}
+    copies = same_pictures(snapshot, example, others, [row for row in likely if row != itself], itself)
+    if itself is not None:
+        copies[itself] = np.eye(2, 3)
+    for row, transform in copies.items():
+        evidence.boxes[row] = box = _region(snapshot, example, row, transform)
+        # The most pixels lead. Sizes within a few percent count as equal, and the closer match then leads.
+        closeness = 0.99 if row == itself else 0.5 + np.arctan(evidence.scores[row] / 20) / 4
+        evidence.scores[row] = _SAME_PICTURE + round(16 * np.log1p(box.width * box.height)) + closeness
+        evidence.reasons[row] = Reason.SAME_PICTURE
+    return set(copies)
+
+
+def add_originals(evidence: Evidence, of_inset: Evidence) -> None:
+    """A small photo on a large page gets too few of the page's keypoints, so it is looked for on its own."""
+    for row in np.flatnonzero(
+        (of_inset.reasons == Reason.SAME_PICTURE) & (evidence.reasons != Reason.SAME_PICTURE)
+    ):
+        evidence.scores[row], evidence.reasons[row] = of_inset.scores[row], Reason.SAME_PICTURE
+        evidence.boxes.pop(int(row), None)

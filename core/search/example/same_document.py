@@ -1,0 +1,102 @@
+"""Keeps the mark "same picture" from documents and screenshots that only share their layout."""
+
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+from core.comparison import alignment
+from core.comparison.compare import lined_up
+from core.comparison.difference import difference
+from core.comparison.originals import Original, is_available, read_original
+from core.media.decode import decode
+from core.media.errors import UnreadablePhoto
+from core.search.example.example_picture import ExamplePicture
+from core.storage.snapshot import Snapshot
+
+_TONE_LEVELS = 9
+_LEAST_BACKGROUND = 0.35
+_MOST_REFUSED = 3  # Each takes a full decode, and a library may hold hundreds of one shop's invoices.
+_EXAMPLE_STEP = 15  # An example may have been compressed as hard as quality 40.
+_CLEAN = 1.5  # Levels of grey.
+_LIGHT_TRIM = 0.1
+_MOST_CHANGED = 0.3  # With more of the blocks changed, the copy was recoloured or framed, not rewritten.
+
+
+def _has_plain_background(grey: np.ndarray) -> bool:
+    counts = np.convolve(np.bincount(grey.ravel(), minlength=256), np.ones(_TONE_LEVELS))
+    return counts.max() >= _LEAST_BACKGROUND * grey.size
+
+
+def _turned(image: Image.Image, transform: np.ndarray) -> Image.Image:
+    """Mirrored and turned as the transform says."""
+    if np.linalg.det(transform[:, :2]) < 0:
+        image, transform = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT), transform * (-1, 1, 1)
+    degrees = -float(np.degrees(np.arctan2(transform[1, 0], transform[0, 0])))
+    if abs(degrees - (square := 90 * round(degrees / 90))) < 1:
+        degrees = square
+    return image.rotate(degrees, Image.Resampling.BICUBIC, expand=True) if degrees else image
+
+
+class DocumentCheck:
+    """A thumbnail can't show a changed digit. So where a match may be a document, its original is read."""
+
+    def __init__(self, snapshot: Snapshot, example: ExamplePicture, itself: int | None) -> None:
+        self._snapshot = snapshot
+        self._example = example
+        self._itself = None if itself is None else snapshot.photo(itself)
+        self._refused: set[int] = set()
+
+    def passes(self, row: int, thumbnail: np.ndarray, transform: np.ndarray) -> bool:
+        """`transform` takes the example to the photo, whose thumbnail agrees with it."""
+        if not _has_plain_background(thumbnail):
+            return True
+        photo = self._snapshot.photo(row)
+        if self._itself and self._itself.digest == photo.digest:
+            return True
+        if row in self._refused or len(self._refused) >= _MOST_REFUSED or not is_available(photo):
+            return False
+        try:
+            passes = self._full_size is not None and _agree(
+                _turned(self._full_size, transform), read_original(photo.path)
+            )
+        except UnreadablePhoto:
+            passes = False
+        if not passes:
+            self._refused.add(row)
+        return passes
+
+    @cached_property
+    def _full_size(self) -> Image.Image | None:
+        """None if only the example's thumbnail is at hand."""
+        if not self._itself:
+            return self._example.whole
+        return decode(self._itself.path, by_thumbnail=False).image if is_available(self._itself) else None
+
+
+def _agree(example: Image.Image, photo: Original) -> bool:
+    """In brightness alone, and whatever was done to the tones: a recoloured copy is the same picture."""
+    ours, theirs = (image.convert("L").convert("RGB") for image in (example, photo.image))
+    step = max(photo.step or 0, _EXAMPLE_STEP)
+    if not (found := lined_up(ours, theirs, step)) or not found[1].changed:
+        return True
+    ours, theirs = alignment.overlap(ours, theirs, found[0])
+    differing = difference(ours, _in_tones_of(theirs, ours), step)
+    # A crop that is blurred or noisy all over can't show that one place was changed.
+    is_unclear = differing.median > _CLEAN and np.abs(found[0] - alignment.WHOLE).max() > _LIGHT_TRIM
+    return bool(is_unclear) or not 0 < differing.changed < _MOST_CHANGED
+
+
+def _in_tones_of(image: Image.Image, other: Image.Image) -> Image.Image:
+    """Both are grey and lined up. One smooth curve can undo an edit of the tones, but not of a digit."""
+    levels, wanted = (np.asarray(each.getchannel(0)).ravel() for each in (image, other))
+    counts = np.bincount(levels)
+    used = np.flatnonzero(counts)
+    curve = np.polynomial.Polynomial.fit(
+        used,
+        np.bincount(levels, wanted)[used] / counts[used],
+        min(2, len(used) - 1),
+        [0, 255],
+        w=counts[used] ** 0.5,
+    )
+    return image.point(curve(np.arange(256)).round().clip(0, 255).astype(int).tolist() * 3)

@@ -1,0 +1,72 @@
+"""Decides which of an example's matches are the same picture, from stored keypoints and thumbnails."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from core.analysers.keypoints.keypoint_codes import KeypointEncoder
+from core.comparison.overlay import overlay
+from core.comparison.stored_thumbnails import grey_thumbnail
+from core.search.example import by_keypoints
+from core.search.example.example_features import ExampleFeatures
+from core.search.example.same_document import DocumentCheck
+from core.storage.snapshot import Snapshot
+from core.vectors.geometry import Agreement
+
+_LEAST_INLIERS = 4
+_MISSES_IN_A_ROW = 8
+
+
+def stretched_onto(aspect: float, other_aspect: float) -> np.ndarray:
+    """The transform that lays one whole picture on another."""
+    stretch = (other_aspect / aspect) ** 0.5
+    return np.array([[stretch, 0, 0], [0, 1 / stretch, 0]])
+
+
+def same_pictures(
+    snapshot: Snapshot,
+    example: ExampleFeatures,
+    agreements: dict[int, Agreement],
+    likely: Iterable[int],
+    itself: int | None,
+) -> dict[int, np.ndarray]:
+    """The transform from the example to each such row.
+
+    `likely` rows are those that other signals put first. The multi-index misses them when the copy is
+    recoloured or has few keypoints, or when they still wait for the detail pass.
+    """
+    found: dict[int, np.ndarray] = {}
+    documents = DocumentCheck(snapshot, example.picture, itself)
+
+    def is_copy(row: int, transforms: Iterable[np.ndarray]) -> bool:
+        thumbnail = grey_thumbnail(snapshot, row)
+        if thumbnail is None:
+            return False
+        for transform in transforms:
+            if overlay(example.grey, thumbnail, transform).same_picture:
+                if not documents.passes(row, thumbnail, transform):
+                    return False
+                found[row] = transform
+                return True
+        return False
+
+    misses = 0
+    for row, agreement in sorted(agreements.items(), key=lambda item: -item[1].inliers):
+        if agreement.inliers < _LEAST_INLIERS or misses >= _MISSES_IN_A_ROW:
+            break
+        misses = 0 if is_copy(row, [agreement.transform]) else misses + 1
+
+    for row in set(likely) - found.keys():
+        is_copy(row, _transforms(snapshot, example, row))
+    return found
+
+
+def _transforms(snapshot: Snapshot, example: ExampleFeatures, row: int) -> Iterator[np.ndarray]:
+    """The ways in which the example might lie on the photo, the cheapest first."""
+    (width, height), aspect = example.picture.size, snapshot.aspects[row]
+    yield stretched_onto(width / height, aspect)
+    if snapshot.detail.present[row]:
+        detail = snapshot.detail.whole(row)
+        for agreement in by_keypoints.compare(detail, aspect, KeypointEncoder.shipped(), example.sides):
+            if agreement.support > 0:
+                yield agreement.transform

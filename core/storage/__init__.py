@@ -1,0 +1,1 @@
+"""The catalogue and the index files. All SQL is here."""

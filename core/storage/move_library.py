@@ -1,0 +1,87 @@
+"""Moves a library to another folder or disk, and leaves a pointer behind."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from core.errors import LookalikeError
+from core.mounts import is_on_network
+from core.storage.backup import own_backup
+from core.storage.catalogue import Catalogue, claim_folder
+from core.storage.library_files import CATALOGUE, LOG_ENDINGS, MOVED_TO, old_catalogues
+from core.storage.writer_lock import writer_lock
+
+_INDEX = "index"
+
+
+def move_library(catalogue: Catalogue, destination: Path) -> None:
+    """The destination must be new or empty. Until the copy is whole, the old library is the real one."""
+    destination = Path(os.path.realpath(destination.expanduser()))
+    with writer_lock(catalogue, "moving it"):
+        source = catalogue.folder
+        try:
+            _check(source, destination)
+            # Holding the catalogue keeps out other writers, whose changes would be left behind.
+            with catalogue.transaction():
+                _copy_and_point(source, destination)
+        except OSError as error:
+            raise _refusal(destination, error.strerror or error) from error
+        catalogue.refresh()
+        _delete(source)
+
+
+def _refusal(destination: Path, cause: object) -> LookalikeError:
+    return LookalikeError(f"The library can't be moved to {destination}: {cause}.")
+
+
+def _check(source: Path, destination: Path) -> None:
+    if destination.is_relative_to(source.resolve()):
+        raise _refusal(destination, "that is where it is now")
+    if is_on_network(destination):
+        raise _refusal(destination, "that is on the network, and the catalogue needs a local disk")
+    names = {path.name for path in destination.glob("*") if not path.name.startswith(".")}
+    if names and MOVED_TO not in names:  # It may go back to where it once was.
+        raise _refusal(destination, "that folder is not empty")
+    claim_folder(destination)
+    files = (source / CATALOGUE, *old_catalogues(source), *(source / _INDEX).glob("*"))
+    needed = sum(path.stat().st_size for path in files)
+    if needed > shutil.disk_usage(destination).free:
+        raise _refusal(destination, f"it needs {needed / 1e6:,.0f} MB, and that disk has less free")
+
+
+def _copy_and_point(source: Path, destination: Path) -> None:
+    try:
+        _delete(destination)
+        (destination / CATALOGUE).touch(0o600)
+        with (
+            closing(sqlite3.connect(source / CATALOGUE)) as old,
+            closing(sqlite3.connect(destination / CATALOGUE)) as new,
+        ):
+            old.backup(new)
+        if own_backup(source).exists():
+            shutil.copy(own_backup(source), own_backup(destination))
+        for path in old_catalogues(source):
+            shutil.copy2(path, destination)
+        if (source / _INDEX).exists():
+            shutil.copytree(source / _INDEX, destination / _INDEX, dirs_exist_ok=True)
+        draft = source / f"{MOVED_TO}.new"
+        with open(draft, "wb") as file:
+            file.write(os.fsencode(destination))
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        _delete(destination)
+        raise
+    (destination / MOVED_TO).unlink(missing_ok=True)
+    os.replace(draft, source / MOVED_TO)
+
+
+def _delete(folder: Path) -> None:
+    """Only the library's own files. Windows keeps those that are still open somewhere."""
+    shutil.rmtree(folder / _INDEX, ignore_errors=True)
+    catalogue = (folder / f"{CATALOGUE}{ending}" for ending in ("", *LOG_ENDINGS))
+    for path in (*catalogue, own_backup(folder), *old_catalogues(folder)):
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,164 @@
+"""The photos in the catalogue, one at a time and in sum."""
+
+import json
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from core.errors import LookalikeError
+from core.storage.catalogue import Catalogue, Problem
+from core.storage.paths import loaded, on_disk, stored
+
+
+@dataclass(frozen=True)
+class Photo:
+    id: int
+    path: Path
+    size: int
+    mtime_ns: int
+    companions: tuple[Path, ...]
+    digest: bytes
+    offline: bool
+    online_only: bool
+    width: int
+    height: int
+    format: str
+    taken: datetime
+    camera: str
+    from_camera: bool
+    title: str
+    caption: str
+    keywords: tuple[str, ...]
+    rating: int | None
+    latitude: float | None
+    longitude: float | None
+    place: str
+
+
+@dataclass(frozen=True)
+class Status:
+    photos: int  # That a search can find.
+    pending: int  # That still lack a pass.
+    offline: int
+    videos: int
+    online_only: int
+    unread: int  # Of the pending, those that no search can find yet.
+    problems: list[Problem]
+    recoveries: tuple[Problem, ...] = ()  # Those of the problems that concern the catalogue itself.
+
+
+_COLUMNS = [field.name for field in fields(Photo)]
+
+# Conditions on a row of photos or of tally. Their parameters come from `code_versions`.
+LACKS_QUICK = "quick_version != :quick"
+LACKS_DETAIL = "detail_version != :detail"
+
+
+def code_versions() -> dict[str, str]:
+    from core.analysers.version import DETAIL_VERSION, QUICK_VERSION  # Reads the trained files.
+
+    return {"quick": QUICK_VERSION, "detail": DETAIL_VERSION}
+
+
+def companion_paths(path: Path, companions: str) -> tuple[Path, ...]:
+    return tuple(path.with_name(name) for name, *_ in json.loads(companions))
+
+
+class Photos:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def get(self, photo_id: int) -> Photo:
+        photos = self._select("id = ?", int(photo_id))
+        if not photos:
+            raise LookalikeError("That photo is no longer in the library.")
+        return photos[0]
+
+    def find(self, path: Path) -> Photo | None:
+        """The photo that this file is, or is the RAW partner or a sidecar of."""
+        return self._at(Path(os.path.abspath(path))) or self._at(on_disk(path))
+
+    def paths(self, ids: Iterable[int]) -> list[Path]:
+        """In the order given. Photos that have been deleted from the catalogue since are left out."""
+        ids = list(map(int, ids))
+        found = self.paths_by_id(ids)
+        return [Path(found[photo_id]) for photo_id in ids if photo_id in found]
+
+    def paths_by_id(self, ids: Iterable[int]) -> dict[int, str]:
+        """For very many: they are read in the table's order, and a string is much cheaper than a Path."""
+        rows = self._read(
+            "SELECT value, photos.path FROM json_each(?) CROSS JOIN photos ON photos.id = value",
+            [json.dumps(sorted(ids))],
+        )
+        return {photo_id: os.fsdecode(path) for photo_id, path in rows}
+
+    def thumbnail(self, photo_id: int) -> bytes | None:
+        rows = self._read("SELECT jpeg FROM thumbnails WHERE photo = ?", [int(photo_id)])
+        return rows[0][0] if rows else None
+
+    def hide(self, ids: Iterable[int]) -> None:
+        """For photos whose files have gone. Their work is kept for a while, in case they come back."""
+        with self._catalogue.transaction() as db:
+            db.executemany(
+                "UPDATE photos SET missing_since = ? WHERE id = ? AND missing_since IS NULL",
+                ((int(time.time()), int(photo_id)) for photo_id in ids),
+            )
+
+    def status(self) -> Status:
+        [counts] = self._read(
+            f"""SELECT total(photos * was_read),
+                    total(photos * (NOT has_problem AND ({LACKS_QUICK} OR {LACKS_DETAIL}))),
+                    total(photos * (was_read AND offline)),
+                    total(photos * (NOT has_problem AND NOT was_read))
+                FROM tally""",
+            code_versions(),
+        )
+        photos, pending, offline, unread = map(int, counts)
+        [(videos, online_only)] = self._read("SELECT total(videos), total(online_only) FROM folders")
+        problems = self._read(
+            """SELECT path, problem FROM photos INDEXED BY photos_with_problems
+                   WHERE problem IS NOT NULL AND missing_since IS NULL
+               UNION ALL SELECT path, companion_problem FROM photos INDEXED BY photos_with_companion_problems
+                   WHERE companion_problem IS NOT NULL AND missing_since IS NULL AND problem IS NULL
+               UNION ALL SELECT path, problem FROM directories WHERE problem IS NOT NULL"""
+        )
+        recoveries = tuple(self._catalogue.recoveries())
+        listed = [*recoveries, *(Problem(loaded(path), reason) for path, reason in sorted(problems))]
+        return Status(photos, pending, offline, int(videos), int(online_only), unread, listed, recoveries)
+
+    def retry_problems(self) -> None:
+        """The next run of the indexer reads these files again."""
+        with self._catalogue.transaction() as db:
+            db.execute("UPDATE photos SET problem = NULL, retry = 0, kills = 0 WHERE problem IS NOT NULL")
+
+    def _at(self, path: Path) -> Photo | None:
+        if photos := self._select("path = ?", stored(path)):
+            return photos[0]
+        neighbours = self._select(
+            "directory = (SELECT id FROM directories WHERE path = ?) AND instr(companions, ?)",
+            stored(path.parent),
+            json.dumps(path.name),
+        )
+        return next((photo for photo in neighbours if path in photo.companions), None)
+
+    def _select(self, condition: str, *values: object) -> list[Photo]:
+        rows = self._read(f"SELECT {', '.join(_COLUMNS)} FROM visible WHERE {condition}", values)
+        return [_photo(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
+
+    def _read(self, sql: str, values: Any = ()) -> list[Any]:
+        with self._catalogue.guarded():
+            return self._catalogue.db.execute(sql, values).fetchall()
+
+
+def _photo(row: dict[str, Any]) -> Photo:
+    row["path"] = loaded(row["path"])
+    row["companions"] = companion_paths(row["path"], row["companions"])
+    row["taken"] = datetime.fromisoformat(row["taken"])
+    row["keywords"] = tuple(json.loads(row["keywords"]))
+    for flag in ("offline", "online_only", "from_camera"):
+        row[flag] = bool(row[flag])
+    return Photo(**row)

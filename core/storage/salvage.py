@@ -1,0 +1,128 @@
+"""Copies all that can be read of a damaged catalogue into a new one."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from core.progress import OnProgress, Progress, Stage
+from core.storage import schema
+from core.storage.library_files import PAGE_SIZE
+from core.storage.migrations import RELEASED_FORMATS, migrate, tables_of
+from core.storage.paths import IN_TREE, loaded, tree
+from core.storage.sqlite_pages import SCHEMA_ROOT, Pages, Row
+
+_PAGES_BETWEEN_REPORTS = 500
+
+
+def salvage(damaged: Path, db: sqlite3.Connection, on_progress: OnProgress) -> bool:
+    """Fills the empty `db` with bare tables, migrated if need be. False if the file shows no catalogue."""
+    on_progress(Progress(Stage.SALVAGE, 0, 0))
+    with damaged.open("rb") as file:
+        pages = Pages(file, damaged.with_name(f"{damaged.name}-wal"))
+        trees = pages.trees()
+        entries = [row.values for page in trees.pop(SCHEMA_ROOT, ()) for row in pages.rows(page)]
+        roots = {entry[1]: entry[3] for entry in entries if len(entry) == 5 and isinstance(entry[3], int)}
+        if not roots.keys() & {"quick_codes", "concept_marks", "kept_pairs", "roster"}:
+            return False
+        version = max((schema.FORMAT_VERSION, *RELEASED_FORMATS), key=lambda one: _likeness(one, roots))
+        for definition in tables_of(version):
+            db.execute(definition.sql)
+        tables = {table.name: _Table(db, table.name) for table in tables_of(version)}
+        unnamed = {root: numbers for root, numbers in trees.items() if root not in roots.values()}
+        lost = [table for name, table in tables.items() if name not in roots]
+        work: list[tuple[_Table, Sequence[int]]] = [
+            (table, trees.get(roots.get(name, 0), ())) for name, table in tables.items()
+        ]
+        work += _match_by_shape(pages, unnamed.values(), lost)
+        done, total = 0, sum(len(numbers) for _, numbers in work)
+        for table, numbers in work:
+            for number in numbers:
+                table.insert(pages.rows(number))
+                if not (done := done + 1) % _PAGES_BETWEEN_REPORTS:
+                    size = pages.count * PAGE_SIZE
+                    on_progress(Progress(Stage.SALVAGE, size * done // total, size))
+    migrate(db, version)
+    # Under a new id, the index files are made again from the codes that were saved.
+    db.execute("UPDATE state SET library_id = lower(hex(randomblob(8))), revision = revision + 1")
+    return True
+
+
+def _likeness(version: int, names: Mapping[object, int]) -> float:
+    own = {table.name for table in tables_of(version)}
+    return len(own & names.keys()) / len(own | names.keys())
+
+
+class _Table:
+    """Inserts rows whose values are in the order in which SQLite stores them."""
+
+    def __init__(self, db: sqlite3.Connection, name: str) -> None:
+        self._db = db
+        columns = db.execute("SELECT name, type, pk FROM pragma_table_info(?)", (name,)).fetchall()
+        (self._has_rowids,) = db.execute("SELECT NOT wr FROM pragma_table_list(?)", (name,)).fetchone()
+        if not self._has_rowids:  # Its key comes first.
+            columns = sorted(columns, key=lambda column: column[2] or len(columns))
+        keys = [(place, kind) for place, (_, kind, in_key) in enumerate(columns) if in_key]
+        is_alias = self._has_rowids and len(keys) == 1 and keys[0][1] == "INTEGER"
+        self._rowid_place = keys[0][0] if is_alias else None
+        self._width = len(columns)
+        names = ", ".join(column for column, _, _ in columns)
+        self._insert = f"INSERT OR IGNORE INTO {name} ({names}) VALUES (?{', ?' * (self._width - 1)})"
+
+    def fits(self, row: Row) -> bool:
+        if len(row.values) != self._width or (row.rowid is not None) != self._has_rowids:
+            return False
+        return self._rowid_place is None or row.values[self._rowid_place] is None
+
+    def insert(self, rows: Iterable[Row]) -> None:
+        for rowid, values in filter(self.fits, rows):
+            if self._rowid_place is not None:
+                values[self._rowid_place] = rowid
+            self._db.execute(self._insert, values)
+
+
+def _match_by_shape(
+    pages: Pages, trees: Iterable[Sequence[int]], tables: list[_Table]
+) -> Iterator[tuple[_Table, Sequence[int]]]:
+    """Finds the tables whose entries in the schema were lost, where only one has rows of that shape."""
+    for numbers in trees:
+        row = next((row for number in numbers for row in pages.rows(number)), None)
+        # A row without a rowid could belong to an index.
+        fitting = [table for table in tables if row and row.rowid is not None and table.fits(row)]
+        if len(fitting) == 1:
+            yield fitting[0], numbers
+
+
+def mend_references(db: sqlite3.Connection) -> None:
+    """Makes the saved rows agree with each other, and leaves what was lost to the next run of indexing."""
+    from core.storage.text_index import index_text
+
+    folders = db.execute("SELECT id, path FROM folders ORDER BY length(path)").fetchall()
+    for folder, path in folders:
+        for table in ("directories", "photos"):
+            db.execute(
+                f"UPDATE {table} SET folder = :folder WHERE {IN_TREE} AND folder != :folder",
+                {**tree(loaded(path)), "folder": folder},
+            )
+    db.create_function("dirname", 1, os.path.dirname)
+    for statement in (
+        "DELETE FROM directories WHERE folder NOT IN (SELECT id FROM folders)",
+        "DELETE FROM photos WHERE folder NOT IN (SELECT id FROM folders)",
+        "INSERT OR IGNORE INTO directories (folder, path) SELECT folder, dirname(path) FROM photos",
+        "UPDATE photos SET directory = d.id FROM directories AS d"
+        " WHERE d.path = dirname(photos.path) AND directory IS NOT d.id",
+        "UPDATE directories SET fingerprint = NULL",
+        "UPDATE folders SET offline = 1 WHERE (SELECT min(offline) FROM visible WHERE folder = folders.id)",
+        *(
+            f"DELETE FROM {table} WHERE photo NOT IN (SELECT id FROM photos)"
+            for table in ("thumbnails", "terms", "quick_codes", "detail_codes")
+        ),
+        *(
+            f"UPDATE photos SET {kind}_version = '' WHERE id NOT IN (SELECT photo FROM {kind}_codes)"
+            for kind in ("quick", "detail")
+        ),
+        "UPDATE photos SET quick_version = '' WHERE id NOT IN (SELECT photo FROM thumbnails) AND NOT offline",
+    ):
+        db.execute(statement)
+    lacking = db.execute("SELECT id FROM photos WHERE id NOT IN (SELECT photo FROM terms)").fetchall()
+    index_text(db, *(photo for (photo,) in lacking))

@@ -1,0 +1,1 @@
+"""Quantisers, the code scan, the inverted multi-index and geometric verification."""
