@@ -61,7 +61,7 @@ def is_enlarged(large: Original, small: Original, edges: np.ndarray) -> bool:
     ours = large.image.crop((left, top, right, bottom)).convert("L")
     if large.step is None or small.step is None or large.step <= small.step + 5:
         sharpness = _loss(reduced, zoom)
-        if sharpness < _LEAST_SHARPNESS or _loss(ours, zoom) > min(1.1 / zoom**1.4, 0.65) * sharpness:
+        if sharpness < _LEAST_SHARPNESS or _loss(ours, zoom) > min(1.1 / zoom**1.6, 0.65) * sharpness:
             return False
     theirs = shown.resize(ours.size, Image.Resampling.BICUBIC)
     tiles = product(range(0, ours.width - 7, _TILE), range(0, ours.height - 7, _TILE))

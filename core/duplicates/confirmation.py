@@ -47,6 +47,12 @@ class Confirmation:
             return _IDENTICAL
         if first.digest > second.digest:
             return self.compare(second, first).swapped()
+        found = self._of_files(first, second)
+        if found.first.enlarged:
+            return _unless_from_camera(found, first, second)
+        return _unless_from_camera(found.swapped(), second, first).swapped()
+
+    def _of_files(self, first: Photo, second: Photo) -> Comparison:
         key = first.digest, second.digest, VERSION
         if verdict := comparisons.recall(self._catalogue, *key):
             return Comparison(verdict[0], Quality(*verdict[1]), Quality(*verdict[2]))
@@ -61,6 +67,15 @@ class Confirmation:
         with suppress(LookalikeError):  # The verdict holds even if the library's disk is full.
             comparisons.remember(self._catalogue, *key, found)
         return found
+
+
+def _unless_from_camera(found: Comparison, first: Photo, second: Photo) -> Comparison:
+    """A camera's own file may be as soft as an enlargement, but was not made from an export."""
+    if found.first.enlarged and first.from_camera and not second.from_camera:
+        return Comparison(
+            found.same, found.first._replace(enlarged=False), found.second._replace(smaller=True)
+        )
+    return found
 
 
 def _are_two_shots(first: Photo, second: Photo) -> bool:

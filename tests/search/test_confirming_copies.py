@@ -17,6 +17,7 @@ from core.progress import Control, Stage
 from core.query.query import Example, Query
 from core.search.results import Reason
 from tests.photos.samples import encode
+from tests.search.test_duplicates import shot_at
 
 
 def invoice(total):
@@ -187,6 +188,13 @@ def test_a_soft_photo_with_one_sharp_part_is_no_enlargement(temple):
     soft.paste(temple.crop((100, 150, 260, 300)), (20, 20))
     found = compared(encode(soft, "JPEG", quality=60), encode(ImageOps.scale(soft, 0.5), "JPEG", quality=95))
     assert found.first_holds_second and not found.first.enlarged
+
+
+def test_a_soft_camera_original_is_better_than_its_sharp_reduction(index, temple, tmp_path):
+    ImageOps.scale(temple, 2).save(tmp_path / "original.jpg", quality=95, exif=shot_at(0))
+    temple.save(tmp_path / "export.jpg", quality=95)
+    assert compared(tmp_path / "original.jpg", tmp_path / "export.jpg").first.enlarged
+    assert copies(index()) == [["original", "export"]]
 
 
 @pytest.mark.parametrize("state", ["offline", "online_only", "edited"])
