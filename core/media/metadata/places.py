@@ -25,6 +25,34 @@ class Towns(NamedTuple):
     countries: np.ndarray
 
 
+def describe_place(
+    latitude: float | None, longitude: float | None, typed: tuple[str, ...] = ()
+) -> tuple[str, tuple[str, ...]]:
+    """The text to show, and the key of every place that a photo is in, both from town to country.
+
+    `typed` is the location, city, state and country as people typed them, with "" for an absent part.
+    """
+    found = "" if latitude is None or longitude is None else place_name(latitude, longitude)
+    names = found.rsplit(", ", 1) if found else []
+    keys = [f"{kind}::{name}" for kind, name in zip(("country", "town"), reversed(names), strict=False)]
+    parts = [part for part in typed if part and part not in names]
+    return ", ".join(parts + names), (*(f"typed::{part}" for part in parts), *reversed(keys))
+
+
+def place_kind(key: str) -> str:
+    """One of "town", "county", "region", "country" and "typed"."""
+    return key.split(":", 2)[0]
+
+
+def place_label(key: str) -> str:
+    return key.split(":", 2)[2]
+
+
+def place_names(key: str) -> tuple[str, ...]:
+    """All names by which people ask for a place, its label first."""
+    return (place_label(key),)
+
+
 def place_name(latitude: float, longitude: float) -> str:
     """Town and country; the country alone far from any town; nothing on the open sea."""
     if not (abs(latitude) <= 90 and abs(longitude) <= 180):
