@@ -15,7 +15,7 @@ from core.media.metadata.boilerplate import clean, first_worded
 from core.media.metadata.dates import date_in_name, modification_time
 from core.media.metadata.exif_tags import read_exif
 from core.media.metadata.iptc import garbled_forms, read_iptc
-from core.media.metadata.tags import Tags
+from core.media.metadata.tags import FaceRegion, Tags
 from core.media.metadata.takeout import read_takeout
 from core.media.metadata.xmp import read_xmp
 from core.media.names import Role, role_of
@@ -47,6 +47,14 @@ class Metadata:
     rating: int | None = None  # 0 to 5, or -1 for rejected.
     latitude: float | None = None
     longitude: float | None = None
+    taken_precision: str = "second"  # Or "day", "month" or "year". `taken` is the start of that period.
+    taken_source: str = "camera"  # Where the date comes from, in one word.
+    people: tuple[str, ...] = ()  # They are among the keywords too.
+    face_regions: tuple[FaceRegion, ...] = ()
+    favourite: bool = False
+    notes: tuple[str, ...] = ()  # Further texts to search: headlines, subjects and comments.
+    place: str = ""  # For display, town first.
+    place_keys: tuple[str, ...] = ()  # Every place that the photo is in, from town to country.
     companion_problem: str | None = None  # Why one of the photo's other files is left out for now.
 
 

@@ -2,6 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
+
+
+class FaceRegion(NamedTuple):
+    """A named face. The box is in shares of the upright picture, from its top left corner."""
+
+    name: str
+    x: float
+    y: float
+    width: float
+    height: float
 
 
 @dataclass(frozen=True)
