@@ -15,7 +15,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from core import meter
+from core import progress
 from core.engine import Engine
 from core.errors import Cancelled, LookalikeError
 from core.models import download as model_download
@@ -84,7 +84,7 @@ def hub(monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("HF_HUB_OFFLINE")
         monkeypatch.setattr(model_download, "RETRY_SECONDS", (0, 0))
-        monkeypatch.setattr(meter, "REPORT_SECONDS", 0)
+        monkeypatch.setattr(progress, "REPORT_SECONDS", 0)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
@@ -136,11 +136,11 @@ def test_tries_that_get_no_further_end(hub, tmp_path):
 def test_a_killed_download_is_resumed_by_the_next_process(hub, tmp_path):
     script = f"""
 import os, pathlib
-from core import meter
+from core import progress
 from core.models import download
 from core.models.declaration import Model, SourceFile
 from core.progress import Control
-meter.REPORT_SECONDS = 0
+progress.REPORT_SECONDS = 0
 die = lambda report: report.done > 200_000 and os._exit(9)
 download.download({TOY!r}, pathlib.Path({str(tmp_path)!r}), die, Control())
 """

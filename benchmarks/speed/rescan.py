@@ -15,8 +15,7 @@ from benchmarks.report import Figure
 from benchmarks.speed.rows import made_up_photos
 from benchmarks.speed.timing import seconds
 from core.engine import Engine
-from core.meter import Meter
-from core.progress import Control, Stage
+from core.progress import Control, Meter, Stage
 from core.scanning.scanner import Scanner
 from core.storage.paths import loaded
 from core.storage.photos import code_versions

@@ -11,8 +11,7 @@ from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.embedding.patches import PatchEncoder, centred
 from core.analysers.keypoints.detection import Keypoints
 from core.analysers.keypoints.fisher import FINE_RUN, FisherEncoder
-from core.analysers.keypoints.global_codes import LookEncoder
-from core.analysers.keypoints.global_descriptors import look
+from core.analysers.keypoints.global_descriptors import LookEncoder, look
 from core.analysers.keypoints.keypoint_codes import CODE_BYTES, PART, KeypointEncoder
 from core.analysers.keypoints.local_descriptors import DESCRIPTORS
 from core.models.siglip.encoders import GRID

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.keypoints.fisher import FisherEncoder
-from core.analysers.keypoints.global_codes import LookEncoder
+from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder, unpack_geometry
 from core.analysers.records import from_nibbles, stored_keypoints
 from core.comparison.overlay import overlay

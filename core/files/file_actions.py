@@ -16,8 +16,7 @@ from core.files.gathered_copies import GatheredCopies, GatheredCopy, describe_co
 from core.files.system_trash import MoveToTrash, move_to_freedesktop_trash, restore
 from core.files.trash_checks import FolderContents, directory_entries
 from core.media.errors import UnreadablePhoto, cause
-from core.meter import Meter
-from core.progress import Control, OnProgress, Stage
+from core.progress import Control, Meter, OnProgress, Stage
 from core.scanning.skipped_folders import foreign_library
 from core.scanning.walk import file_state
 from core.storage.catalogue import Catalogue

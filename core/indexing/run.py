@@ -14,9 +14,8 @@ from core.indexing.estimate import note_pace
 from core.indexing.jobs import FileChanged, Job, Outcome, Task
 from core.indexing.pool import MOST_WORKERS, Pool
 from core.indexing.recorder import record
-from core.meter import Meter
 from core.models.store import ModelStore
-from core.progress import Control, OnProgress, Stage
+from core.progress import Control, Meter, OnProgress, Stage
 from core.scanning.folder_scan import FoldersChanged, Layout
 from core.scanning.missing_files import forget_expired
 from core.scanning.move_detection import MoveDetector

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import httpx2
 
-from core.meter import Meter
 from core.models.connection import get, open_client
 from core.models.declaration import Model, ModelUnavailable, SourceFile, require_space
-from core.progress import Control, OnProgress, Stage
+from core.progress import Control, Meter, OnProgress, Stage
 
 RETRY_SECONDS = (0, 1, 2, 4)  # The waits after tries in a row that brought nothing.
 LONGEST_WAIT_SECONDS = 300  # The Hub counts requests over five minutes.

@@ -15,7 +15,7 @@ from core.models.declaration import Model, ModelUnavailable, OnStep, require_spa
 from core.models.registry import MODELS, SIGLIP
 from core.progress import Control, OnProgress, Progress, Stage
 
-__all__ = ["ModelStore", "ModelUnavailable", "built_in_folder"]
+__all__ = ["ModelStore", "ModelUnavailable", "built_in_folder", "damaged_model", "loading_model"]
 
 BUILT_IN = resources.FOLDER / "model"  # Only a bundle has it.
 
@@ -209,3 +209,22 @@ def _copy(names: Sequence[str], source: Path, target: Path, on_step: OnStep) -> 
 
 def _remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def damaged_model(folder: Path, fault: str) -> LookalikeError:
+    """The error for a model that has all its files but doesn't work, with advice on how to replace it."""
+    remedy = (
+        "Install Lookalike again" if folder.parent == BUILT_IN else "Delete that folder to download it again"
+    )
+    return LookalikeError(f"The model in {folder} {fault}. {remedy}.")
+
+
+@contextmanager
+def loading_model(folder: Path) -> Iterator[None]:
+    """Reports a failure to load the model's files as a damaged model."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors have no nearer base class.
+        raise damaged_model(folder, f"can't be loaded ({' '.join(str(error).split())})") from error

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.meter import Meter
-from core.progress import Control
+from core.progress import Control, Meter
 from core.scanning.exclusion_tracking import ExclusionTracker, forget_moved_photos
 from core.scanning.folder_scan import Layout, Scan
 from core.scanning.walk import Listing

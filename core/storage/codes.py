@@ -18,13 +18,13 @@ from core.vectors.ordering import best_first
 from core.vectors.quantisers import ProductQuantiser
 
 if TYPE_CHECKING:
-    from core.vectors.code_scan import Scan
+    from core.vectors.code_scan import CodeScanner
 
 _LEAST_LARGE = 16_384
 _LARGE_A_SCAN = 8
 _scanning = ThreadPoolExecutor(os.cpu_count(), "lookalike-scan")
 
-Scans = dict[tuple[str, tuple[Segment, ...]], "Scan"]
+Scans = dict[tuple[str, tuple[Segment, ...]], "CodeScanner"]
 
 
 def _scanned_together(segments: Sequence[Segment]) -> list[tuple[Segment, ...]]:
@@ -68,13 +68,13 @@ class Codes:
         self, name: str, quantiser: ProductQuantiser, query: np.ndarray, allowed: np.ndarray, count: int
     ) -> tuple[np.ndarray, np.ndarray]:
         """The allowed rows whose short codes have the greatest products, best first, and those products."""
-        from core.vectors.code_scan import Scan  # Browsing needs no faiss.
+        from core.vectors.code_scan import CodeScanner  # Browsing needs no faiss.
 
         is_filtered = not allowed.all()
 
         def scan(group: tuple[Segment, ...]) -> tuple[np.ndarray, np.ndarray]:
             if not (joined := self._scans.get((name, group))):
-                joined = Scan(quantiser.centroids, [segment.short_codes[name] for segment in group])
+                joined = CodeScanner(quantiser.centroids, [segment.short_codes[name] for segment in group])
                 self._scans[name, group] = joined
             rows = self._groups[group]
             places, products = joined.best(

@@ -11,7 +11,7 @@ from core.vectors.interleaving import BLOCK
 faiss: Any = typed_faiss  # Its stubs leave out what its Python layer adds.
 
 
-class Scan:
+class CodeScanner:
     """Runs of interleaved codes, joined in memory. Any number of threads may search it."""
 
     def __init__(self, centroids: np.ndarray, runs: Sequence[np.ndarray]) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.vectors import multi_index, postings
-from core.vectors.code_scan import Scan
+from core.vectors.code_scan import CodeScanner
 from core.vectors.codebooks import Vocabulary
 from core.vectors.interleaving import in_rows, interleaved
 from core.vectors.multi_index import Effort
@@ -126,7 +126,7 @@ def test_the_scan_comes_close_to_plain_products(share):
     codes, query = random.integers(0, 16, (500, 256), np.uint8), random.normal(size=768)
     assert np.array_equal(in_rows(interleaved(codes), 500), codes)
     among = np.pad(random.random(500) < share, (0, 12))
-    scan = Scan(quantiser.centroids, [interleaved(codes[:320]), interleaved(codes[320:])])
+    scan = CodeScanner(quantiser.centroids, [interleaved(codes[:320]), interleaved(codes[320:])])
     rows, products = scan.best(query, among, 20)
     plain = quantiser.decode(codes) @ query
     assert among[rows].all()

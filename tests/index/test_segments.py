@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from core.analysers import records
-from core.analysers.keypoints.global_codes import LookEncoder
+from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.storage import codes, column_cache, segment_file, segment_writer
 from core.storage.code_kinds import DETAIL
 from core.storage.snapshot import LibraryIndex

@@ -37,7 +37,7 @@ def add_slow_pictures(album, spy, count):
 def test_the_passes_report_progress_and_the_model_fills_in_what_waited_for_it(
     library, home, album, models, monkeypatch
 ):
-    monkeypatch.setattr("core.meter.REPORT_SECONDS", 0)
+    monkeypatch.setattr("core.progress.REPORT_SECONDS", 0)
     assert library.photos.status().pending == 5
     before = work(library)
     picture(album / "new.jpg", 10)

@@ -335,7 +335,7 @@ def test_photos_that_leave_the_library_during_a_copy_are_copied(
         if progress.done == 1:
             offline_engine.folders.remove(album)
 
-    monkeypatch.setattr("core.meter.REPORT_SECONDS", 0)
+    monkeypatch.setattr("core.progress.REPORT_SECONDS", 0)
     copies, failures, left = files.copy_to(index("a.jpg", "b.jpg", "c.jpg"), tmp_path, remove_the_folder)
     assert (names(copies), failures, left) == (["a.jpg", "b.jpg", "c.jpg"], [], 0)
     assert offline_engine.photos.status().photos == 0

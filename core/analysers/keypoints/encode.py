@@ -5,7 +5,7 @@ from PIL import Image
 
 from core.analysers.keypoints.detection import Keypoints, detect, working_pixels, working_size
 from core.analysers.keypoints.fisher import FISHER_KEYPOINTS, FisherEncoder
-from core.analysers.keypoints.global_codes import LookEncoder
+from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder, frames_of, pack_geometry
 from core.analysers.records import DETAIL, STORED_KEYPOINTS, as_nibbles, keypoint_records
 

@@ -1,11 +1,14 @@
 """What a picture looks like as a whole: colour GIST and PHOG (Douze et al., section 2.2), and its colours."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
+from core.analysers.trained import Trained
 from core.vectors.normalise import unit
+from core.vectors.quantisers import ProductQuantiser, Projection
 
 _GIST_SIDE = 64
 _ORIENTATIONS = (8, 8, 4)  # At each scale, finest first.
@@ -64,3 +67,16 @@ def look(pixels: np.ndarray) -> np.ndarray:
     return np.concatenate(
         [2 * unit(np.sqrt(colour_gist(small))), unit(np.sqrt(edges)), colours.ravel() / 200]
     )
+
+
+@dataclass(frozen=True)
+class LookEncoder(Trained):
+    """Reduces the global descriptors to a short vector, and that to a code."""
+
+    FILE = "look.npz"
+
+    reduction: Projection
+    quantiser: ProductQuantiser
+
+    def vector(self, pixels: np.ndarray) -> np.ndarray:
+        return unit(self.reduction(look(pixels)))

@@ -8,9 +8,9 @@ from PIL import Image
 from sentencepiece import SentencePieceProcessor
 
 import resources
-from core.models.damage import loading_model
 from core.models.siglip import file_names
 from core.models.siglip.processor_check import passing_recipe
+from core.models.store import loading_model
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
 import onnxruntime

@@ -13,8 +13,8 @@ import platformdirs
 from numpy._core._multiarray_umath import __cpu_features__
 
 import resources
-from core.models.damage import damaged_model
 from core.models.siglip.file_names import RECIPES
+from core.models.store import damaged_model
 
 LEAST_COSINE = 0.98  # Right recipes reach 0.99; saturated arithmetic falls far short.
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.analysers.keypoints.detection import working_pixels
-from core.analysers.keypoints.global_codes import LookEncoder
+from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.search.evidence import Evidence, shortlisted
 from core.search.example.example_picture import ExamplePicture
 from core.search.results import Reason
