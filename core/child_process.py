@@ -1,4 +1,4 @@
-"""ChildProcess processes that keep out of the user's way and never outlive their parent."""
+"""Child processes that run at low priority and end when their parent does."""
 
 import ctypes
 import multiprocessing
@@ -22,22 +22,23 @@ class ChildProcess:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=_run, args=(main, theirs, *arguments), daemon=True)
-        with theirs, _ctrl_c_held_back():
+        with theirs, _sigint_blocked():
             self.process.start()
 
     def stop(self) -> None:
         self.process.kill()
-        self.process.join(0.5)  # One that is stuck in a hung mount dies only when the mount lets go.
+        # Wait only briefly: a process that is stuck on a hung mount can't exit until the mount responds.
+        self.process.join(0.5)
         self.connection.close()
 
 
 @contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A child inherits this, and so is safe until it has got far enough to ignore the signal."""
+def _sigint_blocked() -> Iterator[None]:
+    """Blocks Ctrl-C. A new child inherits the block, which protects it until it ignores the signal."""
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # Its start would let the signal through again.
+    resource_tracker.ensure_running()  # Start it first, because starting it unblocks SIGINT.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -46,7 +47,8 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 def _run(main: Callable[..., None], connection: Any, *arguments: object) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent answers it.
+    # Ctrl-C goes to the whole process group; only the parent should handle it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     _lower_priority()
     _die_with_parent()
     with suppress(EOFError, ConnectionError):

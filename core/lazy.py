@@ -8,7 +8,7 @@ Value = TypeVar("Value")
 
 
 class lazy(cached_property[Value]):
-    """From Python 3.12 on, `cached_property` alone lets two threads each make their own."""
+    """A `cached_property` with a lock. From Python 3.12 on, the plain one can run in two threads at once."""
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         if instance is None:

@@ -1,4 +1,4 @@
-"""Tells glibc what to do with the memory that one picture needed, and the next will."""
+"""Tunes whether glibc keeps freed memory for reuse or returns it to the system."""
 
 import ctypes
 import sys
@@ -7,7 +7,10 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def keep_freed_memory() -> None:
-    """Taking a pyramid's pages from the system anew costs as much as finding the keypoints in it."""
+    """Makes glibc keep freed memory for the next picture.
+
+    Getting fresh pages for a SIFT pyramid takes as long as finding the keypoints in it.
+    """
     if sys.platform == "linux":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 8 << 20)

@@ -16,14 +16,14 @@ _RATE_REPORTS = 150  # The rate is measured over this many reports, about half a
 class Stage(StrEnum):
     DOWNLOAD = "download"
     PREPARE = "prepare"
-    BACK_UP = "back up"  # The catalogue, before an upgrade.
+    BACK_UP = "back up"  # Backing up the catalogue before an upgrade.
     UPGRADE = "upgrade"
-    SALVAGE = "salvage"  # A damaged catalogue.
+    SALVAGE = "salvage"  # Recovering a damaged catalogue.
     SCAN = "scan"
     QUICK = "quick"
     DETAIL = "detail"
     COPY = "copy"
-    COMPARE = "compare"  # Possible duplicates, on their originals.
+    COMPARE = "compare"  # Comparing the original files of possible duplicates.
 
 
 COUNTED_IN_BYTES = (Stage.DOWNLOAD, Stage.BACK_UP, Stage.SALVAGE)
@@ -34,7 +34,7 @@ class Progress:
     stage: Stage
     done: int
     total: int  # 0 while it is not known.
-    rate: float = 0.0  # A second.
+    rate: float = 0.0  # Units of work per second.
 
     @property
     def seconds_left(self) -> float | None:
@@ -82,7 +82,7 @@ class Meter:
         self._on_progress = on_progress
         self._done = done
         self._total = 0
-        self._marks: deque[tuple[float, int]] = deque(maxlen=_RATE_REPORTS)
+        self._samples: deque[tuple[float, int]] = deque(maxlen=_RATE_REPORTS)
         self.has_advanced = False
 
     def begin(self, left: int | None = None) -> None:
@@ -90,25 +90,26 @@ class Meter:
         self.restart_clock()
 
     def restart_clock(self) -> None:
-        self._marks.clear()
+        self._samples.clear()
         self.report()
 
     def advance(self, count: int) -> None:
         self._done += count
         self.has_advanced |= count > 0
-        if time.monotonic() - self._marks[-1][0] >= REPORT_SECONDS:
+        if time.monotonic() - self._samples[-1][0] >= REPORT_SECONDS:
             self.report()
 
     def take_back(self, count: int) -> None:
-        """Work that has to be done again."""
+        """Subtracts work that has to be done again."""
         self._done -= count
         self.restart_clock()
 
     def report(self) -> None:
         now = time.monotonic()
-        if self._marks and self._marks[0][1] == self._done:  # The wait for the first result says nothing.
-            self._marks.clear()
-        self._marks.append((now, self._done))
-        then, done_then = self._marks[0]
+        # Leave the wait for the first result out of the rate.
+        if self._samples and self._samples[0][1] == self._done:
+            self._samples.clear()
+        self._samples.append((now, self._done))
+        then, done_then = self._samples[0]
         rate = (self._done - done_then) / (now - then) if now > then else 0.0
         self._on_progress(Progress(self._stage, self._done, self._total, rate))

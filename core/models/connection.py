@@ -1,4 +1,4 @@
-"""Reaches the model hub or a mirror: through the user's proxy, and with their token if it is asked for."""
+"""Connects to the model hub or a mirror, with the user's proxy and, if it is required, their token."""
 
 import os
 import re

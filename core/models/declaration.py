@@ -10,7 +10,7 @@ from core.errors import LookalikeError
 
 
 class ModelUnavailable(LookalikeError):
-    """The model can't be had for now. Whatever needs no model still works."""
+    """The model can't be obtained at the moment. Features that need no model still work."""
 
 
 def require_space(folder: Path, needed: int) -> None:
@@ -34,7 +34,7 @@ class SourceFile:
             return 0
 
     def is_in(self, folder: Path) -> bool:
-        """Reads the whole file, unless its size already tells."""
+        """Whether the folder has this file, intact. It is hashed only if its size is right."""
         path = folder / self.name
         if not path.is_file() or path.stat().st_size != self.size:
             return False

@@ -1,6 +1,6 @@
 """Downloads a model's published files. Nothing else in Lookalike uses the network.
 
-huggingface_hub isn't used, since it starts a file anew in each process.
+huggingface_hub isn't used, because it can't resume a download that another process began.
 """
 
 import os
@@ -15,13 +15,13 @@ from core.models.connection import get, open_client
 from core.models.declaration import Model, ModelUnavailable, SourceFile, require_space
 from core.progress import Control, Meter, OnProgress, Stage
 
-RETRY_SECONDS = (0, 1, 2, 4)  # The waits after tries in a row that brought nothing.
+RETRY_SECONDS = (0, 1, 2, 4)  # The waits between consecutive tries that receive no data.
 LONGEST_WAIT_SECONDS = 300  # The Hub counts requests over five minutes.
 
 
 def download(model: Model, folder: Path, on_progress: OnProgress, control: Control) -> None:
-    """Completes the model's published files in the folder, going on from what is there, and verifies them."""
-    held = sum(_held(file, folder) for file in model.sources)
+    """Downloads the model's files into the folder, resuming partial ones, and verifies them."""
+    held = sum(_bytes_downloaded(file, folder) for file in model.sources)
     left = model.source_size - held
     for file in model.sources:
         (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
@@ -50,29 +50,30 @@ def download(model: Model, folder: Path, on_progress: OnProgress, control: Contr
         ) from error
 
 
-def _held(file: SourceFile, folder: Path) -> int:
+def _bytes_downloaded(file: SourceFile, folder: Path) -> int:
     return min(file.bytes_in(folder), file.size)
 
 
 def _complete(client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter, control: Control) -> None:
     resumed = file.bytes_in(folder) > 0
-    _receive_patiently(client, file, folder, meter, control)
+    _receive_with_retries(client, file, folder, meter, control)
     meter.report()
     if file.is_in(folder):
         return
-    meter.take_back(_held(file, folder))
+    meter.take_back(_bytes_downloaded(file, folder))
     (folder / file.name).unlink(missing_ok=True)
     if not resumed:
         raise ModelUnavailable(
             f"{client.base_url}{file.name} arrived with the wrong checksum, and was thrown away."
         )
-    _complete(client, file, folder, meter, control)  # The damage may be in what an earlier run left.
+    # An earlier run may have left bad bytes, so download the whole file once more.
+    _complete(client, file, folder, meter, control)
 
 
-def _receive_patiently(
+def _receive_with_retries(
     client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter, control: Control
 ) -> None:
-    """Tries again for as long as each few tries get further."""
+    """Retries a failed download. The count of retries starts again whenever new bytes arrive."""
     waits = iter(RETRY_SECONDS)
     furthest = file.bytes_in(folder)
     while furthest < file.size:
@@ -88,7 +89,8 @@ def _receive_patiently(
                 if wait is None or not _is_busy(error.response):
                     raise
                 wait = max(wait, _wait_asked_for(error.response))
-            elif wait is None or not meter.has_advanced:  # Someone who is offline hears of it at once.
+            # If nothing has arrived yet, fail at once: the user is probably offline.
+            elif wait is None or not meter.has_advanced:
                 raise
             _wait(wait, control)
 
@@ -102,7 +104,7 @@ def _is_busy(response: httpx2.Response) -> bool:
 
 
 def _wait_asked_for(response: httpx2.Response) -> int:
-    """The Hub says it as `RateLimit: "resolvers";r=0;t=55`, and other servers by Retry-After."""
+    """The seconds to wait, from the Hub's `RateLimit: "resolvers";r=0;t=55` or from Retry-After."""
     limit = re.search(r"\br=0;\s*t=(\d+)", response.headers.get("RateLimit", ""))
     seconds = limit[1] if limit else response.headers.get("Retry-After", "")
     return min(int(seconds), LONGEST_WAIT_SECONDS) if seconds.isdecimal() else 0
@@ -123,7 +125,7 @@ def _receive(client: httpx2.Client, file: SourceFile, folder: Path, meter: Meter
         response.raise_for_status()
         lost = 0
         if response.status_code != httpx2.codes.PARTIAL_CONTENT:
-            start, lost = 0, start  # A server that knows no ranges sends the whole file.
+            start, lost = 0, start  # A server that doesn't support ranges sends the whole file.
         if int(response.headers.get("Content-Length", file.size - start)) != file.size - start:
             raise httpx2.RemoteProtocolError(f"it sent something other than {file.name}")
         meter.take_back(lost)

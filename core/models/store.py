@@ -25,7 +25,7 @@ _LOCK = "lookalike.lock"
 
 
 class ModelStore:
-    """Deletes nothing in its folder but what it wrote there, so any folder of the user's will do."""
+    """Keeps the models in a folder. It deletes only its own files there, so any folder is safe to use."""
 
     def __init__(self, folder: Path, models: Sequence[Model] = MODELS) -> None:
         self.folder = folder
@@ -55,10 +55,10 @@ class ModelStore:
         control: Control | None = None,
         models: Sequence[Model] | None = None,
     ) -> None:
-        """Makes these models ready, or all: from their published files in the folder, else by download."""
+        """Prepares these models, or all of them. Files that the folder lacks are downloaded."""
         control = control or Control()
         for model in self._missing(self.models if models is None else models):
-            with self._sole_writer(on_progress, control):
+            with self._write_lock(on_progress, control):
                 if self.is_ready(model):
                     continue
                 source = self.folder
@@ -72,7 +72,7 @@ class ModelStore:
     def adopt(
         self, source_folder: Path, on_progress: OnProgress = lambda _: None, control: Control | None = None
     ) -> None:
-        """Takes every missing model whose files are there: as published, or as prepared in a model folder.
+        """Imports each missing model that the source folder has, as published or already prepared.
 
         Raises if the folder has no model's files, or only some of a model's files, or damaged ones.
         """
@@ -84,7 +84,7 @@ class ModelStore:
         offered = [model for model in self.models if other.is_ready(model) or _names_in(source_folder, model)]
         faults: dict[Model, str] = {}
         taken_names: set[str] = set()
-        with self._sole_writer(on_progress, control):
+        with self._write_lock(on_progress, control):
             for model in self._missing(offered or self.models):
                 on_progress(Progress(Stage.PREPARE, 0, 0))
                 if other.is_ready(model):
@@ -95,7 +95,7 @@ class ModelStore:
                     self._publish(model, source_folder, on_progress, control)
                     taken_names |= _names_in(source_folder, model)
         for model, fault in faults.items():
-            # Two models may publish files of the same name. A file that one of them took is no fault.
+            # Two models may publish files of the same name, so ignore files that another model used.
             if not offered or _names_in(source_folder, model) - taken_names:
                 raise LookalikeError(f"{fault}. Choose a folder with the files of {model.repository}.")
 
@@ -116,7 +116,7 @@ class ModelStore:
     def _publish(
         self, model: Model, source: Path, on_progress: OnProgress, control: Control, is_prepared: bool = False
     ) -> None:
-        """Prepares or copies the source's files. The model's folder appears whole or not at all."""
+        """Prepares or copies the source's files in a temporary folder, then renames that into place."""
 
         def on_step(done: int, total: int) -> None:
             on_progress(Progress(Stage.PREPARE, done, total))
@@ -134,15 +134,15 @@ class ModelStore:
             for name in model.prepared_files:
                 with (unfinished / name).open("r+b") as file:
                     os.fsync(file.fileno())
-            _remove(self.path(model))  # It lacks a file, if it is there.
+            _remove(self.path(model))  # Any folder that is already there is incomplete.
             unfinished.rename(self.path(model))
         finally:
             _remove(unfinished)
         _remove(self._downloads(model) if self._missing(self.models) else self._output / _DOWNLOADS)
 
     @contextmanager
-    def _sole_writer(self, on_progress: OnProgress, control: Control) -> Iterator[None]:
-        """Waits for any other process that is filling the folder, and shows how far that one is."""
+    def _write_lock(self, on_progress: OnProgress, control: Control) -> Iterator[None]:
+        """Locks the folder. While another process holds the lock, reports that one's progress."""
         from filelock import FileLock, Timeout
 
         if self.folder == BUILT_IN:
@@ -174,12 +174,12 @@ class ModelStore:
 
 
 def built_in_folder() -> Path | None:
-    """A bundle uses no other models, and so needs no code to download or prepare one."""
+    """The folder of a bundle's models, or None. A bundle never downloads or prepares a model."""
     return BUILT_IN if BUILT_IN.is_dir() else None
 
 
 def _output_folder(folder: Path, models: Sequence[Model]) -> Path:
-    """A read-only copy of a model's repository is prepared into the user's cache."""
+    """Where prepared files go: `folder`, or the user's cache if `folder` is a read-only repository."""
     published = any(len(_names_in(folder, model)) == len(model.sources) for model in models)
     prepared = any(os.path.isdir(folder / model.prepared_version) for model in models)
     if published and not prepared and not os.access(folder, os.W_OK):

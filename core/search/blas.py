@@ -1,4 +1,4 @@
-"""Keeps NumPy's BLAS threads out of a process that searches."""
+"""Limits NumPy's BLAS to one thread in a process that searches."""
 
 from functools import cache
 
@@ -7,5 +7,5 @@ from threadpoolctl import ThreadpoolController
 
 @cache
 def keep_blas_to_one_thread() -> None:
-    """A search's products are small, and between them those threads spin on cores that it has work for."""
+    """A search's matrix products are small, and idle BLAS threads spin on cores that it needs."""
     ThreadpoolController().select(threading_layer="pthreads").limit(limits=1)

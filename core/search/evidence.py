@@ -1,4 +1,4 @@
-"""What one part of a query says about each photo of a snapshot."""
+"""The scores that one part of a query gives to each photo of a snapshot."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -43,9 +43,10 @@ def shortlisted(
     score_best: Callable[[int], tuple[np.ndarray, np.ndarray]],
     reason: Reason = Reason.SIMILAR_SUBJECT,
 ) -> Evidence:
-    """Lengthens a shortlist until its end holds few sure matches, so that a common thing gives its photos.
+    """Scores a shortlist, and lengthens it until its end has few sure matches.
 
-    `score_best` gives that many rows in the order of their short codes, and their scores.
+    That way a common subject returns all of its photos. `score_best(count)` returns `count` rows in the order
+    of their short codes, and their scores.
     """
     count = shortlist_length(photos)
     while True:

@@ -1,4 +1,4 @@
-"""The towers that queries run through, each loaded when it is first needed."""
+"""The image and text encoders for queries, each loaded when it is first needed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from core.models.store import ModelStore
 if TYPE_CHECKING:
     from core.models.siglip.encoders import ImageTower, TextTower
 
-_EXAMPLE_THREADS = 3  # That describe an example side by side, and so share the cores.
+_EXAMPLE_THREADS = 3  # This many threads analyse an example at once, so each gets a share of the cores.
 
 
 class QueryEncoders:

@@ -15,12 +15,12 @@ _MOST_UNSURE = 20_000
 
 
 def _combined(parts: Sequence[Evidence], formula: Callable[[np.ndarray], np.ndarray]) -> Evidence:
-    """`formula` takes parts × photos. The part that speaks most for a photo gives the reason."""
+    """Combines the parts' scores (parts × photos) by `formula`. The best-scoring part gives the reason."""
     if len(parts) == 1:
         return parts[0]
     rows = np.flatnonzero(np.any([np.isfinite(part.scores) for part in parts], axis=0))
     scores = np.array([part.scores[rows] for part in parts])
-    # A photo that missed one part's shortlist counts as that shortlist's last.
+    # A photo that missed one part's shortlist gets the lowest score on that shortlist.
     lasts = scores.min(axis=1, keepdims=True, where=np.isfinite(scores), initial=-1)
     combined = Evidence.none(len(parts[0].scores))
     combined.scores[rows] = formula(np.maximum(scores, lasts))
@@ -31,12 +31,15 @@ def _combined(parts: Sequence[Evidence], formula: Callable[[np.ndarray], np.ndar
 
 
 def like_any(examples: Sequence[Evidence]) -> Evidence:
-    """A photo like one example matches; one that is also like the others leads."""
+    """Combines examples with OR. A photo that resembles several ranks higher."""
     return _combined(examples, np.logaddexp.reduce)
 
 
 def all_of(parts: Sequence[Evidence]) -> Evidence:
-    """The weakest part counts most. Few photos are sure on every count, so the cut is a little lower."""
+    """Combines parts with AND: the lowest score counts most.
+
+    Few photos are sure matches for every part, so the threshold is a little lower.
+    """
     return _combined(parts, lambda scores: scores.min(axis=0) + np.minimum(scores.max(axis=0), 2) / 2 + 0.5)
 
 
@@ -52,7 +55,7 @@ def _by_date(snapshot: Snapshot, rows: np.ndarray, sort: Sort) -> np.ndarray:
 def results(
     snapshot: Snapshot, evidence: Evidence | None, allowed: np.ndarray, sort: Sort, notice: str
 ) -> Results:
-    """Without evidence, all the allowed photos by date."""
+    """Orders the allowed photos by their evidence or, if there is none, by date."""
     if evidence is None:
         rows = _by_date(snapshot, np.flatnonzero(allowed), sort)
         sure, scores, reasons, boxes = (

@@ -8,11 +8,11 @@ import numpy as np
 
 from core.vectors.interleaving import BLOCK
 
-faiss: Any = typed_faiss  # Its stubs leave out what its Python layer adds.
+faiss: Any = typed_faiss  # faiss's type stubs lack the methods that its Python layer adds.
 
 
 class CodeScanner:
-    """Runs of interleaved codes, joined in memory. Any number of threads may search it."""
+    """Joins arrays of interleaved codes into one faiss index. Any number of threads may search it."""
 
     def __init__(self, centroids: np.ndarray, runs: Sequence[np.ndarray]) -> None:
         parts, _, length = centroids.shape
@@ -27,7 +27,7 @@ class CodeScanner:
             np.concatenate([run.ravel() for run in runs], out=faiss.rev_swig_ptr(index.codes.data(), size))
 
     def best(self, query: np.ndarray, among: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The `count` places of the mask `among` with the greatest inner products, best first, and those."""
+        """Returns the positions and inner products of the best `count` codes in the mask `among`."""
         count = min(count, int(np.count_nonzero(among)))
         if not count or not query.any():  # faiss scales its tables by their range, which would be 0.
             return np.flatnonzero(among)[:count], np.zeros(count, np.float32)

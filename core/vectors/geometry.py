@@ -8,9 +8,11 @@ import numpy as np
 from core.analysers.keypoints.keypoint_codes import Frames
 
 _HYPOTHESES = 60
-_LOOSE = 0.3  # Of the distance from the hypothesis's own keypoint: a thing may be seen from another side.
-_TURN_OR_ZOOM = 0.6  # Radians, and the natural log of the scale.
-_TIGHT = 0.009  # Of the root of the photo's area.
+# The error allowed, as a share of the distance from the keypoint that proposed the transform. It is large
+# because a thing may be seen from another side.
+_LOOSE = 0.3
+_TURN_OR_ZOOM = 0.6  # The most a match may differ, in radians and in the natural log of its scale.
+_TIGHT = 0.009  # An inlier's greatest error, as a share of the square root of the photo's area.
 
 
 class Agreement(NamedTuple):
@@ -29,7 +31,10 @@ def _similarity(source: np.ndarray, target: np.ndarray, zoom: complex) -> np.nda
 
 
 def agree(query: Frames, photo: Frames, weights: np.ndarray) -> Agreement:
-    """Each strong match proposes a turn, a zoom and a shift; the best supported one is refined."""
+    """Finds the transform that most matches agree on.
+
+    Each strong match proposes a rotation, a scale and a shift. RANSAC refines the best supported one.
+    """
     zooms = photo.axes / query.axes
     proposals = np.argsort(-weights)[:_HYPOTHESES, None]
     expected = zooms[proposals] * (query.places - query.places[proposals])
@@ -38,7 +43,7 @@ def agree(query: Frames, photo: Frames, weights: np.ndarray) -> Agreement:
     zoom, turn = (np.abs(part - part[proposals]) for part in (logs.real, logs.imag))
     change = np.maximum(zoom, np.minimum(turn, 2 * np.pi - turn))
     fits = (error < _LOOSE * np.abs(expected) + 2 * _TIGHT) & (change < _TURN_OR_ZOOM)
-    support = fits @ weights - weights[proposals[:, 0]]  # One match alone agrees with nothing.
+    support = fits @ weights - weights[proposals[:, 0]]  # A match can't support itself.
     best = support.argmax()
     source, target = query.places[fits[best]], photo.places[fits[best]]
 

@@ -13,7 +13,7 @@ def blocks_shape(codes: int, parts: int) -> tuple[int, int, int]:
 
 
 def interleaved(codes: np.ndarray) -> np.ndarray:
-    """The last block is filled up with zeros."""
+    """Rearranges rows of codes into blocks. The last block is padded with zeros."""
     count, parts = codes.shape
     halves = np.pad(codes, ((0, -count % BLOCK), (0, 0))).reshape(-1, 2, 2, 8, parts)
     return (halves[:, 0] | halves[:, 1] << 4).transpose(0, 3, 2, 1).reshape(blocks_shape(count, parts))

@@ -12,26 +12,26 @@ from core.vectors.ordering import best_first
 
 _NEAREST_WORDS = 40
 _LEAST_CELLS = 20
-_READ_AT_ONCE = 40_000  # These stay in the processor's cache while they are scored.
+_READ_AT_ONCE = 40_000  # Postings are read in batches that fit the processor's cache.
 
 
 class Table(NamedTuple):
     """One segment's postings, and the library row of each of its photo numbers (-1: not to be searched)."""
 
     postings: np.ndarray
-    starts: np.ndarray  # Of each cell's postings, and their end.
+    starts: np.ndarray  # Where each cell's postings start, and where the last ones end.
     rows: np.ndarray
 
 
 class Effort(NamedTuple):
-    visits: int  # Cells for each feature, at most.
-    postings: int  # Read in all, at most.
-    hits: int  # The best so many are kept.
-    shares: np.ndarray  # Each feature's part of the postings, to any scale.
+    visits: int  # The most cells that one feature visits.
+    postings: int  # The most postings that are read in all.
+    hits: int  # How many of the best hits are kept.
+    shares: np.ndarray  # Each feature's relative share of the postings that are read.
 
 
 class Hits(NamedTuple):
-    """Postings that match: which query feature, of which row, and how well."""
+    """The postings that match, with the query feature, library row and score of each."""
 
     features: np.ndarray
     rows: np.ndarray
@@ -49,34 +49,35 @@ def photos_in(tables: Sequence[Table]) -> int:
     return sum(len(table.rows) for table in tables)
 
 
-def _affordable(fullness: np.ndarray, effort: Effort) -> tuple[np.ndarray, np.ndarray]:
-    """The visits to make, as features and ranks. What one feature leaves of its share goes to others.
+def _visits_within_budget(cell_sizes: np.ndarray, effort: Effort) -> tuple[np.ndarray, np.ndarray]:
+    """Chooses the cells to read within the budget, and returns their features and ranks.
 
-    A cell that would take much of the budget holds a texture too common to tell anything, and is skipped.
+    What one feature leaves of its share goes to the others. A very large cell is skipped, because its texture
+    is too common to identify a photo.
     """
-    fullness = np.where(fullness * _LEAST_CELLS <= effort.postings, fullness, 0)
-    features, ranks = np.nonzero(fullness)
-    order = best_first(effort.shares[features] / np.cumsum(fullness, axis=1)[features, ranks])
-    made = np.sort(order[np.cumsum(fullness[features, ranks][order]) <= effort.postings])
+    cell_sizes = np.where(cell_sizes * _LEAST_CELLS <= effort.postings, cell_sizes, 0)
+    features, ranks = np.nonzero(cell_sizes)
+    order = best_first(effort.shares[features] / np.cumsum(cell_sizes, axis=1)[features, ranks])
+    made = np.sort(order[np.cumsum(cell_sizes[features, ranks][order]) <= effort.postings])
     return features[made], ranks[made]
 
 
 def _visits(
     tables: Sequence[Table], vocabulary: Vocabulary, descriptors: Sequence[np.ndarray], effort: Effort
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Features, in order, and a cell that each is to read."""
+    """Returns parallel arrays of features and the cells that they will read, sorted by feature."""
     lists = [nearest(distances, _NEAREST_WORDS) for distances in vocabulary.distances(descriptors)]
     cells, _ = multi_sequence([(w, normalised(d)) for w, d in lists], len(vocabulary.words), effort.visits)
     distinct, place = np.unique(cells, return_inverse=True)
-    fullness = np.zeros(len(distinct), np.int64)
+    cell_sizes = np.zeros(len(distinct), np.int64)
     for table in tables:
-        fullness += table.starts[1:].take(distinct) - table.starts.take(distinct)
-    features, ranks = _affordable(fullness[place], effort)
+        cell_sizes += table.starts[1:].take(distinct) - table.starts.take(distinct)
+    features, ranks = _visits_within_budget(cell_sizes[place], effort)
     return features, cells[features, ranks]
 
 
 def _pieces(table: Table, features: np.ndarray, cells: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The cells' postings, each with the feature that it is read for."""
+    """Yields the cells' postings in batches, each with the query feature that it is read for."""
     starts = table.starts.take(cells).astype(np.intp)
     counts = table.starts[1:].take(cells) - starts
     borders = np.flatnonzero(np.diff(np.cumsum(counts) // _READ_AT_ONCE)) + 1
@@ -118,7 +119,7 @@ def read(
 
 
 def best_for_each_photo(hits: Hits, kinds: np.ndarray) -> Hits:
-    """Keeps a photo's best hit of each kind, such as each query feature. They come ordered by row."""
+    """Keeps each photo's best hit for each value of `kinds`, such as the query feature. Sorts by row."""
     pairs = hits.rows.astype(np.int64) << 32 | kinds
     order = np.argsort(pairs)
     pairs, scores = pairs[order], hits.scores[order]
@@ -130,7 +131,7 @@ def best_for_each_photo(hits: Hits, kinds: np.ndarray) -> Hits:
 
 
 def vote(rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that got votes, the most voted first, and their sums. `rows` are in order."""
+    """Sums the weights for each row, and returns the rows and sums, best first. `rows` must be sorted."""
     firsts = np.flatnonzero(np.diff(rows, prepend=-1))
     sums = np.add.reduceat(weights, firsts)
     order = best_first(sums)

@@ -14,7 +14,7 @@ def nearest(distances: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def normalised(distances: np.ndarray) -> np.ndarray:
-    """Brings each sorted list to 0..1, so that descriptors of any range weigh alike."""
+    """Scales each sorted row to 0..1, so that all descriptors count equally whatever their range."""
     above_least = distances - distances[:, :1]
     return above_least / np.maximum(above_least[:, -1:], 1e-12)
 

@@ -6,13 +6,13 @@ import numpy as np
 from core.vectors.normalise import unit
 from core.vectors.quantisers import ProductQuantiser
 
-_NEIGHBOURS = 8  # More copies than this still join up, through each other.
+_NEIGHBOURS = 8  # A larger group of copies is still connected, through chains of pairs.
 _CELLS_VISITED = 6
 _AT_ONCE = 20_000
 
 
 def close_pairs(quantiser: ProductQuantiser, codes: np.ndarray, least_cosine: float) -> np.ndarray:
-    """Pairs of row numbers, each once, the closest first. Each vector meets only those of nearby cells."""
+    """Returns each close pair of rows once, the closest first. Only nearby cells are compared."""
     if len(codes) < 2:
         return np.empty((0, 2), int)
     pieces = np.split(codes, range(_AT_ONCE, len(codes), _AT_ONCE))

@@ -8,7 +8,7 @@ import numpy as np
 
 
 def ascending(keys: np.ndarray) -> np.ndarray:
-    """For whole numbers whose range leaves room for the positions in 63 bits."""
+    """A stable argsort of integers. A key and its position must fit in 63 bits together."""
     bits = len(keys).bit_length()
     packed = (keys.astype(np.int64) - int(keys.min(initial=0))) << bits
     packed |= np.arange(len(keys))
@@ -18,6 +18,6 @@ def ascending(keys: np.ndarray) -> np.ndarray:
 
 
 def best_first(scores: np.ndarray) -> np.ndarray:
-    """Scores are compared as 32-bit floats."""
+    """A stable argsort from the highest score down. Scores are compared as 32-bit floats."""
     bits = (scores.astype(np.float32) + 0).view(np.int32)  # Adding turns -0 into 0.
     return ascending(np.where(bits < 0, bits & 0x7FFFFFFF, -bits))

@@ -25,7 +25,7 @@ def pack(cells: np.ndarray, photo: int, payloads: np.ndarray, codes: np.ndarray)
 
 
 def in_order(parts: Sequence[np.ndarray]) -> np.ndarray:
-    """For parts that come in the order of their photos."""
+    """Joins the parts and sorts them by cell. The parts must be in the order of their photo numbers."""
     postings = np.concatenate([np.empty((0, WORDS), np.uint64), *parts])
     return postings.take(ascending(postings[:, 0] >> _CELL_SHIFT), axis=0)
 
@@ -49,7 +49,7 @@ def cell_starts(postings: np.ndarray, cells: int) -> np.ndarray:
 
 
 def merged(tables: Sequence[np.ndarray], new_numbers: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
-    """The tables as one, a piece at a time. `new_numbers` renumbers each table's photos; -1 drops one."""
+    """Merges the tables, a piece at a time. `new_numbers` renumbers each table's photos; -1 drops one."""
     step = _AT_ONCE // len(tables) + 1
     samples = np.sort(np.concatenate([table[step::step, 0] for table in tables]))[:: len(tables)]
     borders = samples >> _CELL_SHIFT << _CELL_SHIFT

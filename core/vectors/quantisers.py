@@ -17,14 +17,15 @@ class Projection:
 
 @dataclass(frozen=True)
 class Lookup:
-    """What each word of each part adds to a code's score for each of some vectors."""
+    """Lookup tables that score product-quantised codes against several query vectors."""
 
     tables: np.ndarray
 
     def __call__(self, owners: np.ndarray, parts: Iterable[np.ndarray]) -> np.ndarray:
-        """Each code's score for the vector that `owners` names. `parts` are the codes' first columns."""
+        """Scores code i against the query vector `owners[i]`. `parts` yields the codes column by column."""
         sums, places = np.zeros(len(owners), np.float32), (owners << 8).astype("<i8", copy=False)
-        lowest_bytes = places.view(np.uint8)[::8]  # Setting these is quicker than widening and adding.
+        # Writing each word into its index's lowest byte is quicker than widening it and adding.
+        lowest_bytes = places.view(np.uint8)[::8]
         for table, words in zip(self.tables, parts, strict=False):
             lowest_bytes[:] = words
             sums += table.take(places, mode="wrap")
@@ -41,11 +42,11 @@ class ProductQuantiser:
         return np.ascontiguousarray(self._tables(vectors).argmin(axis=2).T, np.uint8)
 
     def products(self, vectors: np.ndarray) -> Lookup:
-        """For a quantiser of 256 words."""
+        """Builds the lookup tables for inner products with these vectors. It needs 256 words a part."""
         return Lookup(self._parts(vectors) @ self.centroids.swapaxes(1, 2))
 
     def distances(self, vectors: np.ndarray) -> Lookup:
-        """As `products`, for squared distances."""
+        """Builds the lookup tables for squared distances from these vectors. It needs 256 words a part."""
         tables = self._tables(vectors)
         tables[0] += (vectors**2).sum(axis=1, keepdims=True)
         return Lookup(tables)
@@ -59,7 +60,7 @@ class ProductQuantiser:
         return vectors.reshape(len(vectors), *self.centroids.shape[::2]).swapaxes(0, 1)
 
     def _tables(self, vectors: np.ndarray) -> np.ndarray:
-        """Parts × vectors × words squared distances, less each part's own squared length."""
+        """The squared distances (parts × vectors × words), without the term for the vector's own length."""
         lengths = (self.centroids**2).sum(axis=2)[:, None]
         tables = (-2 * self._parts(vectors)) @ self.centroids.swapaxes(1, 2)
         tables += lengths

@@ -14,7 +14,7 @@ STRONGEST = 5
 _FITTING = 30
 _CONSIDERED = 150
 _EVERYDAY_BONUS = 0.02
-_RIVALRY = 0.045
+_SIMILARITY_PENALTY = 0.045
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class AttributeEncoder(Trained):
     FILE = "attributes.npz"
 
     names: np.ndarray
-    everyday: np.ndarray  # Plain words, such as "dog" and "grass".
+    everyday: np.ndarray  # Whether each name is an everyday word, such as "dog" or "grass".
     concepts: np.ndarray  # The text embedding of each name.
-    biases: np.ndarray  # How much each name scores with any photo.
+    biases: np.ndarray  # Each name's average score over all photos.
     whitening: Projection  # Scoring, centring, scaling and whitening are all linear, so they are one matrix.
     quantiser: ProductQuantiser
     plain_axes: Projection  # Words are compared with the plain embedding, which has a short code too.
@@ -38,7 +38,7 @@ class AttributeEncoder(Trained):
         return unit(self.whitening(embeddings))
 
     def packed(self, embeddings: np.ndarray) -> np.ndarray:
-        """A byte for each dimension of what sets each apart from the average photo."""
+        """Packs each embedding's difference from the average photo into a byte a dimension, with a scale."""
         centred = embeddings - self.plain_axes.mean
         packed = np.empty(centred.shape[:-1], EMBEDDING)
         packed["scale"] = np.abs(centred).max(axis=-1) / 127
@@ -52,7 +52,7 @@ class AttributeEncoder(Trained):
         return np.einsum("ij,j", packed["values"], vector) * packed["scale"] + self.plain_axes.mean @ vector
 
     def summary(self, embedding: np.ndarray) -> tuple[np.ndarray, float]:
-        """The photo's strongest concepts, and the level that its well-fitting concepts reach."""
+        """Returns the photo's strongest concepts, and the mean score of its best 30."""
         scores = self.concepts @ embedding
         return self._strongest(scores), float(self.level(scores))
 
@@ -61,13 +61,16 @@ class AttributeEncoder(Trained):
         return np.partition(scores, -_FITTING)[..., -_FITTING:].mean(axis=-1)
 
     def _strongest(self, scores: np.ndarray) -> np.ndarray:
-        """A photo of a deer also scores for every other kind of deer, so a choice pushes rivals down."""
+        """Picks the strongest concepts, penalising those that are similar to one already picked.
+
+        Otherwise a photo of a deer would get five kinds of deer.
+        """
         scores = scores - self.biases + _EVERYDAY_BONUS * self.everyday
         considered = np.argsort(-scores)[:_CONSIDERED]
         meanings = unit(self.concepts[considered] - self._average_concept)
-        rivalry = _RIVALRY * (meanings @ meanings.T) * np.where(self.everyday[considered], 0.4, 1)
-        np.fill_diagonal(rivalry, np.inf)
+        penalty = _SIMILARITY_PENALTY * (meanings @ meanings.T) * np.where(self.everyday[considered], 0.4, 1)
+        np.fill_diagonal(penalty, np.inf)
         chosen = [0]
         while len(chosen) < STRONGEST:
-            chosen.append(int((scores[considered] - rivalry[chosen].max(axis=0, initial=0)).argmax()))
+            chosen.append(int((scores[considered] - penalty[chosen].max(axis=0, initial=0)).argmax()))
         return considered[chosen]

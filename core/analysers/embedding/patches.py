@@ -18,7 +18,7 @@ def centred(tokens: np.ndarray, means: np.ndarray) -> np.ndarray:
 class PatchEncoder(Trained):
     FILE = "patches.npz"
 
-    means: np.ndarray  # For each place on the grid: what a token says of where it is, not of what it shows.
+    means: np.ndarray  # The mean token at each grid position. Subtracting it removes the position's effect.
     axes: np.ndarray
     quantiser: ProductQuantiser
     vocabulary: Vocabulary

@@ -12,7 +12,7 @@ from core.vectors.normalise import unit
 def query_embedding(text: str, embed: Callable[[str], np.ndarray]) -> np.ndarray:
     if len(text.split()) > 2:
         return embed(text)
-    # A bare word also matches by accident of spelling; with an article, the accidents are others.
+    # A single word also matches things that are spelt alike. Averaging it with "a word" reduces such errors.
     return unit(embed(text) + embed(f"a {text}"))
 
 

@@ -7,19 +7,19 @@ import cv2
 import numpy as np
 from PIL import Image
 
-WORKING_PIXELS = 600 * 450  # The detector doubles this once more.
+WORKING_PIXELS = 600 * 450  # SIFT doubles the width and height of this picture.
 _LONGEST_SIDE = 2400
 _LONGEST_FILTERED = 8 * _LONGEST_SIDE  # On a longer strip, OpenCV's filter can take over 1 GB.
 _REGIONS = 48
 _SPREAD = 0.7  # 0 takes the strongest keypoints wherever they are; more shares them out among the regions.
-_BLUR = 1.6  # At the foot of each octave, in its pixels.
-_FINE_BLUR = 0.7  # A little under half, since gradients between whole pixels blur too.
+_BLUR = 1.6  # The sigma of each octave's first level, in that octave's pixels.
+_FINE_BLUR = 0.7  # A little under half of _BLUR, because taking gradients between whole pixels adds blur.
 _OCTAVE = _DOUBLED = 0xFF  # The low byte of KeyPoint.octave, and its value of -1.
 
 
 @dataclass(frozen=True)
 class Keypoints:
-    """Best first. Places and sizes are in the pixels of `pixels`, angles in radians."""
+    """A picture's keypoints, best first. Points and sizes are in pixels of `pixels`, angles in radians."""
 
     pixels: np.ndarray
     points: np.ndarray
@@ -51,7 +51,10 @@ def working_size(size: tuple[int, int]) -> tuple[int, int]:
 
 
 def working_pixels(image: Image.Image) -> np.ndarray:
-    """As Pillow's bicubic resize, in a third of its time. OpenCV's own does not filter what it shrinks."""
+    """Shrinks a picture as Pillow's bicubic resize does, in a third of the time.
+
+    OpenCV's resize has no anti-aliasing filter, so one is applied first.
+    """
     pixels, size = np.asarray(image), working_size(image.size)
     if size == image.size:
         return pixels
@@ -65,7 +68,7 @@ def working_pixels(image: Image.Image) -> np.ndarray:
 
 
 def _best_first(frames: np.ndarray, responses: np.ndarray, area: int) -> np.ndarray:
-    """Strong and large keypoints lead, but a busy region can't take the place of a calm one."""
+    """Orders keypoints by strength and size, penalising crowded regions so that they spread out."""
     x, y, sizes, _ = frames.T
     strength = responses * sizes**0.5
     side = (area / _REGIONS) ** 0.5
@@ -77,9 +80,10 @@ def _best_first(frames: np.ndarray, responses: np.ndarray, area: int) -> np.ndar
 
 
 def _root_sift(grey: np.ndarray, chosen: list[cv2.KeyPoint]) -> np.ndarray:
-    """OpenCV builds its pyramid anew to describe, and most of that work would go into the doubled picture.
+    """Computes the keypoints' RootSIFT descriptors.
 
-    So the keypoints that were found there are described in a less blurred pyramid of the picture as it is.
+    OpenCV rebuilds its pyramid for this, and the doubled first octave would be most of the work. So keypoints
+    from that octave are described in a less blurred pyramid of the picture at its own size.
     """
     histograms = np.empty((len(chosen), 128), np.float32)
     doubled = np.array([point.octave & _OCTAVE == _DOUBLED for point in chosen])

@@ -36,7 +36,7 @@ class Mixture:
 
 @dataclass(frozen=True)
 class FisherEncoder(Trained):
-    """A short code to scan, and a finer one, of one bit a dimension, to rescore with."""
+    """Encodes a Fisher vector as a short code for scanning, and at one bit a dimension for rescoring."""
 
     FILE = "fisher.npz"
 
@@ -44,10 +44,10 @@ class FisherEncoder(Trained):
     mean: np.ndarray
     reduction: Projection
     quantiser: ProductQuantiser
-    fine_quantiser: ProductQuantiser  # One part, which serves every run.
+    fine_quantiser: ProductQuantiser  # One codebook, shared by every run of FINE_RUN dimensions.
 
     def vector(self, sift: np.ndarray) -> np.ndarray:
-        """Centred, so that unrelated photos score 0 on average: as much as a photo that has no vector yet."""
+        """The centred Fisher vector. Unrelated photos then score 0 on average, as do photos without one."""
         return unit(self.mixture(sift) - self.mean) if len(sift) else np.zeros_like(self.mean)
 
     def fine_code(self, vector: np.ndarray) -> np.ndarray:

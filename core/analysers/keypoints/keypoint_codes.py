@@ -22,7 +22,10 @@ _GEOMETRY = (_PLACE_STEPS, _PLACE_STEPS, _STEPS, _STEPS)
 
 
 class Frames(NamedTuple):
-    """Complex numbers, in units of the root of the picture's area: x + iy, and size × e^(i angle)."""
+    """Keypoints' positions (x + iy) and axes (size × e^(i angle)), as complex numbers.
+
+    The unit of length is the square root of the picture's area.
+    """
 
     places: np.ndarray
     axes: np.ndarray
@@ -54,17 +57,18 @@ def unpack_geometry(packed: np.ndarray, aspect: float) -> Frames:
 
 @dataclass(frozen=True)
 class KeypointEncoder(Trained):
-    """Each descriptor of the mix is reduced by PCA to a run of the vector, and has its own codebook."""
+    """Reduces each descriptor in `mix` by PCA, and joins them into one vector. Each has its own codebook."""
 
     FILE = "keypoints.npz"
 
     mix: np.ndarray  # Names of descriptors.
-    ends: np.ndarray  # Where each one's run ends.
+    ends: np.ndarray  # Where each descriptor ends in the vector.
     mean: np.ndarray
     axes: np.ndarray  # Block-diagonal.
     quantiser: ProductQuantiser
     vocabulary: Vocabulary
-    strangers: np.ndarray  # The codes of some training keypoints.
+    # The codes of some training keypoints, for estimating how close a chance match comes.
+    strangers: np.ndarray
 
     def vectors(self, keypoints: Keypoints) -> np.ndarray:
         return (np.hstack([DESCRIPTORS[name](keypoints) for name in self.mix]) - self.mean) @ self.axes
@@ -73,6 +77,9 @@ class KeypointEncoder(Trained):
         return np.hsplit(vectors, self.ends[:-1])
 
     def chance_distances(self, vectors: np.ndarray) -> np.ndarray:
-        """How near one unrelated keypoint in a few thousand comes. Common textures have a short one."""
+        """Each vector's distance to the nearest of a few thousand unrelated keypoints.
+
+        It is small for common textures, so their matches must be closer to count.
+        """
         groups = np.split(self.quantiser.decode(self.strangers), 3)
         return np.mean([squared_distances(vectors, group).min(axis=1) for group in groups], axis=0)

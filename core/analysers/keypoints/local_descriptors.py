@@ -18,9 +18,10 @@ def sample(
     spacing: float,
     of_level: Callable[[np.ndarray], np.ndarray] = np.asarray,
 ) -> np.ndarray:
-    """`side` × `side` samples, `spacing` keypoint sizes apart, from a pyramid level about as coarse.
+    """Samples a `side` × `side` grid around each keypoint, rotated and scaled with it.
 
-    `of_level` turns each level into what is sampled.
+    The samples are `spacing` keypoint sizes apart, and come from the pyramid level of about that resolution.
+    `of_level` is applied to each level before it is sampled.
     """
     steps = keypoints.sizes * spacing
     levels = np.floor(np.log2(np.maximum(steps, 1))).astype(int)

@@ -15,7 +15,7 @@ _GELU_DIP = 0.17  # How far below zero GELU reaches.
 
 
 class Layers:
-    """Float32, as the model was published."""
+    """Builds layers in float32, as the model was published."""
 
     def __init__(self, graph: Graph, tensors: Tensors) -> None:
         self.graph = graph
@@ -50,7 +50,7 @@ class Layers:
 
 
 def quantise(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Signed bytes and a scale for each output.
+    """Quantises weights to signed bytes, with a scale for each output.
 
     Without VNNI, x86 adds the products of two neighbouring inputs in 16 bits. Keeping the two weights' sum
     and each weight within 127 means that this never saturates, whatever the unsigned inputs are.
@@ -69,9 +69,10 @@ class QuantisedLayer(NamedTuple):
 
 
 class QuantisedLayers(Layers):
-    """`ranges` holds the mean and the reach of each input channel of each layer, from training photos.
+    """Builds layers with 8-bit weights.
 
-    `done` keeps the quantised layers, for the graphs of other recipes.
+    `ranges` holds the mean and the range of each layer's input channels, measured on training photos. `done`
+    caches the quantised layers, so that the graphs of other recipes reuse them.
     """
 
     def __init__(
@@ -112,7 +113,8 @@ class QuantisedLayers(Layers):
             reach = reach + np.abs(mean)
         smoothing = np.maximum(reach, 0.2) ** _SMOOTHING / np.abs(weight).max(axis=1) ** (1 - _SMOOTHING)
         integers, scale = quantise(weight * smoothing[:, None])
-        # The mean input's share goes through the exact weights, which cancels its rounding error.
+        # Multiply the mean input by the exact weights and put that in the bias, which cancels its rounding
+        # error.
         bias = bias + mean @ weight - (0 if centred else (mean / smoothing) @ integers * scale)
         return QuantisedLayer(integers, scale, bias, smoothing, mean)
 

@@ -12,7 +12,7 @@ from core.models.siglip import file_names
 from core.models.siglip.processor_check import passing_recipe
 from core.models.store import loading_model
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads this when it is imported.
 import onnxruntime
 
 GRID = 14
@@ -33,14 +33,14 @@ def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
 
 
 def cut_patches(image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
-    """Squashes the picture onto a grid; one row of pixels in [-1, 1] for each patch."""
+    """Resizes the picture to the grid, and returns one row of pixels in [-1, 1] for each patch."""
     pixels = np.asarray(image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BILINEAR))
     patches = pixels.reshape(rows, PATCH, columns, PATCH, 3).swapaxes(1, 2).reshape(rows * columns, -1)
     return patches.astype(np.float32) / 127.5 - 1
 
 
 def middle_places(columns: int, rows: int) -> np.ndarray:
-    """The places of a smaller grid in the middle of the whole one."""
+    """The patch positions of a smaller grid that is centred in the full one."""
     left, top = (GRID - columns) // 2, (GRID - rows) // 2
     return np.arange(GRID * GRID).reshape(GRID, GRID)[top : top + rows, left : left + columns].ravel()
 
@@ -62,7 +62,7 @@ class ImageTower:
         return self._image.run(None, {"tokens": tokens})[0][0]
 
     def reference(self) -> np.ndarray:
-        """The embedding of a picture that is the same on every machine."""
+        """The embedding of the shipped reference picture, for checking the processor's arithmetic."""
         with Image.open(resources.FOLDER / "reference.png") as image:
             return self.embed(self.tokens(image.convert("RGB")))
 

@@ -2,7 +2,7 @@
 
 PREPARED_VERSION = "siglip2-base-1"
 
-# How a processor multiplies the stored 8-bit weights, quickest first. All recipes share one weights file.
+# A recipe is a way to multiply the stored 8-bit weights. The quickest is first; all share one weights file.
 RECIPES = ("signed", "unsigned", "float")
 PARTS = ("patches", "image", "text")
 

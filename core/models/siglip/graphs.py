@@ -22,7 +22,7 @@ def _ints(*values: int) -> np.ndarray:
 
 
 def _attend(layers: Layers, block: str, x: str, sizes: str | None = None) -> tuple[str, str, str]:
-    """Returns the new tokens, the keys and the attention. A merged token counts for all its parts."""
+    """Returns the new tokens, the keys and the attention. A merged token is weighted by its size."""
     op = layers.graph.op
     projected = layers.dense(f"{block}.self_attn.qkv", x, norm=f"{block}.layer_norm1")
     heads = op("Transpose", op("Reshape", projected, _ints(-1, 3 * _HEADS, WIDTH // _HEADS)), perm=[1, 0, 2])

@@ -19,8 +19,8 @@ from core.models.store import damaged_model
 LEAST_COSINE = 0.98  # Right recipes reach 0.99; saturated arithmetic falls far short.
 
 
-def _circumstances(folder: Path) -> str:
-    """Changes with the model, the instruction set and the runtime that picks kernels for it."""
+def _cache_key(folder: Path) -> str:
+    """A key that changes with the model, the instruction set and the version of ONNX Runtime."""
     features = sorted(name for name, present in __cpu_features__.items() if present)
     facts = (
         folder.absolute(),
@@ -34,7 +34,7 @@ def _circumstances(folder: Path) -> str:
 
 def passing_recipe(folder: Path, tower: str, embed_reference: Callable[[str], np.ndarray]) -> str:
     cache = platformdirs.user_cache_path("lookalike", appauthor=False)  # A bundle's model is read-only.
-    marks = {recipe: cache / f"passed-{tower}-{_circumstances(folder)}-{recipe}" for recipe in RECIPES}
+    marks = {recipe: cache / f"passed-{tower}-{_cache_key(folder)}-{recipe}" for recipe in RECIPES}
     for recipe, mark in marks.items():
         if os.path.exists(mark):
             return recipe

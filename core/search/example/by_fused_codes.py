@@ -9,15 +9,15 @@ from core.analysers.keypoints.fisher import FisherEncoder
 from core.storage.snapshot import Snapshot
 from core.vectors.ordering import best_first
 
-_FISHERS_RESCORED = 2500  # Their short codes are much the cruder.
+_FISHERS_RESCORED = 2500  # More of these are rescored, because their short codes are much less exact.
 _SUBJECTS_RESCORED = 300
-_SHORT_FISHER_GAIN = 1.25  # A short code holds only a part of what two vectors share.
-_FISHER_BY_SUBJECT = 0.167  # What a photo's Fisher product is on average, for its attribute product.
+_SHORT_FISHER_GAIN = 1.25  # Scales up the short code's inner product, which underestimates the true one.
+_FISHER_BY_SUBJECT = 0.167  # The average Fisher product for an attribute product of 1.
 _SUBJECT_BY_FISHER = 2.4
 
 
 class FusedQuery(NamedTuple):
-    """A block that is missing, or not wanted, is None."""
+    """An example's attribute and Fisher vectors, with weights. A missing or unused vector is None."""
 
     subject: np.ndarray | None
     fisher: np.ndarray | None
@@ -25,7 +25,10 @@ class FusedQuery(NamedTuple):
     fisher_weight: float
 
     def fused(self, subjects: np.ndarray, fishers: np.ndarray) -> np.ndarray:
-        """A NaN product counts for what the other one predicts, so waiting neither helps nor hurts."""
+        """The weighted sum of the two products.
+
+        A missing (NaN) product is estimated from the other, so a partly indexed photo ranks fairly.
+        """
         fishers = np.where(np.isnan(fishers), subjects * _FISHER_BY_SUBJECT, fishers)
         subjects = np.where(np.isnan(subjects), fishers * _SUBJECT_BY_FISHER, subjects)
         return self.subject_weight * subjects + self.fisher_weight * fishers
@@ -34,7 +37,7 @@ class FusedQuery(NamedTuple):
 def best(
     snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Rows in the order of their short codes, and their scores: from finer codes for the best."""
+    """Returns the best rows by their short codes, and scores. The top ones are rescored from finer codes."""
     rows, subjects, fishers = _by_short_codes(snapshot, query, allowed, count)
     if query.fisher is not None:
         leading = np.flatnonzero(np.isfinite(fishers[:_FISHERS_RESCORED]))
@@ -52,9 +55,10 @@ def best(
 def _by_short_codes(
     snapshot: Snapshot, query: FusedQuery, allowed: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Rows, and their products with each block: NaN where either side lacks it.
+    """Returns the best rows, with their attribute and Fisher products (NaN where a vector is missing).
 
-    Each block is scanned for its best. A photo that only one block lists counts as average in the other.
+    The two kinds of code are scanned separately. A photo that only one scan returns gets the average product,
+    0, for the other.
     """
     attributes, fisher = AttributeEncoder.shipped(), FisherEncoder.shipped()
     reduced = None if query.fisher is None else _SHORT_FISHER_GAIN * query.fisher @ fisher.reduction.axes

@@ -16,12 +16,12 @@ from core.vectors.multi_index import Effort, Hits, Table
 
 VERIFIED_INLIERS = 8
 
-# The effort is for the query as it is. Its mirror image, which is seldom wanted, gets a share.
+# The limits below are for the unmirrored query. Mirrored copies are rare, so the mirrored query gets less.
 _MIRRORED_SHARE = 0.4
 _MIRRORED_KEYPOINTS = 600
 _LOOKUPS = 60_000
 _MOST_VISITS = 400
-_POSTINGS = 1400  # Times the root of the number of photos.
+_POSTINGS = 1400  # Multiplied by the square root of the number of photos.
 _LEAST_POSTINGS = 400_000
 _HITS = 60_000
 _MOST_CHECKED = 2000
@@ -43,7 +43,7 @@ class Side(NamedTuple):
 
 
 def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEncoder) -> list[Side]:
-    """`keypoints` are those of the picture's surroundings."""
+    """Returns the query's keypoints, plain and mirrored. `keypoints` come from `picture.surroundings`."""
     x, y, width, height = np.divide(picture.surroundings_box, picture.length)
     places, axes = (part * (width * height) ** 0.5 for part in frames_of(keypoints))
     places += complex(x, y)
@@ -51,7 +51,7 @@ def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEnc
     across = (2 * places.real - left - right) / (right - left)
     down = (2 * places.imag - top - bottom) / (bottom - top)
     inside = np.maximum(np.abs(across), np.abs(down)) <= 1
-    # A box's corners hold background.
+    # Weight the middle of a box most, because its corners are usually background.
     weights = np.exp(-(across**2 + down**2) / (2 * 0.6**2))[inside] if picture.box else np.ones(inside.sum())
     places, axes, keypoints = places[inside], axes[inside], keypoints[inside]
     return [
@@ -61,7 +61,7 @@ def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEnc
 
 
 def _matches(tables: Sequence[Table], encoder: KeypointEncoder, side: Side) -> Hits:
-    """Hits that are nearer than chance, one to one between the query's keypoints and each photo's."""
+    """Matches the query's keypoints one to one with each photo's, keeping those closer than chance."""
     share, most = (_MIRRORED_SHARE, _MIRRORED_KEYPOINTS) if side.mirrored else (1, None)
     vectors = side.vectors[:most]
     budget = share * max(_LEAST_POSTINGS, _POSTINGS * multi_index.photos_in(tables) ** 0.5)
@@ -83,7 +83,7 @@ def _matches(tables: Sequence[Table], encoder: KeypointEncoder, side: Side) -> H
 def search(
     tables: Sequence[Table], encoder: KeypointEncoder, side: Side, aspects: np.ndarray
 ) -> dict[int, Agreement]:
-    """Checks the most voted rows, and goes on for as long as they keep matching."""
+    """Verifies the geometry of the rows with most votes, and stops after a run of failures."""
     found: dict[int, Agreement] = {}
     if not len(side.vectors):
         return found

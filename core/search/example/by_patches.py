@@ -17,7 +17,7 @@ from core.vectors.ordering import best_first
 
 _PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
 _LOOKUPS = 40_000
-_POSTINGS = 6000  # Times the root of the number of photos.
+_POSTINGS = 6000  # Multiplied by the square root of the number of photos.
 _LEAST_POSTINGS = 600_000
 _HITS = 100_000
 _LEAST_VOTING = 0.08
@@ -31,7 +31,7 @@ _NEARNESS = np.exp(-((((_PLACES[:, None] - _PLACES) ** 2).sum(axis=2) / 24) ** 2
 class View(NamedTuple):
     vectors: np.ndarray
     weights: np.ndarray  # They sum to 1.
-    compact: bool  # Its matches have to lie together.
+    compact: bool  # Whether its matches must lie close together in a photo.
 
 
 class PatchMatch(NamedTuple):
@@ -40,7 +40,7 @@ class PatchMatch(NamedTuple):
 
 
 def _centrality(edges_x: np.ndarray, edges_y: np.ndarray) -> np.ndarray:
-    """A weight for each patch of a grid whose lines are given with the box running from -1 to 1."""
+    """Weights each patch by how central it is in the box. The box runs from -1 to 1 on each axis."""
 
     def along(edges: np.ndarray) -> np.ndarray:
         clipped = np.clip(edges, -1, 1)
@@ -61,7 +61,7 @@ def part_view(picture: ExamplePicture, tower: ImageTower) -> View:
 
 
 def box_view(picture: ExamplePicture, tower: ImageTower) -> View | None:
-    """The box's patches as they are in the whole picture, where it has enough of them."""
+    """The box's patch vectors, computed within the whole picture. None if it covers under 4 patches."""
     left, top, right, bottom = picture.bounds / np.tile(picture.size, 2)
     if (right - left) * (bottom - top) * GRID**2 < 4:
         return None
@@ -73,14 +73,14 @@ def box_view(picture: ExamplePicture, tower: ImageTower) -> View | None:
     inside, outside = weights > 0.05, weights == 0
     weights = weights[inside]
     if outside.sum() >= 3:
-        # What the box shares with the rest of the picture is background.
+        # Patches that resemble the rest of the picture are probably background, so they count less.
         likeness = np.sort(vectors[inside] @ vectors[outside].T, axis=1)[:, -3:].mean(axis=1)
         weights = weights * np.clip(1 - likeness, 0.05, 1) ** 2
     return View(vectors[inside], weights / weights.sum(), len(weights) < 80)
 
 
 def candidates(tables: Sequence[Table], views: Sequence[View]) -> np.ndarray:
-    """Rows, the most voted first."""
+    """Returns the rows whose patches match the views in the multi-index, best first."""
     encoder = PatchEncoder.shipped()
     vectors, weights = (np.concatenate([view[part] for view in views]) for part in (0, 1))
     likeness = encoder.quantiser.products(vectors)
@@ -95,23 +95,25 @@ def candidates(tables: Sequence[Table], views: Sequence[View]) -> np.ndarray:
     hits = multi_index.best_for_each_photo(hits, hits.features)
     votes = (hits.scores + _LEAST_VOTING) ** 3 * weights[hits.features]
 
-    # Among the most voted, those go first whose votes lie together.
+    # Reorder the leading rows, preferring those whose matching patches lie close together.
     leading = np.sort(multi_index.vote(hits.rows, votes)[0][:_MOST_CANDIDATES])
     counted = np.isin(hits.rows, leading)
     photos, places = np.searchsorted(leading, hits.rows[counted]), posted_patch_places(hits.payloads[counted])
-    return leading[best_first((_heat(photos, places, votes[counted], len(leading)) @ _NEARNESS).max(axis=1))]
+    return leading[
+        best_first((_heat_map(photos, places, votes[counted], len(leading)) @ _NEARNESS).max(axis=1))
+    ]
 
 
-def _heat(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
-    """Photos × places: the summed weights."""
+def _heat_map(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
+    """Sums the weights for each photo and patch position."""
     spots = (photos * GRID**2 + places).ravel()
     return np.bincount(spots, weights.ravel(), count * GRID**2).reshape(count, GRID**2).astype(np.float32)
 
 
-def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray, helper: Executor) -> PatchMatch:
-    """Half of the work is the helper's, since the search's other threads have ended by now."""
+def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray, executor: Executor) -> PatchMatch:
+    """Scores the rows by all their patches. Half are done on the executor, which is idle by now."""
     codes = snapshot.quick.fine("patches", rows)
-    later = helper.submit(_match, views, codes[(len(rows) + 1) // 2 :])
+    later = executor.submit(_match, views, codes[(len(rows) + 1) // 2 :])
     halves = _match(views, codes[: (len(rows) + 1) // 2]), later.result()
     return PatchMatch(*map(np.concatenate, zip(*halves, strict=True)))
 
@@ -124,7 +126,7 @@ def _match(views: Sequence[View], codes: np.ndarray) -> PatchMatch:
         likeness = (view.vectors @ patches.T).reshape(len(view.vectors), len(codes), GRID**2)
         places = likeness.argmax(axis=2)
         best = np.maximum(np.take_along_axis(likeness, places[..., None], axis=2)[..., 0], 0)
-        heat = _heat(np.arange(len(codes)), places, best**3 * view.weights[:, None], len(codes))
+        heat = _heat_map(np.arange(len(codes)), places, best**3 * view.weights[:, None], len(codes))
         if view.compact:
             heat = heat * _NEARNESS[(heat @ _NEARNESS).argmax(axis=1)]
         scores.append(heat.sum(axis=1))

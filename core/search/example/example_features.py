@@ -32,7 +32,7 @@ class ExampleFeatures:
 
     @lazy
     def views(self) -> list[by_patches.View]:
-        """The thing as a part of another photo and, for a box, as it is in its own."""
+        """The patch views to search with: the thing at a small scale and, for a box, in its own picture."""
         assert self.tower
         part = by_patches.part_view(self.picture, self.tower)
         in_place = by_patches.box_view(self.picture, self.tower) if self.picture.box else None

@@ -19,17 +19,17 @@ from core.search.example.inset import inset_bounds
 from core.storage.photos import Photo, Photos
 
 LEAST_BOX_SIDE = 8
-_MARGIN = 0.15  # A keypoint near the box's edge is described by what lies around it too.
+_MARGIN = 0.15  # Added around a box, because a keypoint near its edge needs the pixels outside it.
 
 
 @dataclass(frozen=True)
 class ExamplePicture:
     whole: Image.Image
-    size: tuple[int, int]  # Of the original; boxes are in its pixels.
+    size: tuple[int, int]  # The original's size. Boxes are in its pixels.
     box: Box | None
     surroundings: Image.Image  # The box and a margin, at full detail.
     surroundings_box: Box
-    inset: "ExamplePicture | None" = None  # The photo in it, if it is a screenshot.
+    inset: "ExamplePicture | None" = None  # The photo that it shows, if it is a screenshot.
 
     @cached_property
     def asked(self) -> Image.Image:
@@ -102,7 +102,7 @@ def _picture(example: Example, photo: Photo | None, photos: Photos) -> tuple[Pic
 
 
 def read_example(example: Example, photo: Photo | None, photos: Photos) -> ExamplePicture:
-    """`photo` is what the library knows of the file."""
+    """Decodes an example. `photo` is the library's record of the file, if it has one."""
     picture, original = _picture(example, photo, photos)
     size = (picture.width, picture.height) if original or not photo else (photo.width, photo.height)
     everything = Box(0, 0, *size)

@@ -1,4 +1,4 @@
-"""Reads a query's examples, and remembers the last few: typing beside one searches again at each key."""
+"""Searches by a query's examples. Their features are cached, because each keystroke searches again."""
 
 import os
 from functools import lru_cache
@@ -21,15 +21,15 @@ from core.search.words.by_text import match_photo
 from core.storage.photos import Photo, Photos
 from core.storage.snapshot import Snapshot
 
-_SHORT_OF_MEMORY = 500_000  # With so many photos' codes loaded, what the last search freed is not kept.
+_LARGE_LIBRARY = 500_000  # Above this many photos, freed memory is returned to the system before each search.
 
 
 class Examples:
-    def __init__(self, photos: Photos, networks: QueryEncoders) -> None:
+    def __init__(self, photos: Photos, encoders: QueryEncoders) -> None:
         keep_freed_memory()
         self._photos = photos
-        self._networks = networks
-        self._described = lru_cache(8)(self._describe)
+        self._encoders = encoders
+        self._cached_features = lru_cache(8)(self._features)
 
     def evidence(
         self, snapshot: Snapshot, example: Example, match: Match, allowed: np.ndarray, alone: bool
@@ -43,20 +43,20 @@ class Examples:
             state in (None, (photo.size, photo.mtime_ns)) or example.source in photo.companions
         )
         row = int(snapshot.rows_of(np.array([photo.id]))[0]) if photo and is_indexed else -1
-        if len(snapshot) > _SHORT_OF_MEMORY:
+        if len(snapshot) > _LARGE_LIBRARY:
             return_freed_memory()
-        described = self._described(example, photo, self._networks.ready, cache_key=state)
-        return by_example(snapshot, described, match, allowed, row if row >= 0 else None, promote=alone)
+        features = self._cached_features(example, photo, self._encoders.ready, cache_key=state)
+        return by_example(snapshot, features, match, allowed, row if row >= 0 else None, rerank=alone)
 
-    def _describe(
+    def _features(
         self, example: Example, photo: Photo | None, with_model: bool, cache_key: object
     ) -> ExampleFeatures:
         picture = read_example(example, photo, self._photos)
-        return ExampleFeatures(picture, self._networks.image_tower if with_model else None)
+        return ExampleFeatures(picture, self._encoders.image_tower if with_model else None)
 
 
 def _file_state(source: Path | bytes) -> tuple[int, int] | None:
-    """None for an online-only file too, whose size and time may not be those of its content."""
+    """The file's size and time, or None if it is absent or online-only, where they are unreliable."""
     if isinstance(source, Path) and os.path.exists(source) and not is_online_only(source):
         return file_state(source.stat())[:2]
     return None

@@ -21,13 +21,17 @@ from core.vectors.geometry import Agreement
 _BATCH = 40
 _MOST_RESCORED = 2000  # About half a second.
 _SAME_SUBJECT = 0.4
-_RIVALS = 60
-_SAME_OBJECT = 2.0  # Nearer the cut, patches match another tower as well as the same one.
+_SCENE_CANDIDATES = 60
+# The least score for "same object". Below it, a similar building matches as well as the same one.
+_SAME_OBJECT = 2.0
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Chosen on one half of the benchmark's scenes and objects. Above `cut`, a match is sure."""
+    """The weight of each signal, and the total above which a match is sure (`cut`).
+
+    They were chosen on one half of the benchmark's scenes and objects.
+    """
 
     cut: float
     subject: float = 0
@@ -70,7 +74,7 @@ def _by_fused_codes(
 
 
 def _include(evidence: Evidence, rows: np.ndarray, weights: Weights) -> None:
-    """Rows that missed the shortlist start as unrelated photos do."""
+    """Gives the rows that missed the shortlist the score of an unrelated photo."""
     evidence.scores[rows[np.isneginf(evidence.scores[rows])]] = -weights.cut
 
 
@@ -80,7 +84,7 @@ def _add_keypoints(evidence: Evidence, agreements: dict[int, Agreement], weights
         evidence.scores[row] += weights.keypoints * np.log1p(agreement.support)
 
 
-def _outline(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: np.ndarray) -> None:
+def _add_boxes(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: np.ndarray) -> None:
     for row, region in zip(rows.tolist(), regions, strict=True):
         if evidence.scores[row] > 0:
             size = snapshot.size(row)
@@ -95,9 +99,12 @@ def _add_patches(
     example: ExampleFeatures,
     weights: Weights,
     voted: np.ndarray,
-    helper: Executor,
+    executor: Executor,
 ) -> None:
-    """Rescores the best by votes and the best so far, in batches, for as long as they keep matching."""
+    """Adds patch scores to the rows with most votes, then to the best rows so far.
+
+    Each list is scored in batches, until a batch has no sure match.
+    """
     so_far = evidence.best(_MOST_RESCORED)
     rescored, least_gains = np.zeros(len(snapshot), bool), []
     for queue in (voted, so_far[snapshot.quick.present[so_far]]):
@@ -105,25 +112,25 @@ def _add_patches(
             batch = queue[start : start + _BATCH]
             rows = batch[~rescored[batch]]
             if len(rows):
-                scores, regions = by_patches.rescore(snapshot, example.views, rows, helper)
+                scores, regions = by_patches.rescore(snapshot, example.views, rows, executor)
                 gains = weights.patches * np.sqrt(scores).mean(axis=1)
                 _include(evidence, rows, weights)
                 evidence.scores[rows] += gains
                 rescored[rows] = True
                 least_gains.append(gains.min())
                 if example.picture.box:
-                    _outline(evidence, snapshot, rows, regions)
+                    _add_boxes(evidence, snapshot, rows, regions)
             if start and not (evidence.scores[batch] > 0).any():
                 break
     np.add(evidence.scores, min(least_gains, default=0), out=evidence.scores, where=~rescored)
 
 
 def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarray) -> None:
-    """Among photos of the example's subject, one that is very like the others is more likely of their scene.
+    """Moves down photos that closely resemble other results, which probably show another scene.
 
-    The photos only trade scores, so as many are sure as before.
+    Only photos of the example's subject move. They swap scores, so the number of sure matches is unchanged.
     """
-    rows = evidence.best(_RIVALS)
+    rows = evidence.best(_SCENE_CANDIDATES)
     rows = rows[snapshot.quick.present[rows]]
     vectors = AttributeEncoder.shipped().vectors(snapshot.embeddings(rows))
     alike = vectors @ subject >= _SAME_SUBJECT
@@ -136,19 +143,21 @@ def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarra
 def _fuse(
     snapshot: Snapshot, example: ExampleFeatures, match: Match, allowed: np.ndarray
 ) -> tuple[Evidence, dict[int, Agreement]]:
-    """The network's two runs and the keypoints each have a thread. Only this one reads the catalogue.
+    """Computes the signals in parallel, and adds them up. Only the calling thread reads the catalogue.
 
-    The first to be free takes the mirrored keypoints: a thread of their own would hold 50 MB more.
+    The embedding, the patches and the keypoints each have a thread. The mirrored keypoints wait for a free
+    one, because a fourth thread would use 50 MB more.
     """
     if match == Match.SUBJECT:
         return _by_fused_codes(snapshot, example, SUBJECT, allowed), {}
-    with ThreadPoolExecutor(3, "lookalike-example") as beside:
+    with ThreadPoolExecutor(3, "lookalike-example") as executor:
         if example.tower and match == Match.OVERALL:
-            beside.submit(lambda: example.subject)  # If it fails there, it fails again where it is needed.
+            # Start it early. An error is raised again when the value is next read.
+            executor.submit(lambda: example.subject)
             patch_tables = snapshot.quick.tables(allowed)
-            voted = beside.submit(lambda: by_patches.candidates(patch_tables, example.views))
+            voted = executor.submit(lambda: by_patches.candidates(patch_tables, example.views))
         keypoint_tables, encoder = snapshot.detail.tables(allowed), KeypointEncoder.shipped()
-        agreeing = beside.map(
+        agreeing = executor.map(
             lambda side: by_keypoints.search(keypoint_tables, encoder, example.sides[side], snapshot.aspects),
             (0, 1),
         )
@@ -156,7 +165,7 @@ def _fuse(
         evidence = _by_fused_codes(snapshot, example, weights, allowed)
         _add_keypoints(evidence, agreements := by_keypoints.better_side(*agreeing), weights)
         if weights.patches:
-            _add_patches(evidence, snapshot, example, weights, voted.result(), beside)
+            _add_patches(evidence, snapshot, example, weights, voted.result(), executor)
     if weights is WHOLE and example.subject is not None:
         _prefer_own_scene(evidence, snapshot, example.subject)
     return evidence, agreements
@@ -167,17 +176,20 @@ def by_example(
     example: ExampleFeatures,
     match: Match,
     allowed: np.ndarray,
-    itself: int | None,
-    promote: bool,
+    own_row: int | None,
+    rerank: bool,
 ) -> Evidence:
-    """`itself` is the example's own row. With `promote`, verified matches and copies go first."""
+    """Scores photos against an example, which is at `own_row` if it is in the library.
+
+    With `rerank`, copies and geometrically verified matches go first.
+    """
     if match == Match.LOOK:
         return by_look(snapshot, example.picture, allowed)
     evidence, agreements = _fuse(snapshot, example, match, allowed)
-    if promote and _weights(example, match).keypoints:
-        copies = reranking.promote(evidence, snapshot, example, agreements, itself)
-        if example.inset and copies <= {itself}:
-            of_inset = by_example(snapshot, example.inset, match, allowed, None, promote)
+    if rerank and _weights(example, match).keypoints:
+        copies = reranking.rerank(evidence, snapshot, example, agreements, own_row)
+        if example.inset and copies <= {own_row}:
+            of_inset = by_example(snapshot, example.inset, match, allowed, None, rerank)
             reranking.add_originals(evidence, of_inset)
     evidence.boxes = {
         row: box for row, box in evidence.boxes.items() if not is_whole(box, snapshot.size(row))

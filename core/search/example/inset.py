@@ -5,7 +5,8 @@ import numpy as np
 
 _BLOCK = 12
 _LEAST_PAGE = 0.15  # The share of the pixels that a colour needs to count as the page's.
-_SHARES = (0.005, 0.35)  # A larger picture is found as the page is.
+# The picture's least and greatest share of the page. A larger one is found by searching with the whole page.
+_SHARES = (0.005, 0.35)
 
 
 def inset_bounds(pixels: np.ndarray) -> np.ndarray | None:

@@ -22,14 +22,14 @@ def _region(snapshot: Snapshot, example: ExampleFeatures, row: int, transform: n
     return Box.within(size, *bounds * (size[0] * size[1]) ** 0.5)
 
 
-def promote(
+def rerank(
     evidence: Evidence,
     snapshot: Snapshot,
     example: ExampleFeatures,
     agreements: dict[int, Agreement],
-    itself: int | None,
+    own_row: int | None,
 ) -> set[int]:
-    """Gives the rows that are the same picture."""
+    """Raises the scores of verified matches and copies, and returns the copies' rows."""
     likely = evidence.best(_LIKELY_COPIES).tolist()
     for row, agreement in agreements.items():
         if agreement.inliers >= VERIFIED_INLIERS and evidence.scores[row] > 0:
@@ -39,21 +39,24 @@ def promote(
     if example.picture.box:  # A copy in which the thing is covered up is no match.
         agreements = {row: agreement for row, agreement in agreements.items() if evidence.scores[row] > 0}
         likely = [row for row in likely if evidence.scores[row] > 0]
-    others = {row: agreement for row, agreement in agreements.items() if row != itself}
-    copies = same_pictures(snapshot, example, others, [row for row in likely if row != itself], itself)
-    if itself is not None:
-        copies[itself] = np.eye(2, 3)
+    others = {row: agreement for row, agreement in agreements.items() if row != own_row}
+    copies = same_pictures(snapshot, example, others, [row for row in likely if row != own_row], own_row)
+    if own_row is not None:
+        copies[own_row] = np.eye(2, 3)
     for row, transform in copies.items():
         evidence.boxes[row] = box = _region(snapshot, example, row, transform)
-        # The most pixels lead. Sizes within a few percent count as equal, and the closer match then leads.
-        closeness = 0.99 if row == itself else 0.5 + np.arctan(evidence.scores[row] / 20) / 4
+        # Larger copies go first. Among sizes within a few percent, the closer match goes first.
+        closeness = 0.99 if row == own_row else 0.5 + np.arctan(evidence.scores[row] / 20) / 4
         evidence.scores[row] = _SAME_PICTURE + round(16 * np.log1p(box.width * box.height)) + closeness
         evidence.reasons[row] = Reason.SAME_PICTURE
     return set(copies)
 
 
 def add_originals(evidence: Evidence, of_inset: Evidence) -> None:
-    """A small photo on a large page gets too few of the page's keypoints, so it is looked for on its own."""
+    """Adds the copies that were found by searching for a screenshot's inset photo alone.
+
+    A small photo gets too few of the whole page's keypoints to be found with them.
+    """
     for row in np.flatnonzero(
         (of_inset.reasons == Reason.SAME_PICTURE) & (evidence.reasons != Reason.SAME_PICTURE)
     ):

@@ -1,4 +1,4 @@
-"""Keeps the mark "same picture" from documents and screenshots that only share their layout."""
+"""Stops documents and screenshots that only share a layout from being marked "same picture"."""
 
 from functools import cached_property
 
@@ -16,9 +16,10 @@ from core.storage.snapshot import Snapshot
 
 _TONE_LEVELS = 9
 _LEAST_BACKGROUND = 0.35
-_MOST_REFUSED = 3  # Each takes a full decode, and a library may hold hundreds of one shop's invoices.
-_EXAMPLE_STEP = 15  # An example may have been compressed as hard as quality 40.
-_CLEAN = 1.5  # Levels of grey.
+# Stop after this many, because each needs a full decode, and a library may hold hundreds of similar invoices.
+_MOST_REFUSED = 3
+_EXAMPLE_STEP = 15  # The quantisation step that is assumed for an example: that of JPEG quality 40.
+_CLEAN = 1.5  # The greatest median difference, in grey levels, of a copy without blur or noise.
 _LIGHT_TRIM = 0.1
 _MOST_CHANGED = 0.3  # With more of the blocks changed, the copy was recoloured or framed, not rewritten.
 
@@ -29,7 +30,7 @@ def _has_plain_background(grey: np.ndarray) -> bool:
 
 
 def _turned(image: Image.Image, transform: np.ndarray) -> Image.Image:
-    """Mirrored and turned as the transform says."""
+    """Mirrors and rotates the image as the transform does."""
     if np.linalg.det(transform[:, :2]) < 0:
         image, transform = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT), transform * (-1, 1, 1)
     degrees = -float(np.degrees(np.arctan2(transform[1, 0], transform[0, 0])))
@@ -39,20 +40,20 @@ def _turned(image: Image.Image, transform: np.ndarray) -> Image.Image:
 
 
 class DocumentCheck:
-    """A thumbnail can't show a changed digit. So where a match may be a document, its original is read."""
+    """Checks a match that may be a document against its original: a thumbnail can't show a changed digit."""
 
-    def __init__(self, snapshot: Snapshot, example: ExamplePicture, itself: int | None) -> None:
+    def __init__(self, snapshot: Snapshot, example: ExamplePicture, own_row: int | None) -> None:
         self._snapshot = snapshot
         self._example = example
-        self._itself = None if itself is None else snapshot.photo(itself)
+        self._own_photo = None if own_row is None else snapshot.photo(own_row)
         self._refused: set[int] = set()
 
     def passes(self, row: int, thumbnail: np.ndarray, transform: np.ndarray) -> bool:
-        """`transform` takes the example to the photo, whose thumbnail agrees with it."""
+        """Whether the photo is still a copy on closer inspection. `transform` maps the example onto it."""
         if not _has_plain_background(thumbnail):
             return True
         photo = self._snapshot.photo(row)
-        if self._itself and self._itself.digest == photo.digest:
+        if self._own_photo and self._own_photo.digest == photo.digest:
             return True
         if row in self._refused or len(self._refused) >= _MOST_REFUSED or not is_available(photo):
             return False
@@ -68,27 +69,32 @@ class DocumentCheck:
 
     @cached_property
     def _full_size(self) -> Image.Image | None:
-        """None if only the example's thumbnail is at hand."""
-        if not self._itself:
+        """The example at full size, or None if only its thumbnail is available."""
+        if not self._own_photo:
             return self._example.whole
-        return decode(self._itself.path, by_thumbnail=False).image if is_available(self._itself) else None
+        return (
+            decode(self._own_photo.path, by_thumbnail=False).image if is_available(self._own_photo) else None
+        )
 
 
 def _agree(example: Image.Image, photo: Original) -> bool:
-    """In brightness alone, and whatever was done to the tones: a recoloured copy is the same picture."""
+    """Whether two pictures have the same content. Colour and tone are ignored, to allow for recolouring."""
     ours, theirs = (image.convert("L").convert("RGB") for image in (example, photo.image))
     step = max(photo.step or 0, _EXAMPLE_STEP)
     if not (found := lined_up(ours, theirs, step)) or not found[1].changed:
         return True
     ours, theirs = alignment.overlap(ours, theirs, found[0])
     differing = difference(ours, _in_tones_of(theirs, ours), step)
-    # A crop that is blurred or noisy all over can't show that one place was changed.
+    # Accept a crop that is blurred or noisy all over, since a local change can't be detected in it.
     is_unclear = differing.median > _CLEAN and np.abs(found[0] - alignment.WHOLE).max() > _LIGHT_TRIM
     return bool(is_unclear) or not 0 < differing.changed < _MOST_CHANGED
 
 
 def _in_tones_of(image: Image.Image, other: Image.Image) -> Image.Image:
-    """Both are grey and lined up. One smooth curve can undo an edit of the tones, but not of a digit."""
+    """Maps the grey levels of `image` to those of `other`, which must be aligned with it.
+
+    One smooth curve undoes a change of brightness or contrast, but can't hide a changed digit.
+    """
     levels, wanted = (np.asarray(each.getchannel(0)).ravel() for each in (image, other))
     counts = np.bincount(levels)
     used = np.flatnonzero(counts)

@@ -28,15 +28,15 @@ def same_pictures(
     example: ExampleFeatures,
     agreements: dict[int, Agreement],
     likely: Iterable[int],
-    itself: int | None,
+    own_row: int | None,
 ) -> dict[int, np.ndarray]:
-    """The transform from the example to each such row.
+    """Returns the rows that are copies of the example, each with the transform onto it.
 
     `likely` rows are those that other signals put first. The multi-index misses them when the copy is
-    recoloured or has few keypoints, or when they still wait for the detail pass.
+    recoloured or has few keypoints, or when its keypoints are not indexed yet.
     """
     found: dict[int, np.ndarray] = {}
-    documents = DocumentCheck(snapshot, example.picture, itself)
+    documents = DocumentCheck(snapshot, example.picture, own_row)
 
     def is_copy(row: int, transforms: Iterable[np.ndarray]) -> bool:
         thumbnail = grey_thumbnail(snapshot, row)
@@ -62,7 +62,7 @@ def same_pictures(
 
 
 def _transforms(snapshot: Snapshot, example: ExampleFeatures, row: int) -> Iterator[np.ndarray]:
-    """The ways in which the example might lie on the photo, the cheapest first."""
+    """Yields transforms that may map the example onto the photo, the cheapest to compute first."""
     (width, height), aspect = example.picture.size, snapshot.aspects[row]
     yield stretched_onto(width / height, aspect)
     if snapshot.detail.present[row]:
