@@ -11,7 +11,7 @@ from core.errors import LookalikeError
 
 
 class Query(NamedTuple):
-    """Photos are given by their places in the collection. `ignored` ones are taken out of the ranking."""
+    """A query and its ground truth, as indexes into the collection. `ignored` photos are not ranked."""
 
     photo: int
     relevant: frozenset[int]

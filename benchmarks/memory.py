@@ -32,7 +32,7 @@ def _make_photos(data: Path, folder: Path, count: int) -> None:
 
 
 def megabytes(process: psutil.Process) -> float:
-    """On Linux without mapped files, whose pages the system takes back at will."""
+    """The memory in use. On Linux it leaves out mapped files, whose pages the system can reclaim."""
     with suppress(psutil.NoSuchProcess):
         memory = process.memory_info()
         return (memory.rss - (memory.shared if sys.platform == "linux" else 0)) / 1e6
@@ -73,7 +73,7 @@ def _measure(engine: Engine, folder: Path, what: str) -> list[Figure]:
 
 
 def run(data: Path, photos: int = 20_000, with_network: int = 500) -> list[Figure]:
-    """The network takes most of the time, so only a shorter run uses it unless `with_network` is raised."""
+    """Indexes `photos` photos without the network, which is slow, and then `with_network` with it."""
     figures = []
     for count, has_network in ((photos, False), (with_network, True)):
         with tempfile.TemporaryDirectory() as name:

@@ -23,7 +23,7 @@ _TEXTS = (
 
 
 def run(python: Path, data: Path, source: Path, exact_model: Path, prepared: Path) -> Iterator[Figure]:
-    """`python` has torch, transformers and Pillow."""
+    """`python` is an interpreter that has torch, transformers and Pillow installed."""
     paths = sorted((data / "things/photos").iterdir())[::25]
     request = json.dumps([source, paths, _TEXTS], default=str).encode()
     answer = subprocess.check_output(

@@ -22,7 +22,7 @@ class Bench:
         self.data, self.work = data, work
         self.folders = {name: data / name / "photos" for name in ("coil", "holidays", "things")}
         self.folders |= {"camera": data / "camera", "flickr": work / "sets" / "f"}
-        if not self.folders["flickr"].exists():  # A copy, which can be given captions.
+        if not self.folders["flickr"].exists():  # Use a copy of the set, so that captions can be added to it.
             shutil.copytree(data / "flickr" / "photos", self.folders["flickr"], copy_function=shutil.copyfile)
             self.folders["flickr"].chmod(0o700)
         self.engine = Engine(work / "library")
@@ -31,7 +31,7 @@ class Bench:
         self.engine.indexer.run()
 
     def within(self, library: Path) -> "Bench":
-        """The same sets, in a larger library that has grown out of this one."""
+        """Returns the same sets in a larger library, which was made by adding photos to this one."""
         larger = copy.copy(self)
         larger.engine = Engine(library)
         return larger

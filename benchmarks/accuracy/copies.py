@@ -115,7 +115,7 @@ def duplicates(bench: Bench) -> Iterator[Figure]:
 
 
 def storage(bench: Bench) -> Iterator[Figure]:
-    """What 100 more camera photos add to a library, whose fixed part is so left out."""
+    """Measures how much 100 more camera photos add to a library, which leaves out its fixed overhead."""
     folder, library = bench.work / "sets" / "s", bench.work / "storage"
     folder.mkdir(exist_ok=True)
     sizes = []

@@ -8,7 +8,7 @@ from core.vectors.codebooks import squared_distances
 
 
 def ranked(similarities: np.ndarray) -> np.ndarray:
-    """Ties fall in a shuffled order, since the files' order gives Holidays' scenes away."""
+    """Ranks the photos. Ties are shuffled, because the order of Holidays' files reveals its scenes."""
     shuffled = np.random.default_rng(0).permutation(similarities.shape[1])
     return shuffled[np.argsort(-similarities[:, shuffled], axis=1, kind="stable")]
 
@@ -32,8 +32,8 @@ def nearness(collection: Collection, vectors: np.ndarray, stored: np.ndarray | N
 
 
 def half(collection: Collection, odd: bool) -> Collection:
-    """The queries at even places choose weights and sizes, and those at odd places check them.
+    """Returns the even-numbered queries, for choosing weights and sizes, or the odd ones, for checking.
 
-    The scenes' own numbers would not do: a part of Holidays may hold only even ones.
+    The split is by position and not by scene number, because a part of Holidays may have only even scenes.
     """
     return collection._replace(queries=collection.queries[odd::2])

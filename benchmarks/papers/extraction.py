@@ -31,7 +31,10 @@ KEYPOINT = np.dtype(
 
 
 class Extractor(NamedTuple):
-    """`describe` takes the reduced picture and its whole width. New `settings` drop the kept results."""
+    """Caches a feature of each photo. Changing `settings` discards the cached results.
+
+    `describe` takes the reduced picture and the original's width.
+    """
 
     name: str
     settings: tuple[object, ...]
@@ -59,7 +62,7 @@ def _describe_all(
     return found
 
 
-def described(keypoints: Keypoints, scale: float = 1) -> np.ndarray:
+def keypoint_table(keypoints: Keypoints, scale: float = 1) -> np.ndarray:
     records = np.empty(len(keypoints), KEYPOINT)
     records["point"] = (keypoints.points + 0.5) * scale
     for name, descriptor in DESCRIPTORS.items():
@@ -69,7 +72,7 @@ def described(keypoints: Keypoints, scale: float = 1) -> np.ndarray:
 
 def _keypoints(image: Image.Image, width: int) -> np.ndarray:
     pixels = working_pixels(image)
-    return described(detect(pixels, FISHER_KEYPOINTS), width / pixels.shape[1])
+    return keypoint_table(detect(pixels, FISHER_KEYPOINTS), width / pixels.shape[1])
 
 
 def _regions(image: Image.Image, width: int) -> np.ndarray:

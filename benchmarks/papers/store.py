@@ -1,4 +1,4 @@
-"""Computes what is expensive on all cores, and keeps it between runs under a key of all that went into it."""
+"""Runs expensive jobs on all cores, and caches each result under a hash of its inputs."""
 
 import csv
 import multiprocessing
@@ -35,7 +35,7 @@ def _feed(digest: xxhash.xxh3_64, value: object) -> None:
 
 
 def key_of(*inputs: object) -> str:
-    """Arrays count by their contents, and paths by their files' state."""
+    """Hashes the inputs: an array by its contents, and a path by its file's state."""
     digest = xxhash.xxh3_64()
     _feed(digest, inputs)
     return digest.hexdigest()
@@ -82,7 +82,7 @@ class Store:
 
     @contextmanager
     def timed(self, stage: str) -> Iterator[None]:
-        """Adds to times.csv the stage, its processor seconds (workers too), and those on the clock."""
+        """Appends the stage's name, processor time (with its workers') and wall-clock time to times.csv."""
         processor, clock = sum(os.times()[:4]), time.perf_counter()
         yield
         processor, clock = sum(os.times()[:4]) - processor, time.perf_counter() - clock

@@ -33,7 +33,7 @@ pillow_heif.register_heif_opener()
 
 
 def embed_plainly(model: Path, threads: int, paths: Sequence[Path]) -> np.ndarray:
-    """A whole decode, and the same model in float32. It makes no thumbnail and stores nothing."""
+    """Decodes each photo in full and runs the model in float32. It makes no thumbnail and stores nothing."""
     tower, embeddings = _exact_tower(model, threads, EXACT), []
     for path in paths:
         with Image.open(path) as image:
@@ -91,7 +91,7 @@ def write_rclip_stand_in(folder: Path) -> Path:
 
 
 def best_seconds(embed: Embed, paths: Sequence[Path], batch: int = 1) -> tuple[float, int]:
-    """The time for all the files, and the number of processes, which a trial on a part of them picks."""
+    """Returns the time for all the files, and the number of processes that was quickest in a short trial."""
     cores = os.cpu_count() or 1
     trial = paths[: max(len(paths) // _TRIAL_SHARE, cores * batch)]
     counts = [count for count in range(1, cores + 1) if cores % count == 0]

@@ -16,8 +16,9 @@ from core.vectors.normalise import unit
 
 SECOND_SHOTS = 0.2  # The share of photos that have the subject of the one before.
 
-_SHARES = (0.4, 0.2, 0.4)  # Of a made-up photo: from one real photo, from another, and from all.
-_VARIANTS = 6  # Of each real patch and keypoint.
+# The shares of a made-up photo that come from one real photo, from another, and from all of them.
+_SHARES = (0.4, 0.2, 0.4)
+_VARIANTS = 6  # How many variants are made of each real patch and keypoint.
 _OWN = 0.9  # A variant's correlation with its source. The rest is another patch or keypoint.
 _STRANGERS = 20_000
 _THUMBNAILS = 5000
@@ -75,7 +76,7 @@ class Filler:
         return made
 
     def detail(self, count: int) -> np.ndarray:
-        """Each row is a photo's bytes. All have as many keypoints as a camera's photos do."""
+        """Returns a row of bytes for each photo, with as many keypoints as a camera photo has."""
         random, fisher = self._random, FisherEncoder.shipped()
         made = np.zeros(count, records.DETAIL)
         made["fine_fisher"] = self._spliced(self._fishers, count, _GAUSSIANS)
@@ -83,7 +84,7 @@ class Filler:
         vectors = unit(fisher.fine_vectors(made["fine_fisher"]))
         made["fisher"] = records.as_nibbles(fisher.quantiser.encode(fisher.reduction(vectors)))
 
-        # Two runs of neighbouring real keypoints, in the places of some third photo's.
+        # Take the codes from two runs of real keypoints, and the geometry from a third photo.
         run = records.STORED_KEYPOINTS // 2
         starts = random.integers(len(self._keypoint_cells) // _VARIANTS - run, size=(count, 2, 1))
         cells, codes = self._variants_of(
@@ -97,7 +98,7 @@ class Filler:
         return [self._thumbnails[number] for number in self._random.integers(_THUMBNAILS, size=count)]
 
     def _vary_patches(self, cells: np.ndarray, codes: np.ndarray) -> None:
-        """A variant stays in its source's cell: decoded patches would crowd half as much as real ones."""
+        """Makes the patches' variants. Each keeps its source's cell, so that cells fill realistically."""
         encoder = PatchEncoder.shipped()
         varied = [encoder.quantiser.encode(unit(mixed)) for mixed in self._mixed(encoder.decode(codes))]
         self._patch_cells, self._patch_codes = cells.repeat(_VARIANTS), np.concatenate(varied)
@@ -138,7 +139,7 @@ class Filler:
         return codes.reshape(len(codes), runs, -1)[sources, np.arange(runs)].reshape(count, -1)
 
     def _collages(self, real: list[bytes]) -> list[bytes]:
-        """They have as many pixels as real thumbnails, and a third of the bytes."""
+        """Makes thumbnails from pairs of real ones, with as many pixels and a third of the bytes."""
         halves = [Image.open(io.BytesIO(jpeg)).convert("RGB").resize((200, 300)) for jpeg in real]
         made = []
         for left, right in self._random.integers(len(halves), size=(_THUMBNAILS, 2)):

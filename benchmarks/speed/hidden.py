@@ -49,7 +49,7 @@ def boxes(bench: Bench) -> Iterator[Figure]:
 
 
 def copies(bench: Bench) -> Iterator[Figure]:
-    """COIL's photos are passed over, since they are photos of Things with an object pasted on."""
+    """COIL's photos are ignored, because they are photos of the Things set with an object pasted on."""
     coil = [bench.id_of("coil", path.name) for path in bench.folders["coil"].iterdir()]
     times, first, false_matches = [], [], 0
     for row in bench.table("copies/originals.csv"):

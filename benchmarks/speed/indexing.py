@@ -16,13 +16,14 @@ from core.models.siglip.encoders import ImageTower
 
 @contextmanager
 def _copies(originals: Sequence[Path], count: int) -> Iterator[list[Path]]:
-    """In a folder of their own. No two files are the same, so no work can be shared."""
+    """Makes temporary copies of the photos. No two files are the same, so no work can be shared."""
     with tempfile.TemporaryDirectory() as folder:
         paths = []
         for number in range(count):
             original = originals[number % len(originals)]
             paths.append(Path(folder, f"{number}{original.suffix}"))
-            # An empty box to a HEIC reader, and nothing to a JPEG reader.
+            # Make the file unique with padding: a HEIC reader sees an empty box, and a JPEG reader ignores
+            # it.
             paths[-1].write_bytes(original.read_bytes() + (8 + number).to_bytes(4) + b"free" + bytes(number))
         yield paths
 
@@ -71,7 +72,7 @@ def _phone_heics(paths: Sequence[Path], embed_plainly: baselines.Embed) -> Itera
 
 
 def run(data: Path, exact_model: Path, count: int) -> Iterator[Figure]:
-    """Each side's time includes starting its processes and loading its model. HEICs are half as many."""
+    """Times include starting processes and loading the model. There are half as many HEICs as JPEGs."""
     with tempfile.TemporaryDirectory() as library, Engine(Path(library)) as engine:
         tower = ImageTower(engine.model.prepared)  # The first time, this also checks the processor.
     yield from previews.run(data, tower)

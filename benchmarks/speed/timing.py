@@ -1,4 +1,4 @@
-"""Times jobs by the clock on the wall."""
+"""Measures the wall-clock time of jobs."""
 
 import timeit
 from collections.abc import Callable, Iterable

@@ -60,10 +60,11 @@ def _adding(engine: Engine, data: Path, work: Path) -> Iterator[Figure]:
     folder = work / "New"
     folder.mkdir()
     for number, path in zip(range(1, ADDED + 1), cycle(sorted((data / "camera").iterdir()))):
-        (folder / f"{number}.jpg").write_bytes(path.read_bytes() + bytes(number))  # So that none is a twin.
+        # The padding makes each file unique, so that none is taken for a copy.
+        (folder / f"{number}.jpg").write_bytes(path.read_bytes() + bytes(number))
 
     def add_to(target: Engine) -> float:
-        target.indexer.run()  # Whatever else waits is no part of it.
+        target.indexer.run()  # Finish any other indexing first, so that it isn't timed.
         target.folders.add(folder)
         spent = seconds(target.indexer.run)
         if not all(map(target.photos.find, folder.iterdir())):

@@ -34,7 +34,7 @@ def run(library: Path, data: Path) -> Iterator[Figure]:
 
 
 def _new_photos(source: Path, folder: Path) -> Path:
-    """Each gets a byte more, or the library might know it and have nothing to read."""
+    """Copies photos with a byte appended, so that the library has to read them as new ones."""
     folder.mkdir()
     for path in source.rglob("*.jpg"):
         (folder / path.name).write_bytes(path.read_bytes() + b"\0")

@@ -1,4 +1,4 @@
-"""The process of the window's benchmark: runs `lookalike`, and steps in once the first photos show."""
+"""Runs `lookalike` for the window's benchmark, and starts measuring when the first photos appear."""
 
 import json
 import sys
@@ -31,7 +31,7 @@ def _measure(window: Any) -> None:
 
             figures += Tour(window).figures(*map(Path, photos))
     except Exception:
-        traceback.print_exc()  # The window would show it in a dialog, and wait.
+        traceback.print_exc()  # Print it here, since the window would show it in a dialog and wait for ever.
         QApplication.exit(1)
     else:
         print(*map(json.dumps, figures), sep="\n", flush=True)

@@ -33,7 +33,7 @@ class Tour:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._parts, self._stage = window, window.parts, window.stage
         self._grid, self._lanes = window.stage.grid, window.services.lanes
-        self._filled_at: float | None = None  # When the answer to the newest query first showed whole.
+        self._filled_at: float | None = None  # When the newest query's results were first fully drawn.
         self._parts.searches.query_changed.connect(self._forget_answer)
         self._grid.filled.connect(self._note_answer)
         self._beats: list[float] = []
@@ -64,7 +64,7 @@ class Tour:
             raise RuntimeError("The new photos were read before the measurements were over.")
 
     def _typing(self, when: str, phrases: tuple[str, ...], target: int) -> Figure:
-        """From the last key of a phrase. One that has no sure match counts until the window says so."""
+        """Times from a phrase's last key to its thumbnails, or to the message that nothing matches."""
         times = []
         for phrase in phrases:
             self._window.field.edit.selectAll()
@@ -116,7 +116,7 @@ class Tour:
     def _select_all(self) -> None:
         self._grid.setFocus()
         self._press("Ctrl+A")
-        self._parts.searches.refresh()  # The selection is carried over to its answer.
+        self._parts.searches.refresh()  # Search again, so that restoring the selection is timed too.
         self._until(lambda: not self._lanes.refresh.busy)
         self._press("Ctrl+C", "Ctrl+E")
         self._until(QApplication.activeModalWidget)

@@ -28,7 +28,7 @@ _FILES: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def run(photo: Path) -> Iterator[Figure]:
-    """It needs Linux, which keeps each process's peak. Mapped files count too."""
+    """Works only on Linux, which records each process's peak memory. Mapped files are included."""
     pillow_heif.register_heif_opener()
     with Image.open(photo) as image:
         enlarged = image.resize(_SIZE)
@@ -45,14 +45,15 @@ def run(photo: Path) -> Iterator[Figure]:
 def _peak_bytes(library: Path, folder: Path) -> int:
     peaks: list[int] = []
 
-    def look(progress: object) -> None:
+    def record_peak(progress: object) -> None:
         for child in multiprocessing.active_children():
             status = Path(f"/proc/{child.pid}/status").read_text()
             peaks.extend(1024 * int(found) for found in re.findall(r"VmHWM:\s*(\d+)", status))
 
     with Engine(library) as engine:
         engine.folders.add(folder)
-        engine.indexer.run(workers=1, on_progress=look)  # The last report comes while the worker lives.
+        # The worker is still running at the last progress report.
+        engine.indexer.run(workers=1, on_progress=record_peak)
         status = engine.photos.status()
         assert (status.photos, status.pending, status.problems) == (1, 0, [])
     return max(peaks)

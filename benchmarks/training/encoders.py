@@ -31,8 +31,8 @@ def attribute_encoder(
     mean, spread = scores.mean(axis=0), scores.std(axis=0)
     whitened = fitting.principal_axes((scores - mean) / spread, 256, whitening=1)
     whitening = Projection(embeddings.mean(axis=0), (concepts.T / spread) @ whitened.axes)
-    whitening = fitting.dealt_out(whitening, records.SUBJECT_PARTS)
-    plain_axes = fitting.dealt_out(fitting.principal_axes(embeddings, 768), records.PLAIN_PARTS)
+    whitening = fitting.balanced_axes(whitening, records.SUBJECT_PARTS)
+    plain_axes = fitting.balanced_axes(fitting.principal_axes(embeddings, 768), records.PLAIN_PARTS)
     return AttributeEncoder(
         np.array(list(names)),
         np.array(list(names.values())),
@@ -65,7 +65,7 @@ def patch_encoder(tokens: np.ndarray, pairs: np.ndarray) -> PatchEncoder:
     variances, directions = np.linalg.eigh(noise)
     steady = (directions / np.sqrt(variances + 0.1 * variances.mean())).astype(np.float32)
     some = fitting.sample(grids.reshape(-1, grids.shape[-1]), 60_000)
-    reduction = fitting.dealt_out(
+    reduction = fitting.balanced_axes(
         fitting.principal_axes(some @ steady, 192, whitening=0.5), records.PATCH_BYTES
     )
     axes = steady @ reduction.axes
@@ -88,7 +88,7 @@ def fisher_encoder(photos: Sequence[Keypoints]) -> FisherEncoder:
     ]
     mean = whole.mean(axis=0)
     vectors = unit(np.concatenate([whole, halves]) - mean)
-    reduction = fitting.dealt_out(fitting.principal_axes(vectors, 256), records.FISHER_PARTS)
+    reduction = fitting.balanced_axes(fitting.principal_axes(vectors, 256), records.FISHER_PARTS)
     quantiser = fitting.short_quantiser(reduction(vectors), records.FISHER_PARTS)
     fine_quantiser = fitting.product_quantiser(vectors[:300].reshape(-1, FINE_RUN), 1)
     return FisherEncoder(mixture, mean, reduction, quantiser, fine_quantiser)
@@ -102,7 +102,7 @@ def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> Key
     projections, reduced = [], []
     for name, (code_bytes, weight) in mix.items():
         descriptors = np.concatenate([DESCRIPTORS[name](keypoints) for keypoints in chosen])
-        pca = fitting.dealt_out(fitting.principal_axes(descriptors, code_bytes * PART), code_bytes)
+        pca = fitting.balanced_axes(fitting.principal_axes(descriptors, code_bytes * PART), code_bytes)
         projections.append(
             Projection(pca.mean, pca.axes * (weight / np.sqrt(pca(descriptors).var(axis=0).sum())))
         )
@@ -121,5 +121,7 @@ def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> Key
 
 def look_encoder(photos: Sequence[Keypoints]) -> LookEncoder:
     looks = np.stack([look(keypoints.pixels) for keypoints in photos])
-    reduction = fitting.dealt_out(fitting.principal_axes(looks, records.LOOK_PARTS, 0.5), records.LOOK_PARTS)
+    reduction = fitting.balanced_axes(
+        fitting.principal_axes(looks, records.LOOK_PARTS, 0.5), records.LOOK_PARTS
+    )
     return LookEncoder(reduction, fitting.short_quantiser(unit(reduction(looks)), records.LOOK_PARTS))

@@ -25,8 +25,8 @@ def principal_axes(vectors: np.ndarray, length: int, whitening: float = 0) -> Pr
     return Projection(pca.mean_.astype(np.float32), axes.astype(np.float32))
 
 
-def dealt_out(projection: Projection, parts: int) -> Projection:
-    """Deals the axes to `parts` runs, back and forth, so that each run gets a like share of the variance."""
+def balanced_axes(projection: Projection, parts: int) -> Projection:
+    """Reorders the axes into `parts` groups that each have about the same share of the variance."""
     rounds = np.arange(projection.axes.shape[1]).reshape(-1, parts)
     rounds[1::2] = rounds[1::2, ::-1].copy()
     return Projection(projection.mean, projection.axes[:, rounds.T.ravel()])

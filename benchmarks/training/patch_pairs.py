@@ -19,7 +19,7 @@ PAIR = np.dtype(
 
 
 def patch_pairs(tower: ImageTower, photos: Sequence[Path]) -> np.ndarray:
-    """For each token of a made view: its place there, and the point on which photo's grid it shows.
+    """Makes warped views of the photos, and records each token with the point of the photo that it shows.
 
     Half of the views paste an oval of the photo on another photo; the others show a part on a small grid.
     """

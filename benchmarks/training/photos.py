@@ -31,7 +31,7 @@ def _wallpapers(share: Path, random: np.random.Generator) -> Iterator[Image.Imag
 
 
 def _gcompris(share: Path) -> Iterator[Image.Image]:
-    """Its Qt resource files hold WebP pictures as they are."""
+    """Extracts GCompris's WebP pictures, which its Qt resource files store without further compression."""
     for path in sorted(share.glob("gcompris-qt/rcc/*.rcc")):
         data = path.read_bytes()
         for header in re.finditer(rb"RIFF(....)WEBP", data, re.DOTALL):

@@ -29,7 +29,7 @@ def known_words(names: list[str], tower: TextTower) -> KnownWords:
 
 
 def ship(encoder: Trained) -> None:
-    """Large arrays go as 16-bit floats."""
+    """Saves a trained file. Large arrays are stored as 16-bit floats."""
     arrays = {
         name: array.astype(np.float16) if array.dtype.kind == "f" and array.size > 10_000 else array
         for name, array in arrays_of(encoder)

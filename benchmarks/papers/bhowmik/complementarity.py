@@ -27,13 +27,13 @@ def disagreement(ours: Sequence[set[int]], theirs: Sequence[set[int]]) -> float:
 
 
 def complementarity(ours: Sequence[set[int]], theirs: Sequence[set[int]]) -> float:
-    """Of the right photos that either finds, the share that only the weaker one finds."""
+    """Among the relevant photos that either descriptor finds, the share that only the weaker one finds."""
     own = np.sum([(len(a - b), len(b - a), len(a | b)) for a, b in zip(ours, theirs, strict=True)], axis=0)
     return float(own[:2].min() / max(own[2], 1))
 
 
 def table(collection: Collection, files: Mapping[str, InvertedFile], plots: Plots) -> Iterator[Row]:
-    """The measures come from the even queries and the gains from the odd ones: a true forecast."""
+    """Measures complementarity on the even queries and gains on the odd ones, to test it as a predictor."""
     measuring, checking = half(collection, odd=False), half(collection, odd=True)
     alone, firsts, right = {}, {}, {}
     for name, file in files.items():

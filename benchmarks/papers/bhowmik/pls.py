@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 from scipy import sparse
 
-from benchmarks.papers.extraction import KEYPOINT, Extractor, described
+from benchmarks.papers.extraction import KEYPOINT, Extractor, keypoint_table
 from core.analysers.keypoints.detection import Keypoints, detect, working_pixels
 from core.analysers.keypoints.fisher import FISHER_KEYPOINTS
 from core.vectors.quantisers import Projection
@@ -30,7 +30,7 @@ def views(image: Image.Image, width: int) -> np.ndarray:
     """Each view of each keypoint that was found often enough. `track` is its number in the original."""
     pixels, random = working_pixels(image), np.random.default_rng(np.asarray(image).sum())
     original, size = detect(pixels, FISHER_KEYPOINTS), np.array(pixels.shape[1::-1])
-    tracks, keypoints = [np.arange(len(original))], [described(original)]
+    tracks, keypoints = [np.arange(len(original))], [keypoint_table(original)]
     for _ in range(_COPIES):
         warp = cv2.getRotationMatrix2D((0, 0), random.uniform(-45, 45), random.uniform(0.75, 1.3))
         warp[0] *= random.uniform(0.8, 1.25)
@@ -39,7 +39,7 @@ def views(image: Image.Image, width: int) -> np.ndarray:
         copy = detect(cv2.convertScaleAbs(warped, alpha=random.uniform(0.7, 1.1)), FISHER_KEYPOINTS)
         ours, theirs = _same_spots(original, copy, warp)
         tracks.append(ours)
-        keypoints.append(described(copy[theirs]))
+        keypoints.append(keypoint_table(copy[theirs]))
     found = np.empty(sum(map(len, tracks)), VIEW)
     found["track"], found["keypoint"] = np.concatenate(tracks), np.concatenate(keypoints)
     return found[np.bincount(found["track"])[found["track"]] >= _LEAST_VIEWS]

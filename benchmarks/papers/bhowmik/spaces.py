@@ -28,17 +28,17 @@ class Space(NamedTuple):
 
     name: str
     half: int | None = None
-    scale: float = 1  # Of the usual number of words.
+    scale: float = 1  # The codebook's size, as a multiple of the usual one.
 
 
 class Quantised(NamedTuple):
-    """Keypoints of all photos, and of all queries, lie end to end."""
+    """The words of all photos' keypoints, and of all queries' keypoints, each concatenated."""
 
     size: int
     words: np.ndarray
     nearest: np.ndarray  # Query keypoints × MOST_NEAREST words.
     distances: np.ndarray
-    seconds: float  # To find those.
+    seconds: float  # The time that finding the nearest words took.
 
 
 def reductions(training: Sequence[Path], store: Store) -> dict[str, Projection]:

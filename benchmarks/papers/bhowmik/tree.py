@@ -31,9 +31,9 @@ class Tree(NamedTuple):
 
 
 def _split(vectors: np.ndarray, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Up to `count` centres, none without a vector, and each vector's centre.
+    """Runs k-means, and returns up to `count` non-empty centres and each vector's centre.
 
-    A tree takes a thousand of these, for which faiss's k-means is slow to start.
+    A tree needs a thousand such runs, and faiss's k-means is too slow to start for that.
     """
     some = vectors[random.permutation(len(vectors))[: count * _SAMPLES_A_CENTRE]]
     centres = some[:count]

@@ -21,7 +21,7 @@ def vlad(descriptors: np.ndarray, codebook: np.ndarray) -> np.ndarray:
 
 
 def pyramid(words: np.ndarray, size: int) -> np.ndarray:
-    """Of a square grid of words: the histograms of each level's cells, end to end."""
+    """Concatenates the word histograms of each pyramid level's cells, for a square grid of words."""
     levels = []
     for side in PYRAMID:
         along = np.arange(len(words)) * side // len(words)

@@ -43,7 +43,7 @@ def mean_kernel(channels: Sequence[np.ndarray], training: Sequence[np.ndarray]) 
 
 
 def examples(embeddings: np.ndarray) -> dict[int, np.ndarray]:
-    """The best matches of the app's word search, for each concept of which it is sure in a few photos."""
+    """Each concept's best matches in the app's word search, if it has a few sure ones."""
     encoder = AttributeEncoder.shipped()
     levels = np.array([encoder.summary(embedding)[1] for embedding in embeddings])
     searches = encoder.concepts @ embeddings.T

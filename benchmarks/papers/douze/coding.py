@@ -26,7 +26,7 @@ _TUNED_WEIGHTS = (0.5, 0.75, 1, 1.5, 2)
 
 
 class Coded(NamedTuple):
-    """Each photo as a query, and as its code gives it back."""
+    """Each photo's exact vector, for use as a query, and its vector as decoded from its code."""
 
     vectors: np.ndarray
     stored: np.ndarray
@@ -51,8 +51,8 @@ class Coder:
         quantiser = ProductQuantiser(
             *self._store.kept("quantisers", _centroids, describe(self._reductions.training), size)
         )
-        described = describe(vectors)
-        return Coded(described, quantiser.decode(quantiser.encode(described)))
+        descriptors = describe(vectors)
+        return Coded(descriptors, quantiser.decode(quantiser.encode(descriptors)))
 
     def reduced(self, vectors: Vectors, name: str, way: str, length: int) -> np.ndarray:
         """A pair such as A+F, in `length` dimensions, half for each."""
@@ -69,7 +69,7 @@ class Coder:
         blocks = [self._coded(vectors, lambda some: some["A-app"], attribute_bytes)]
         if fisher_bytes:
             length = fisher_bytes * min(8, LONGEST // fisher_bytes)
-            axes = fitting.dealt_out(
+            axes = fitting.balanced_axes(
                 Projection(self._app_axes.mean, self._app_axes.axes[:, :length]), fisher_bytes
             )
             blocks.append(self._coded(vectors, lambda some: unit(axes(some["F-app"])), fisher_bytes))

@@ -40,10 +40,10 @@ def with_pairs(vectors: Vectors, weights: Mapping[str, float]) -> dict[str, np.n
 
 
 def table_1(collection: Collection, vectors: Vectors, weights: Mapping[str, float]) -> Iterator[Row]:
-    described = with_pairs(vectors, weights)
-    scores = {name: percent(collection, some) for name, some in described.items()}
+    descriptors = with_pairs(vectors, weights)
+    scores = {name: percent(collection, some) for name, some in descriptors.items()}
     for pair in PAIRS:
-        scores[f"{pair}, odd queries"] = percent(half(collection, odd=True), described[pair])
+        scores[f"{pair}, odd queries"] = percent(half(collection, odd=True), descriptors[pair])
         scores |= {
             f"{pair}, F weight {w}": score for w, score in _by_weight(collection, vectors, pair).items()
         }
@@ -60,8 +60,8 @@ def figure_2(collection: Collection, vectors: Vectors, plots: Plots) -> Iterator
     for row, query in enumerate(collection.queries):
         matching[row, list(query.relevant)] = ignored[row, list(query.ignored)] = True
     figure = Figure((7, 10), layout="constrained")
-    for axes, (name, described) in zip(figure.subplots(len(shown)), shown.items(), strict=True):
-        distances = -nearness(collection, described)
+    for axes, (name, descriptors) in zip(figure.subplots(len(shown)), shown.items(), strict=True):
+        distances = -nearness(collection, descriptors)
         near, far = distances[matching], distances[~matching & ~ignored]
         for label, some in (("matching", near), ("not matching", far)):
             axes.hist(some, bins=60, range=(0, distances.max()), density=True, alpha=0.6, label=label)

@@ -15,7 +15,7 @@ _DRAWS = 5
 
 
 class Reductions:
-    """Asked for more dimensions than a descriptor has, each way gives all that it has."""
+    """The ways to shorten a descriptor. If asked for too many dimensions, each returns all there are."""
 
     def __init__(self, training: Vectors, errors: np.ndarray) -> None:
         self.training, self._errors = training, errors

@@ -20,7 +20,8 @@ def _log_polar_bins() -> list[np.ndarray]:
     offsets = (along + 1j * along[:, None]).ravel()
     ring = np.digitize(np.abs(offsets), RINGS, right=True)
     sector = np.floor(np.angle(offsets, deg=True) % 360 / (360 / SECTORS))
-    bins = np.where(np.abs(offsets) < 2, -1, ring * SECTORS + sector)  # The nearest ones are always alike.
+    # Leave out the nearest patches, which are always alike.
+    bins = np.where(np.abs(offsets) < 2, -1, ring * SECTORS + sector)
     return [np.flatnonzero(bins == number) for number in range(len(RINGS) * SECTORS)]
 
 

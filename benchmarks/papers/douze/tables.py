@@ -51,7 +51,7 @@ def rows(
     plots: Plots,
 ) -> Iterator[Row]:
     """The first collection chooses the F weights, which serve everywhere."""
-    described = [_baselines(c.photos, descriptors) | descriptors.of(c.photos) for c in collections]
+    all_vectors = [_baselines(c.photos, descriptors) | descriptors.of(c.photos) for c in collections]
     captioned, others = descriptors.of(list(captions)), descriptors.of(things, classic=False)
     shuffled = np.random.default_rng(0).permutation(len(captions) + len(things))
     distractors = {name: np.vstack([captioned[name], some])[shuffled] for name, some in others.items()}
@@ -60,8 +60,8 @@ def rows(
     yield Row("Douze settings", "train", "concepts of A-classic", len(errors))
     yield Row("Douze settings", "train", "their mean cross-validation error, %", 100 * errors.mean())
     reductions = reduction.Reductions(descriptors.of(descriptors.training), errors)
-    weights = fusion.best_weights(collections[0], described[0])
-    for collection, vectors in zip(collections, described, strict=True):
+    weights = fusion.best_weights(collections[0], all_vectors[0])
+    for collection, vectors in zip(collections, all_vectors, strict=True):
         yield from _particular_objects(collection, vectors, distractors, weights, reductions, store, plots)
 
     texts, names = list(captions.values()), AttributeEncoder.shipped().names
