@@ -1,1 +1,86 @@
-"""The engine: no Qt, no printing."""
+"""The engine's public names. Front ends import only these, as `from core import Engine`.
+
+A name's module is loaded when the name is first imported, which keeps `--help` and `status` quick.
+To export a name, add it to `_EXPORTS` and to the imports below, which are for mypy and PyInstaller.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_EXPORTS = {
+    "core.collections.sample_photos": ["sample_credits"],
+    "core.collections.taught_concepts": ["Concept"],
+    "core.comparison.picture_quality": ["Flaw"],
+    "core.duplicates.carried_extras": ["Exemption", "Item", "Kind"],
+    "core.duplicates.grouping": ["Group"],
+    "core.duplicates.review": ["Confirm", "Review"],
+    "core.engine": ["Engine"],
+    "core.errors": ["Cancelled", "LookalikeError"],
+    "core.files.file_actions": ["Copied", "Failure", "Trashed", "TrashPlan"],
+    "core.files.system_trash": ["IS_FREEDESKTOP", "move_to_freedesktop_trash"],
+    "core.indexing.estimate": ["Estimate"],
+    "core.media.box": ["Box"],
+    "core.media.decode": ["decode", "decode_region", "is_huge"],
+    "core.media.names": ["ROLES", "is_photo_name"],
+    "core.media.strips": ["bounded_side"],
+    "core.models.store": ["ModelStore", "ModelUnavailable"],
+    "core.progress": ["COUNTED_IN_BYTES", "Control", "OnProgress", "Progress", "Stage"],
+    "core.query.parser": [
+        "Chip",
+        "QueryError",
+        "as_plain_words",
+        "folder_filter",
+        "parse",
+        "plain_words",
+        "remove_chip",
+        "tag_filter",
+    ],
+    "core.query.query": ["Example", "Match", "Query", "Sort"],
+    "core.search.results": ["Reason", "Results"],
+    "core.storage.catalogue": ["Problem"],
+    "core.storage.folders": ["Folder"],
+    "core.storage.photos": ["Photo", "Status"],
+    "core.storage.writer_lock": ["LibraryBusy"],
+}
+
+if TYPE_CHECKING:
+    from core.collections.sample_photos import sample_credits
+    from core.collections.taught_concepts import Concept
+    from core.comparison.picture_quality import Flaw
+    from core.duplicates.carried_extras import Exemption, Item, Kind
+    from core.duplicates.grouping import Group
+    from core.duplicates.review import Confirm, Review
+    from core.engine import Engine
+    from core.errors import Cancelled, LookalikeError
+    from core.files.file_actions import Copied, Failure, Trashed, TrashPlan
+    from core.files.system_trash import IS_FREEDESKTOP, move_to_freedesktop_trash
+    from core.indexing.estimate import Estimate
+    from core.media.box import Box
+    from core.media.decode import decode, decode_region, is_huge
+    from core.media.names import ROLES, is_photo_name
+    from core.media.strips import bounded_side
+    from core.models.store import ModelStore, ModelUnavailable
+    from core.progress import COUNTED_IN_BYTES, Control, OnProgress, Progress, Stage
+    from core.query.parser import (
+        Chip,
+        QueryError,
+        as_plain_words,
+        folder_filter,
+        parse,
+        plain_words,
+        remove_chip,
+        tag_filter,
+    )
+    from core.query.query import Example, Match, Query, Sort
+    from core.search.results import Reason, Results
+    from core.storage.catalogue import Problem
+    from core.storage.folders import Folder
+    from core.storage.photos import Photo, Status
+    from core.storage.writer_lock import LibraryBusy
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _EXPORTS.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"core exports no {name}")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from core.collections.saved_searches import SavedSearches
     from core.collections.taught_concepts import TaughtConcepts
     from core.duplicates.grouping import Duplicates
+    from core.duplicates.review import Reviewer
     from core.files.file_actions import FileActions
     from core.indexing.indexer import Indexer
     from core.query.completion import Completion
@@ -70,6 +71,12 @@ class Engine:
         from core.duplicates.grouping import Duplicates
 
         return Duplicates(self.catalogue, self.searcher.index)
+
+    @lazy
+    def reviewer(self) -> Reviewer:
+        from core.duplicates.review import Reviewer
+
+        return Reviewer(self.catalogue, self.files.gathered)
 
     @lazy
     def taught(self) -> TaughtConcepts:

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.report import Figure
 from desktop_app.cli import main
-from desktop_app.window.shell.application import Application
+from desktop_app.window.app.application import Application
 
 
 def _watch_and_run(app: Application) -> int:
     window: Any = next(widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow"))
     once = Qt.ConnectionType.SingleShotConnection
-    window.stage.grid.filled.connect(lambda: QTimer.singleShot(0, lambda: _measure(window)), once)
+    window.pages.grid.filled.connect(lambda: QTimer.singleShot(0, lambda: _measure(window)), once)
     return QApplication.exec()
 
 

@@ -16,8 +16,8 @@ from core.duplicates.copy_inventory import Inventory
 from core.duplicates.grouping import Group
 from core.duplicates.review import Review
 from core.progress import Stage
-from desktop_app.window.browse.photo_commands import MOST_CARRIED
-from desktop_app.window.main_window import MainWindow
+from desktop_app.window.app.main_window import MainWindow
+from desktop_app.window.photos.photo_commands import MOST_EXPORTED
 
 WORDS = ("dog", "beach", "red shirt", "snow", "bicycle", "children", "mountain", "water", "crowd")
 # None is a concept's name or in another list, so each takes one or two runs of the network.
@@ -25,16 +25,16 @@ OTHER_WORDS = ("girl", "puppies", "sailors", "old man", "strand", "dog in the sn
 WORDS_WHILE_INDEXING = ("boy", "grass", "football", "street", "woman", "rocks", "black dog", "pool", "trees")
 KEY_SECONDS = 0.2  # Sixty words a minute.
 FRAME_SECONDS = 1 / 60
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 GROUPS = 5000
 
 
 class Tour:
     def __init__(self, window: MainWindow) -> None:
-        self._window, self._parts, self._stage = window, window.parts, window.stage
-        self._grid, self._lanes = window.stage.grid, window.services.lanes
+        self._window, self._controllers, self._pages = window, window.controllers, window.pages
+        self._grid, self._queues = window.pages.grid, window.services.queues
         self._filled_at: float | None = None  # When the newest query's results were first fully drawn.
-        self._parts.searches.query_changed.connect(self._forget_answer)
+        self._controllers.searches.query_changed.connect(self._forget_answer)
         self._grid.filled.connect(self._note_answer)
         self._beats: list[float] = []
         self._pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -56,11 +56,13 @@ class Tour:
         yield self._stall(
             f"going through {len(groups):,} made-up duplicate groups", lambda: self._choose(groups)
         )
-        self._parts.arrivals.take_paths([new_photos])
-        self._until(lambda: (now := self._parts.indexing.progress) and now.stage is Stage.QUICK and now.done)
+        self._controllers.drop_and_paste.take_paths([new_photos])
+        self._until(
+            lambda: (now := self._controllers.indexing.progress) and now.stage is Stage.QUICK and now.done
+        )
         yield self._typing(" while indexing", WORDS_WHILE_INDEXING, 300)
         yield self._stall("scrolling during indexing", self._scroll)
-        if not self._parts.indexing.running:
+        if not self._controllers.indexing.running:
             raise RuntimeError("The new photos were read before the measurements were over.")
 
     def _typing(self, when: str, phrases: tuple[str, ...], target: int) -> Figure:
@@ -73,7 +75,7 @@ class Tour:
                 pressed_at = perf_counter()
                 QTest.keyClicks(self._window.field.edit, letter)
             times.append(self._answered_at() - pressed_at)
-            assert self._parts.searches.query.text == phrase
+            assert self._controllers.searches.query.text == phrase
             self._window.field.completions.dismiss()
         self._do("all")
         name = f"Window: words, from key to thumbnails{when}, median"
@@ -90,7 +92,7 @@ class Tour:
 
     def _warm_up(self) -> None:
         self._wait(1)
-        self._until(lambda: not (self._lanes.model.busy or self._parts.indexing.running))
+        self._until(lambda: not (self._queues.model.busy or self._controllers.indexing.running))
 
     def _scroll(self) -> None:
         bar = self._grid.bar
@@ -102,7 +104,7 @@ class Tour:
     def _resize(self) -> None:
         for name in ("smaller",) * 3 + ("larger",) * 3 + ("details", "sidebar") * 2:
             self._do(name)
-            self._until(lambda: not (self._lanes.layout.busy or self._lanes.thumbnails.busy))
+            self._until(lambda: not (self._queues.layout.busy or self._queues.thumbnails.busy))
 
     def _sort(self) -> None:
         for name in ("sort_oldest", "sort_newest") * 2:
@@ -110,14 +112,14 @@ class Tour:
 
     def _filter(self) -> None:
         for text in ("type:jpeg", "2010..2020", "rating:3+", "camera:canon", "folder:family", ""):
-            self._parts.searches.find_text(text)
+            self._controllers.searches.find_text(text)
             self._answered_at()
 
     def _select_all(self) -> None:
         self._grid.setFocus()
         self._press("Ctrl+A")
-        self._parts.searches.refresh()  # Search again, so that restoring the selection is timed too.
-        self._until(lambda: not self._lanes.refresh.busy)
+        self._controllers.searches.refresh()  # Search again, so that restoring the selection is timed too.
+        self._until(lambda: not self._queues.refresh.busy)
         self._press("Ctrl+C", "Ctrl+E")
         self._until(QApplication.activeModalWidget)
         self._press("Esc")
@@ -126,21 +128,21 @@ class Tour:
         self._press("Home", "Shift+End", "Esc")
 
     def _copy(self) -> None:
-        gallery = self._parts.gallery
+        gallery = self._controllers.gallery
         gallery.choose(0)
-        gallery.select(lambda selection: selection.extend_to(min(MOST_CARRIED, len(gallery.ids)) - 1))
+        gallery.select(lambda selection: selection.extend_to(min(MOST_EXPORTED, len(gallery.ids)) - 1))
         for name in ("copy", "copy_paths"):
             self._do(name)
-            self._until(lambda: not self._lanes.lookups.busy)
+            self._until(lambda: not self._queues.lookups.busy)
         QApplication.clipboard().clear()
 
     def _step(self) -> None:
         self._press("Home", "Space", *["Right"] * 20, "Esc", "Esc")
 
     def _view(self, photo: Path) -> Iterator[Figure]:
-        picture = self._stage.viewer.picture
-        self._parts.arrivals.take_paths([photo])
-        self._until(lambda: self._parts.searches.active)
+        picture = self._pages.viewer.picture
+        self._controllers.drop_and_paste.take_paths([photo])
+        self._until(lambda: self._controllers.searches.active)
         self._answered_at()
         opened_at = perf_counter()
         self._window.menus.actions["view"].trigger()
@@ -156,7 +158,7 @@ class Tour:
 
         def zoom() -> None:
             self._press("0", "Right", "Down")
-            self._until(lambda: picture.region and not self._lanes.pictures.busy)
+            self._until(lambda: picture.region and not self._queues.pictures.busy)
             self._press("-", "-", "-", "0", "Esc")
 
         yield self._stall("zooming in the viewer", zoom)
@@ -164,7 +166,9 @@ class Tour:
 
     def _made_up_groups(self) -> list[Group]:
         """Pairs, and a large group now and then."""
-        photos = list(map(self._window.services.engine.photos.get, self._parts.gallery.ids[: 3 * GROUPS]))
+        photos = list(
+            map(self._window.services.engine.photos.get, self._controllers.gallery.ids[: 3 * GROUPS])
+        )
         groups: list[Group] = []
         while len(photos) > 1 and len(groups) < GROUPS:
             size = min(2 if len(groups) % 50 != 3 else 50, len(photos))
@@ -173,7 +177,7 @@ class Tour:
         return groups
 
     def _choose(self, groups: list[Group]) -> None:
-        page = self._stage.duplicates
+        page = self._pages.duplicates
         inventories = (
             {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in group.photos}
             for group in groups
@@ -190,7 +194,7 @@ class Tour:
 
     def _do(self, command: str) -> None:
         self._window.menus.actions[command].trigger()
-        if self._parts.searches.running:
+        if self._controllers.searches.running:
             self._answered_at()
         self._wait(FRAME_SECONDS)
 
@@ -207,17 +211,19 @@ class Tour:
         self._filled_at = None
 
     def _note_answer(self) -> None:
-        if self._filled_at is None and not self._parts.searches.running:
+        if self._filled_at is None and not self._controllers.searches.running:
             self._filled_at = perf_counter()
 
     def _answered_at(self) -> float:
-        self._until(lambda: self._filled_at or not (self._parts.searches.running or self._grid.isVisible()))
-        if self._parts.searches.error:
-            raise self._parts.searches.error
+        self._until(
+            lambda: self._filled_at or not (self._controllers.searches.running or self._grid.isVisible())
+        )
+        if self._controllers.searches.error:
+            raise self._controllers.searches.error
         return self._filled_at or perf_counter()
 
     def _until(self, condition: Callable[[], object]) -> None:
-        deadline = perf_counter() + PATIENCE_SECONDS
+        deadline = perf_counter() + TIMEOUT_SECONDS
         while not condition():
             if perf_counter() > deadline:
                 raise TimeoutError("The window did not get there.")

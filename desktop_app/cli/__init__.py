@@ -12,7 +12,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imports wait: each indexing worker loads this module too, and a double click needs no parser.
     try:
         if list(arguments) in ([], ["open"]):
-            from desktop_app.window.launch import launch
+            from desktop_app.window.app.launch import launch
 
             return launch([], None)
         from desktop_app.cli.app import run

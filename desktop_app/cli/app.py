@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from core.errors import LookalikeError
+from core import LookalikeError
 from desktop_app.cli import catalogue, concepts, folders, index, model, reports, saved, search
 from desktop_app.cli.output import say, write_lines
 
@@ -90,7 +90,7 @@ def _open_window(
     for path in paths or ():
         if not os.path.exists(path):
             raise LookalikeError(f"There is no file or folder {path}.")
-    from desktop_app.window.launch import launch
+    from desktop_app.window.app.launch import launch
 
     raise typer.Exit(launch(paths or [], context.obj))
 

@@ -10,13 +10,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from core.errors import LookalikeError
-from core.query.query import Example
+from core import Example, LookalikeError
 from desktop_app.cli.output import explained, say, write_json
 from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
 if TYPE_CHECKING:
-    from core.engine import Engine
+    from core import Engine
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import LookalikeError
+from core import LookalikeError
 from desktop_app.cli.invocation import AsJson, Name, find_photo, open_engine
 from desktop_app.cli.output import write_json, write_lines
 
 if TYPE_CHECKING:
-    from core.engine import Engine
+    from core import Engine
 
 commands = typer.Typer(name="concepts", help="Teach concepts of your own, list or forget them.")
 

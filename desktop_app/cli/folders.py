@@ -9,7 +9,7 @@ from desktop_app.cli.invocation import AsJson, open_engine
 from desktop_app.cli.output import write_json, write_lines
 
 if TYPE_CHECKING:
-    from core.engine import Engine
+    from core import Engine
 
 commands = typer.Typer(name="folders", help="List, remove, exclude or relocate folders.")
 

@@ -21,7 +21,7 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Add folders and bring the library up to date."""
-    from core.models.store import ModelUnavailable
+    from core import ModelUnavailable
     from desktop_app.cli.progress import showing_progress
 
     engine = open_engine(context)

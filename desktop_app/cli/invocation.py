@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import LookalikeError
+from core import LookalikeError
 from desktop_app.cli.output import printable, say
 
 if TYPE_CHECKING:
-    from core.engine import Engine
-    from core.storage.photos import Photo
+    from core import Engine, Photo
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Null = Annotated[bool, typer.Option("--null", help="End each path with a NUL, for `xargs -0`.")]
@@ -32,7 +31,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME", callback=valid_name)]
 
 def open_engine(context: typer.Context) -> Engine:
     """It is closed when the command ends."""
-    from core.engine import Engine
+    from core import Engine
     from desktop_app.cli.progress import showing_progress
 
     atexit.register(gc.freeze)  # Collecting the libraries' objects on the way out takes a tenth of a second.

@@ -9,7 +9,7 @@ from desktop_app.cli.invocation import AsJson, open_engine
 from desktop_app.cli.output import write_json, write_lines
 
 if TYPE_CHECKING:
-    from core.models.store import ModelStore
+    from core import ModelStore
 
 commands = typer.Typer(name="model", help="Download the model, or take it from a folder.")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from core.errors import LookalikeError
+from core import LookalikeError
 
 CLOSED_PIPE = 141
 

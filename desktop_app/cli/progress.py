@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
-from core.progress import COUNTED_IN_BYTES, OnProgress, Progress, Stage
+from core import COUNTED_IN_BYTES, OnProgress, Progress, Stage
 from desktop_app.cli.output import say
 from desktop_app.state.wording import bytes_text, dotted, duration_text
 

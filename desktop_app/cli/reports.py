@@ -10,7 +10,7 @@ from desktop_app.cli.invocation import AsJson, Null, find_photo, open_engine
 from desktop_app.cli.output import say, write_json, write_lines, write_paths
 
 if TYPE_CHECKING:
-    from core.engine import Engine
+    from core import Engine
 
 
 def status(context: typer.Context, as_json: AsJson = False) -> None:

@@ -6,14 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from core.errors import LookalikeError
-from core.media.box import Box
-from core.query.query import Example, Query
+from core import Box, Example, LookalikeError, Query
 from desktop_app.cli.output import say
 
 if TYPE_CHECKING:
-    from core.engine import Engine
-    from core.search.results import Results
+    from core import Engine, Results
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ class Answer:
         return filter(None, map(self.paths.get, self.ids))
 
     def as_json(self) -> dict[str, Any]:
-        from core.search.results import Reason
+        from core import Reason
 
         results = self.results
         whys = {one: one.name.lower().replace("_", " ") for one in Reason if one is not Reason.NONE}

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from core.query.query import Example, Query
+from core import Example, Query
 from desktop_app.cli.invocation import AsJson, Name, open_engine
 from desktop_app.cli.output import say, write_json, write_lines
 
 if TYPE_CHECKING:
-    from core.engine import Engine
+    from core import Engine
 
 commands = typer.Typer(name="saved", help="List or delete saved searches.")
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.query.query import Example, Match, Query, Sort
+from core import Example, Match, Query, Sort
 from desktop_app.cli.batch import answer_batch
 from desktop_app.cli.invocation import AsJson, Null, open_engine, valid_name
 from desktop_app.cli.output import say, write_json, write_paths
 from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
 if TYPE_CHECKING:
-    from core.engine import Engine
+    from core import Engine
 
 
 def search(

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from core.duplicates.grouping import Group
-    from core.duplicates.review import Review
+    from core import Group, Review
 
 
 class DuplicateChoices:
@@ -56,7 +55,9 @@ class DuplicateChoices:
                 self.ticked |= review.spare_identical
             else:
                 ids = review.inventories
-                self._settle(review, {i for i in ids if self._wanted.get(i, i in review.spare_identical)})
+                self._apply_ticks(
+                    review, {i for i in ids if self._wanted.get(i, i in review.spare_identical)}
+                )
 
     def update(self, reviews: Iterable[Review]) -> set[int]:
         """Takes newer reviews of the same groups. Gives the ids that they untick."""
@@ -66,7 +67,7 @@ class DuplicateChoices:
             if not self.is_kept_whole(review.group):
                 self.all_spare.difference_update(review.inventories)
                 self.all_spare |= review.spare_versions
-                self._settle(review, self._ticked_in(review))
+                self._apply_ticks(review, self._ticked_in(review))
         return before - self.ticked
 
     def tick(self, group: Group, photo_id: int, ticked: bool) -> bool:
@@ -80,7 +81,7 @@ class DuplicateChoices:
         else:
             return False
         self._wanted[photo_id] = ticked
-        self._settle(review, going)
+        self._apply_ticks(review, going)
         return True
 
     def tick_all(self) -> None:
@@ -110,7 +111,7 @@ class DuplicateChoices:
     def _ticked_in(self, review: Review) -> set[int]:
         return self.ticked.intersection(review.inventories)
 
-    def _settle(self, review: Review, wanted: set[int]) -> None:
+    def _apply_ticks(self, review: Review, wanted: set[int]) -> None:
         """Ticks those of the wanted photos that the user picked, or that can go without a loss."""
         picked = wanted & self._picked
         if not review.keepers(picked):

@@ -7,12 +7,11 @@ from itertools import groupby
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from core.duplicates.carried_extras import Exemption, Item, Kind
-from core.storage.photos import Photo
+from core import Exemption, Item, Kind, Photo
 from desktop_app.state.wording import dotted, path_text, plural, tr
 
 if TYPE_CHECKING:
-    from core.duplicates.review import Confirm, Review
+    from core import Confirm, Review
 
 _LONGEST_TAG = 60
 _MOST_NAMED = 5  # Of one kind.
@@ -38,7 +37,7 @@ def verdict_text(review: Review, photo: Photo) -> str:
 
 def remarks_text(review: Review, photo: Photo) -> str:
     """Why it is worse than another copy, or why no button ticks it."""
-    from core.comparison.picture_quality import Flaw  # It loads OpenCV, which the window starts without.
+    from core import Flaw  # It loads OpenCV, which the window starts without.
 
     words = {
         Flaw.DAMAGED: tr("Damaged"),

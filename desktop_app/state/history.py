@@ -1,6 +1,6 @@
 """Back and forward through searches."""
 
-from core.query.query import Query
+from core import Query
 
 MOST_STEPS = 100  # A step may hold a pasted picture.
 
@@ -8,38 +8,38 @@ MOST_STEPS = 100  # A step may hold a pasted picture.
 class History:
     def __init__(self) -> None:
         self._steps = [Query()]
-        self._place = 0
+        self._position = 0
         self._typing = False
 
     @property
     def current(self) -> Query:
-        return self._steps[self._place]
+        return self._steps[self._position]
 
     @property
     def can_go_back(self) -> bool:
-        return self._place > 0
+        return self._position > 0
 
     @property
     def can_go_forward(self) -> bool:
-        return self._place < len(self._steps) - 1
+        return self._position < len(self._steps) - 1
 
     def go(self, query: Query, typing: bool = False) -> None:
         """The letters of one phrase make one step, however many searches they ran."""
         if query != self.current:
             if typing and self._typing:
-                del self._steps[self._place :]
+                del self._steps[self._position :]
             else:
-                del self._steps[self._place + 1 :]
+                del self._steps[self._position + 1 :]
             if query != self._steps[-1]:
                 self._steps.append(query)
             else:
                 typing = False  # It was all deleted again, and the step before must not be typed over.
             del self._steps[:-MOST_STEPS]
-            self._place = len(self._steps) - 1
+            self._position = len(self._steps) - 1
             self._typing = typing
         elif not typing:
             self._typing = False
 
     def step(self, by: int) -> None:
-        self._place = min(max(self._place + by, 0), len(self._steps) - 1)
+        self._position = min(max(self._position + by, 0), len(self._steps) - 1)
         self._typing = False

@@ -15,31 +15,31 @@ class Selection:
     def __len__(self) -> int:
         return int(np.count_nonzero(self._chosen))
 
-    def __contains__(self, place: int) -> bool:
-        return bool(self._chosen[place])
+    def __contains__(self, position: int) -> bool:
+        return bool(self._chosen[position])
 
     @property
     def ids(self) -> np.ndarray:
         return self._ids[self._chosen]
 
-    def only(self, place: int) -> None:
+    def only(self, position: int) -> None:
         self._chosen[:] = False
-        self.toggle(place)
+        self.toggle(position)
 
-    def toggle(self, place: int) -> None:
-        self._chosen[place] ^= True
-        self.move_to(place)
+    def toggle(self, position: int) -> None:
+        self._chosen[position] ^= True
+        self.move_to(position)
 
-    def move_to(self, place: int) -> None:
-        self.current = self._anchor = place
+    def move_to(self, position: int) -> None:
+        self.current = self._anchor = position
 
-    def extend_to(self, place: int) -> None:
+    def extend_to(self, position: int) -> None:
         if self._anchor is None:
-            self._anchor = place
+            self._anchor = position
         elif self.current is not None:
             self._span(self.current)[:] = False
-        self._span(place)[:] = True
-        self.current = place
+        self._span(position)[:] = True
+        self.current = position
 
     def select_all(self) -> None:
         self._chosen[:] = True
@@ -48,22 +48,22 @@ class Selection:
         self._chosen[:] = False
         self.current = self._anchor = None
 
-    def carried_to(self, ids: np.ndarray) -> "Selection":
+    def remapped_to(self, ids: np.ndarray) -> "Selection":
         """The same photos, as far as they are among the new ones."""
         carried = Selection(ids)
         if self._chosen.any():
             carried._chosen = np.isin(ids, self._ids[self._chosen])
         if self.current is not None:
-            carried.current = place_of(self._ids[self.current], ids)
+            carried.current = position_of(self._ids[self.current], ids)
         if self._anchor is not None:
-            carried._anchor = place_of(self._ids[self._anchor], ids)
+            carried._anchor = position_of(self._ids[self._anchor], ids)
         return carried
 
-    def _span(self, place: int) -> np.ndarray:
+    def _span(self, position: int) -> np.ndarray:
         assert self._anchor is not None
-        return self._chosen[min(self._anchor, place) : max(self._anchor, place) + 1]
+        return self._chosen[min(self._anchor, position) : max(self._anchor, position) + 1]
 
 
-def place_of(photo_id: int, ids: np.ndarray) -> int | None:
-    places = np.flatnonzero(ids == photo_id)
-    return int(places[0]) if len(places) else None
+def position_of(photo_id: int, ids: np.ndarray) -> int | None:
+    positions = np.flatnonzero(ids == photo_id)
+    return int(positions[0]) if len(positions) else None

@@ -1,10 +1,7 @@
 """The sentences that describe results and progress."""
 
-from core.progress import COUNTED_IN_BYTES, Progress, Stage
-from core.query.query import Query
-from core.search.results import Reason, Results
-from core.storage.photos import Status
-from desktop_app.state.draft import without_filters
+from core import COUNTED_IN_BYTES, Progress, Query, Reason, Results, Stage, Status
+from desktop_app.state.query_text import without_filters
 from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, readable, tr
 
 
@@ -31,7 +28,7 @@ def unsearched_text(status: Status, searching: bool) -> str:
     return tr("Not searched: {files}", files=files) if searching else tr("Not shown: {files}", files=files)
 
 
-def unstudied_text(status: Status, query: Query) -> str:
+def details_pending_text(status: Status, query: Query) -> str:
     """Crops and things are found by the second pass, so a search by picture misses them until then."""
     count = status.pending - status.unread
     if not (count and query.like):

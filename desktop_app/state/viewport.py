@@ -1,6 +1,6 @@
 """Zoom and pan: how a photo's pixels map onto a view."""
 
-from core.media.box import Box
+from core import Box
 
 MOST_ZOOM = 8.0
 Point = tuple[float, float]

@@ -18,22 +18,22 @@ from PySide6.QtGui import (
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog, QLineEdit
 
-from desktop_app.window.shell.desktop import path_of
-from desktop_app.window.shell.messages import Notice
+from desktop_app.window.services.desktop import path_of
+from desktop_app.window.widgets.messages import MessageDialog
 
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.engine, self.parts, self.stage = window.services.engine, window.parts, window.stage
-        self.grid, self.gallery, self.results = self.stage.grid, self.parts.gallery, self.stage.results
+        self.engine, self.controllers, self.pages = window.services.engine, window.controllers, window.pages
+        self.grid, self.gallery, self.results = self.pages.grid, self.controllers.gallery, self.pages.results
 
     @property
     def query(self):
-        return self.parts.searches.query
+        return self.controllers.searches.query
 
     @property
     def shown(self):
@@ -48,20 +48,22 @@ class User:
         return self.window.services.messages.toast.text()
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=TIMEOUT_MS)
 
     def settle(self):
         """Until every short request has its reply."""
-        lanes = self.window.services.lanes
-        short = [lane for lane in lanes.all if lane not in (lanes.watching, lanes.indexing, lanes.model)]
+        queues = self.window.services.queues
+        short = [
+            queue for queue in queues.all if queue not in (queues.watching, queues.indexing, queues.model)
+        ]
         QApplication.processEvents()
-        self.wait(lambda: not (self.parts.searches.running or any(lane.busy for lane in short)))
+        self.wait(lambda: not (self.controllers.searches.running or any(queue.busy for queue in short)))
         QApplication.processEvents()
 
     def wait_until_read(self, photos):
-        overview = self.parts.overview
+        overview = self.controllers.overview
         self.wait(lambda: overview.status.photos == photos and not overview.status.pending)
-        self.wait(lambda: not self.parts.indexing.running)
+        self.wait(lambda: not self.controllers.indexing.running)
         self.settle()
 
     def press(self, *keys):
@@ -94,9 +96,9 @@ class User:
         self.click(self.button(text, within))
 
     def point_of(self, path):
-        place = self.shown.index(path)
-        self.grid.reveal(place)
-        return self.grid.rect_of(place).center()
+        position = self.shown.index(path)
+        self.grid.reveal(position)
+        return self.grid.rect_of(position).center()
 
     def click_photo(self, path, modifier=PLAIN):
         self.grid.setFocus()
@@ -130,8 +132,8 @@ class User:
     def entry(self, text):
         sidebar = self.window.sidebar
         self.wait(lambda: text in [entry.text for entry in sidebar.entries])
-        place = [entry.text for entry in sidebar.entries].index(text)
-        return sidebar.visualItemRect(sidebar.item(place)).center()
+        position = [entry.text for entry in sidebar.entries].index(text)
+        return sidebar.visualItemRect(sidebar.item(position)).center()
 
     def go_to(self, text):
         self.click(self.window.sidebar.viewport(), self.entry(text))
@@ -155,11 +157,11 @@ class User:
         assert not self.window.drop_target.isVisible()
         self.settle()
 
-    def dialog(self, kind=Notice):
+    def dialog(self, kind=MessageDialog):
         self.wait(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
 
-    def answer(self, text, kind=Notice):
+    def answer(self, text, kind=MessageDialog):
         self.push(text, self.dialog(kind))
         self._return_to_window()
 
@@ -205,7 +207,7 @@ def settings(tmp_path_factory):
 @pytest.fixture
 def open_window(qtbot, settings, no_thread_left_behind):
     # Not at the top: this file may load before the suite has given the engine a home and a trash of its own.
-    from desktop_app.window.main_window import MainWindow
+    from desktop_app.window.app.main_window import MainWindow
 
     windows = []
 
@@ -218,7 +220,9 @@ def open_window(qtbot, settings, no_thread_left_behind):
         window.show()
         window.activateWindow()
         user = User(qtbot, window)
-        user.wait(lambda: window.isActiveWindow() and user.parts.overview.status and user.gallery.sheet)
+        user.wait(
+            lambda: window.isActiveWindow() and user.controllers.overview.status and user.gallery.sections
+        )
         user.settle()
         return user
 

@@ -13,8 +13,9 @@ from PySide6.QtGui import QDrag, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from desktop_app.window.browse import grid, thumbnails
-from desktop_app.window.shell.arrivals import local_paths
+from desktop_app.window.photos import thumbnails
+from desktop_app.window.results import grid
+from desktop_app.window.search.drop_and_paste import local_paths
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -71,7 +72,7 @@ def test_photos_come_by_date_and_new_ones_move_nothing_that_is_in_view(
     monkeypatch.setattr(grid, "CALM_SECONDS", 1e6)
     QTest.mouseClick(user.grid.viewport(), LEFT, PLAIN, place_on_screen.center())
     refreshes = []
-    user.parts.searches.refreshed.connect(lambda layout, _: refreshes.append(layout.count))
+    user.controllers.searches.refreshed.connect(lambda layout, _: refreshes.append(layout.count))
     add_picture(folder / "newest.jpg", datetime.now().year + 1)
     user.wait(lambda: 15 in refreshes)
     assert len(user.shown) == 14, "it waits while the pointer is at work"
@@ -113,7 +114,7 @@ def test_the_viewer_steps_zooms_and_pans(indexed, album, open_window):
     add_picture(large, datetime.now().year + 1, (3200, 2400))
     user = open_window(indexed)
     user.wait(lambda: large in user.shown)
-    viewer, picture = user.stage.viewer, user.stage.viewer.picture
+    viewer, picture = user.pages.viewer, user.pages.viewer.picture
     user.click_photo(user.shown[1])
     user.press("Space")
     assert viewer.isVisible() and viewer.position.text() == "2 of 13"
@@ -170,7 +171,7 @@ def test_details_show_odd_names_as_they_are_and_the_right_file_opens(indexed, al
     assert user.shown == [odd]
     user.click_photo(odd)
     user.click(details.attributes.buttons[0])
-    assert user.gallery.sheet.results.ranked and user.shown[0] == odd
+    assert user.gallery.sections.results.ranked and user.shown[0] == odd
 
 
 def test_photos_leave_only_as_copies(user, photo_of, tmp_path, monkeypatch):
@@ -220,7 +221,7 @@ def test_a_copy_can_be_stopped_and_leaves_whole_files(user, held_copy, tmp_path)
     assert user.toast.startswith("Waiting for another job")
     user.push("Stop Copying")
     held_copy.set()
-    user.wait(lambda: not user.window.services.lanes.files.busy)
+    user.wait(lambda: not user.window.services.queues.files.busy)
     assert user.toast.endswith("stopped with 11 photos left")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [user.shown[0].read_bytes()]
     assert not user.window.status.stop_copying.isVisible() and user.window.close()
@@ -229,12 +230,12 @@ def test_a_copy_can_be_stopped_and_leaves_whole_files(user, held_copy, tmp_path)
 def test_closing_during_a_copy_asks_first(user, held_copy, tmp_path):
     user.press("Ctrl+Q")
     user.answer("Cancel")
-    assert user.window.isVisible() and user.parts.copying.running
+    assert user.window.isVisible() and user.controllers.copying.running
     user.press("Ctrl+Q")
     user.push("Stop and Close", user.dialog())
     assert not user.window.isVisible()
     held_copy.set()
-    user.window.services.lanes.files.join(60)
+    user.window.services.queues.files.join(60)
     assert len(list(tmp_path.iterdir())) == 1
 
 

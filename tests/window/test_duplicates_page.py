@@ -22,13 +22,13 @@ def user(offline_engine, open_window, tmp_path):
     offline_engine.folders.add(tmp_path)
     offline_engine.indexer.run(workers=1)
     user = open_window(offline_engine)
-    user.wait(lambda: not user.parts.indexing.running)
+    user.wait(lambda: not user.controllers.indexing.running)
     user.menu("File", "Pause Reading")
     return user
 
 
 def only_card(user):
-    cards = user.stage.duplicates.list.cards
+    cards = user.pages.duplicates.list.cards
     user.wait(lambda: cards and len(cards[0].ticks) == 3)
     return cards[0]
 
@@ -53,7 +53,7 @@ def test_a_copy_with_something_unique_goes_only_if_picked_and_the_user_is_told(u
     user.answer("Close")
     card = only_card(user)
     assert ticks(card) == [False] * 3 and "Only here: caption, sidecar" in texts(card)
-    assert not user.stage.duplicates.tick_all.isEnabled()
+    assert not user.pages.duplicates.tick_all.isEnabled()
 
     user.click(card.ticks[1])
     assert "You lose video" in texts(card) and "video “b.mov”" in user.toast
@@ -67,16 +67,16 @@ def test_a_copy_with_something_unique_goes_only_if_picked_and_the_user_is_told(u
 def test_similar_photos_are_shown_as_such_and_no_button_ticks_them(user, tmp_path):
     a, b, c = (user.engine.photos.find(tmp_path / f"{name}.jpg") for name in "abc")
     group = Group((a, b), frozenset(), similar=(c,), flaws={b.id: (Flaw.ENLARGED,)})
-    user.stage.duplicates.show_reviews(reviewer(user.engine).review([group]))
+    user.pages.duplicates.show_reviews(reviewer(user.engine).review([group]))
     user.go_to("Duplicates")
     card = only_card(user)
     assert {"2 copies · 1 similar photo", "Only similar", "Enlarged"} <= texts(card)
-    assert ticks(card) == [False] * 3 and not user.stage.duplicates.tick_all.isEnabled()
+    assert ticks(card) == [False] * 3 and not user.pages.duplicates.tick_all.isEnabled()
 
 
 @pytest.mark.parametrize("closing", [True, False])
 def test_comparing_shows_its_progress_and_can_be_stopped(user, monkeypatch, closing):
-    cancelled, page = threading.Event(), user.stage.duplicates
+    cancelled, page = threading.Event(), user.pages.duplicates
 
     def endless(on_progress, control):
         control.pause()
@@ -88,12 +88,12 @@ def test_comparing_shows_its_progress_and_can_be_stopped(user, monkeypatch, clos
             raise
 
     monkeypatch.setattr(user.engine.duplicates, "groups", endless)
-    user.stage.show_duplicates()
+    user.pages.show_duplicates()
     user.wait(page.progress.isVisible)
     assert page.progress.value() == 250 and "Comparing copies · 25 of 100" in texts(page)
     if closing:
         user.window.close()
     else:
         user.push("Stop", page)
-        assert page.placard.title.text() == "Stopped" and not page.progress.isVisible()
+        assert page.empty_state.title.text() == "Stopped" and not page.progress.isVisible()
     assert cancelled.wait(10)

@@ -17,8 +17,8 @@ from core.errors import LookalikeError
 from core.indexing.pool import Pool
 from core.progress import Stage
 from core.storage.writer_lock import writer_lock
+from desktop_app.window.app.settings import SettingsDialog
 from desktop_app.window.library.dialogs import FoldersDialog, ProblemsDialog
-from desktop_app.window.settings import SettingsDialog
 
 
 @pytest.fixture
@@ -37,22 +37,22 @@ def test_a_dropped_folder_fills_the_window_and_reading_can_be_paused(
     monkeypatch.setattr(Pool, "has_room", lambda pool, left: go_on.is_set() and has_room(pool, left))
     (few / "film.mp4").write_bytes(b"video")
     user = open_window(engine)
-    assert user.stage.welcome.isVisible() and not user.window.field.isVisible()
+    assert user.pages.welcome.isVisible() and not user.window.field.isVisible()
     user.drop([few])
     status = user.window.status
-    user.wait(lambda: (progress := user.parts.indexing.progress) and progress.stage is Stage.QUICK)
+    user.wait(lambda: (progress := user.controllers.indexing.progress) and progress.stage is Stage.QUICK)
     user.push("Pause")
-    assert user.results.placard.title.text() == "Reading is paused"
+    assert user.results.empty_state.title.text() == "Reading is paused"
     assert status.text.text().startswith("Paused · Reading photos")
     user.wait(lambda: "still waiting" in user.results.note.text())
-    assert user.parts.folders.estimate.title.text() == "“few” has 2 photos"
-    assert "of disk space" in user.parts.folders.estimate.text.text()
+    assert user.controllers.folders.estimate.title.text() == "“few” has 2 photos"
+    assert "of disk space" in user.controllers.folders.estimate.text.text()
     user.search("type:png")
-    assert user.parts.folders.estimate.isHidden()
+    assert user.controllers.folders.estimate.isHidden()
     user.press("Esc")
     user.push("Stop")
     user.wait(status.go_on.isVisible)
-    assert user.results.placard.title.text() == "Reading has stopped"
+    assert user.results.empty_state.title.text() == "Reading has stopped"
     go_on.set()
     user.push("Continue")
     user.wait_until_read(2)
@@ -67,10 +67,10 @@ def test_offline_it_says_so_and_takes_the_model_from_a_folder(
     offline_engine, open_window, few, models, photo_of
 ):
     user = open_window(offline_engine)
-    assert "downloads its search model" in user.stage.welcome.footnote.text()
+    assert "downloads its search model" in user.pages.welcome.footnote.text()
     user.press("Return")
     user.give_path(few)
-    banner = user.parts.model.banner
+    banner = user.controllers.model.banner
     user.wait(lambda: len(user.shown) == 2 and "can't be downloaded" in banner.text.text())
     user.push("Use a folder I have…")
     user.give_path(few)
@@ -98,7 +98,7 @@ def test_the_download_shows_its_progress_and_can_be_stopped(offline_engine, open
 
     offline_engine.folders.add(few)
     user = open_window(offline_engine)
-    banner = user.parts.model.banner
+    banner = user.controllers.model.banner
     user.wait(lambda: "can't be downloaded" in banner.text.text())
     with HTTPServer(("127.0.0.1", 0), Trickle) as server:
         monkeypatch.delenv("HF_HUB_OFFLINE")
@@ -119,19 +119,19 @@ def test_a_folder_that_has_gone_is_marked_offline_and_can_be_located(indexed, al
     user = open_window(indexed)
     user.wait_until_read(12)
     old.rename(new)
-    user.wait(user.parts.folders.offline.isVisible)
+    user.wait(user.controllers.folders.offline.isVisible)
     assert "offline" in [entry.aside for entry in user.window.sidebar.entries]
     user.search("a cat")
     user.click_photo(album["cat"])
     assert user.grid.thumbnails.get(int(user.gallery.ids[0])).offline
-    assert "offline" in user.window.details.preview.trouble
+    assert "offline" in user.window.details.preview.error_text
     user.push("Open")
     assert "isn't there" in user.dialog().text.text()
     user.answer("Close")
 
     user.push("Locate…")
     user.give_path(new)
-    user.wait(lambda: user.shown == [new / album["cat"].name] and user.parts.folders.offline.isHidden())
+    user.wait(lambda: user.shown == [new / album["cat"].name] and user.controllers.folders.offline.isHidden())
     user.wait(lambda: not user.grid.thumbnails.get(int(user.gallery.ids[0])).offline)
 
 
@@ -151,7 +151,7 @@ def test_subfolders_are_excluded_and_folders_removed(indexed, album, open_window
     user.wait(lambda: len(user.shown) == 12 and dialog.paths == [private.parent])
     user.push("Remove…", dialog)
     user.answer("Remove")
-    user.wait(user.stage.welcome.isVisible)
+    user.wait(user.pages.welcome.isVisible)
     assert indexed.photos.status().photos == 0 and album["coins"].exists()
 
 
@@ -189,9 +189,9 @@ def test_only_the_duplicate_groups_in_view_have_cards(user):
     plain = [
         {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in g.photos} for g in groups
     ]
-    user.stage.duplicates.show_reviews(list(map(Review, groups, plain)))
+    user.pages.duplicates.show_reviews(list(map(Review, groups, plain)))
     user.go_to("Duplicates")
-    cards = user.stage.duplicates.list.cards
+    cards = user.pages.duplicates.list.cards
     user.press("End")
     user.wait(lambda: 1999 in cards and len(cards[1999].ticks) == 5)
     user.push("Tick all but the best")
@@ -221,7 +221,7 @@ def test_it_says_who_holds_the_library_and_takes_over_afterwards(indexed, album,
     album["cat"].unlink()
     with writer_lock(indexed.catalogue, "indexing"):
         user = open_window(indexed)
-        banner = user.parts.indexing.banner
+        banner = user.controllers.indexing.banner
         user.wait(banner.isVisible)
         assert "which is indexing" in banner.text.text()
         user.search("a rocket")
@@ -237,7 +237,7 @@ def test_watching_starts_again_after_a_fault(indexed, album, open_window):
 
     indexed.indexer.watch = fail_once
     user = open_window(indexed)
-    user.wait(lambda: "watch" not in vars(indexed.indexer) and user.window.services.lanes.watching.busy)
+    user.wait(lambda: "watch" not in vars(indexed.indexer) and user.window.services.queues.watching.busy)
     user.wait_until_read(12)
     album["cat"].unlink()
     user.wait(lambda: album["cat"] not in user.shown)
@@ -266,7 +266,7 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     user.press("Alt+Left")
     assert user.query.text == "type:png" and user.results.isVisible()
     user.go_to("Duplicates")
-    page = user.stage.duplicates
+    page = user.pages.duplicates
     cards = page.list.cards.values()
     user.wait(lambda: len(cards) == 2)
     cats, motorcycles = sorted(cards, key=lambda card: smaller in [p.path for p in card.group.photos])
@@ -301,6 +301,6 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     user.push("Move 1 ticked to trash…")
     user.answer("Move to trash")
     assert [path.name for path in trash.iterdir()] == [going.name] and kept.exists()
-    assert page.placard.isVisible() and page.placard.title.text() == "No duplicates"
+    assert page.empty_state.isVisible() and page.empty_state.title.text() == "No duplicates"
     user.push("Show those I kept")
     user.wait(lambda: [len(card.group.photos) for card in cards] == [2])

@@ -13,9 +13,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from benchmarks.kills import is_running
-from desktop_app.window.settings import SettingsDialog
-from desktop_app.window.shell.single_instance import Reception, hand_over
-from desktop_app.window.shell.unexpected import UnexpectedErrors
+from desktop_app.window.app.settings import SettingsDialog
+from desktop_app.window.app.single_instance import SingleInstance, hand_over
+from desktop_app.window.app.unexpected_errors import UnexpectedErrors
 
 
 def test_layout_and_settings_are_remembered(user, open_window):
@@ -54,13 +54,13 @@ def test_everything_has_a_name_and_a_way_by_keys(user, photo_of):
 
     user.window.sidebar.setFocus()
     user.press("Home", "Down", "Return")
-    assert user.stage.duplicates.isVisible()
+    assert user.pages.duplicates.isVisible()
 
 
 def test_an_unexpected_error_is_told_once_and_logged(user, opened):
     with UnexpectedErrors() as errors:
         for _ in range(2):
-            user.window.services.lanes.lookups.ask(lambda: 1 / 0)
+            user.window.services.queues.lookups.submit(lambda: 1 / 0)
         assert "ZeroDivisionError" in user.dialog().text.text()
         assert user.button("Close", user.dialog()).isDefault()
         user.answer("Open the log")
@@ -70,13 +70,13 @@ def test_an_unexpected_error_is_told_once_and_logged(user, opened):
 
 def test_a_second_launch_hands_over_its_arguments(qtbot, offline_engine, photo_of):
     library, owner = offline_engine.catalogue.folder, QTimer()
-    reception = Reception(owner)
-    assert reception.open(library, [])
+    instance = SingleInstance(owner)
+    assert instance.open(library, [])
     command = [sys.executable, "-m", "desktop_app", "--library", library, photo_of["cat"].name]
-    with qtbot.waitSignal(reception.arrived, timeout=60_000) as arrival:
+    with qtbot.waitSignal(instance.arrived, timeout=60_000) as arrival:
         second = subprocess.Popen(command, cwd=photo_of["cat"].parent)
     assert second.wait() == 0 and arrival.args == [[photo_of["cat"]]]
-    reception.close()
+    instance.close()
     assert not hand_over(library, [])
 
 
@@ -86,14 +86,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 from desktop_app.cli import main
-from desktop_app.window.shell.application import Application
+from desktop_app.window.app.application import Application
 
 def open_files():
     [window] = [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]
     def report():
-        print(json.dumps([str(one.source) for one in window.parts.searches.query.like]), file=sys.__stdout__)
+        like = window.controllers.searches.query.like
+        print(json.dumps([str(one.source) for one in like]), file=sys.__stdout__)
         window.close()
-    window.parts.searches.query_changed.connect(report)
+    window.controllers.searches.query_changed.connect(report)
     for name in sys.argv[3:]:
         QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(name))
 

@@ -13,7 +13,7 @@ from core.media import online_only
 from core.media.box import Box
 from core.media.digest import file_digest
 from core.query.query import Example, Query
-from desktop_app.window.browse.pictures import example_image
+from desktop_app.window.services.images import example_image
 
 
 @pytest.fixture
@@ -75,8 +75,8 @@ def test_no_part_of_the_window_opens_it(album, open_window, indexed, opens):
     user.press("Ctrl+C")
     assert [url.toLocalFile() for url in QApplication.clipboard().mimeData().urls()] == [str(cat)]
     user.press("Return")
-    view = user.stage.viewer.picture
-    assert "only in the cloud" in view.trouble
+    view = user.pages.viewer.picture
+    assert "only in the cloud" in view.error_text
     view.toggle_zoom()
     user.press("Escape")
     user.window.photos.more_like_this()

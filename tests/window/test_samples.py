@@ -4,7 +4,7 @@ import shutil
 
 from core.collections.sample_photos import CREDITS, SHIPPED, sample_credits
 from core.storage.move_library import move_library
-from desktop_app.window.about import AboutDialog
+from desktop_app.window.app.help import AboutDialog
 
 
 def subjects(paths):
@@ -24,11 +24,11 @@ def test_each_suggested_search_shows_well_and_one_click_removes_the_samples(engi
     assert set(subjects(user.shown[1:3])) == {"Château de Chambord", "Château de Chenonceau"}
     user.push("a box around a statue")
     assert subjects(user.shown) == ["Statue of Liberty"] * 2
-    assert user.gallery.ids[1] in user.gallery.sheet.results.boxes
+    assert user.gallery.ids[1] in user.gallery.sections.results.boxes
 
     user.push("Remove samples")
-    user.wait(user.stage.welcome.isVisible)
-    assert not engine.samples.folder.exists() and not user.parts.searches.active
+    user.wait(user.pages.welcome.isVisible)
+    assert not engine.samples.folder.exists() and not user.controllers.searches.active
 
 
 def test_removing_the_samples_leaves_the_users_own_alone(indexed, photos, photo_of, tmp_path):

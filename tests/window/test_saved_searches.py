@@ -9,10 +9,10 @@ def test_a_saved_search_follows_a_folder_that_is_located(indexed, album, open_wi
     user = open_window(indexed)
     user.wait_until_read(12)
     new = cat.parent.rename(cat.parent.with_name("new place"))
-    user.wait(user.parts.folders.offline.isVisible)
+    user.wait(user.controllers.folders.offline.isVisible)
     user.push("Locate…")
     user.give_path(new)
-    user.wait(lambda: user.parts.saving.saved["cats"].like == (Example(new / cat.name),))
+    user.wait(lambda: user.controllers.saved_searches.saved["cats"].like == (Example(new / cat.name),))
     user.go_to("cats")
     user.wait(lambda: user.query.like == (Example(new / cat.name),))
 
@@ -21,7 +21,7 @@ def test_a_search_from_a_newer_lookalike_is_listed_and_explained(indexed, open_w
     with indexed.catalogue.transaction() as db:
         db.execute("""INSERT INTO saved_searches VALUES ('later', '{"language": 2}')""")
     user = open_window(indexed)
-    user.wait(lambda: user.parts.saving.too_new)
+    user.wait(lambda: user.controllers.saved_searches.too_new)
     user.go_to("later")
     assert "newer Lookalike" in user.dialog().text.text()
     user.answer("Close")

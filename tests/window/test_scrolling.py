@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser, QTreeWidgetItem, QWidget
 
-from desktop_app.window.about import AboutDialog
-from desktop_app.window.library.card_list import CardList
+from desktop_app.window.app.help import AboutDialog
+from desktop_app.window.duplicates.card_list import CardList
 from desktop_app.window.library.dialogs import _PathList
 from desktop_app.window.search.chips import ChipRow
-from desktop_app.window.shell.controls import scrolling
-from desktop_app.window.shell.entry_list import Entry, EntryList
+from desktop_app.window.widgets.controls import scrolling
+from desktop_app.window.widgets.entry_tree import Entry, EntryList
 
 PLAIN, CONTROL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
 
@@ -111,7 +111,7 @@ def test_small_turns_resize_the_photos_as_much_as_a_notch(user):
 def test_small_turns_zoom_the_viewer_as_much_as_a_notch(user, photo_of):
     user.click_photo(photo_of["cat"])
     user.press("Return")
-    view = user.stage.viewer.picture
+    view = user.pages.viewer.picture
     before = view.viewport.scale
     turn(view, 120)
     turn(view, 2, pixels=1, times=60)

@@ -36,7 +36,7 @@ def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(us
     assert user.shown == [photo_of["cat"]]
 
     user.search("penguin")
-    assert user.results.placard.isVisible() and user.results.placard.title.text() == "No sure matches"
+    assert user.results.empty_state.isVisible() and user.results.empty_state.title.text() == "No sure matches"
     user.press("Down", "Return")
     assert user.grid.isVisible() and len(user.shown) == 12
 
@@ -51,14 +51,14 @@ def test_words_find_photos_as_they_are_typed_and_the_rest_wait_behind_the_cut(us
 def test_a_half_typed_word_shows_what_it_may_become(user, photo_of):
     user.type("tab")
     assert user.shown == [photo_of["cat"]] and user.results.count.text().startswith("1 match for “tabby")
-    user.parts.searches.refresh()
+    user.controllers.searches.refresh()
     user.settle()
     assert user.shown == [photo_of["cat"]] and user.window.field.edit.text() == "tab"
     user.press("Return")
-    assert user.results.placard.isVisible() and user.results.placard.title.text() == "No sure matches"
+    assert user.results.empty_state.isVisible() and user.results.empty_state.title.text() == "No sure matches"
     user.press("Ctrl+F")
     user.type("penguin")
-    assert user.results.placard.title.text() == "No sure matches yet"
+    assert user.results.empty_state.title.text() == "No sure matches yet"
 
 
 def test_a_picture_is_taken_from_among_formats_that_cannot_be_read(user, photo_of):
@@ -72,8 +72,8 @@ def test_a_picture_is_taken_from_among_formats_that_cannot_be_read(user, photo_o
 def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, photo_of):
     stuck, answers = threading.Event(), []
     user.wait(lambda: darkest(user) < 100)
-    user.parts.searches.answered.connect(lambda layout, _: answers.append(layout.sheet.query.text))
-    user.window.services.lanes.search.ask(stuck.wait)
+    user.controllers.searches.answered.connect(lambda layout, _: answers.append(layout.sections.query.text))
+    user.window.services.queues.search.submit(stuck.wait)
     try:
         QTest.keyClicks(user.window.field.edit, "a rocket")
         user.wait(lambda: user.results.count.text() == "Searching…")
@@ -87,13 +87,13 @@ def test_the_window_goes_on_while_a_search_is_stuck_and_the_newest_wins(user, ph
 
 
 def test_a_slow_search_by_picture_holds_up_no_later_search(user, photo_of):
-    stuck, lanes = threading.Event(), user.window.services.lanes
-    lanes.picture_search.ask(stuck.wait)
+    stuck, queues = threading.Event(), user.window.services.queues
+    queues.picture_search.submit(stuck.wait)
     try:
-        user.parts.searches.find_like([Example(photo_of["cat"])])
+        user.controllers.searches.find_like([Example(photo_of["cat"])])
         user.wait(lambda: user.window.details.title.text() == photo_of["cat"].name)
-        user.parts.searches.find_text("a rocket")
-        user.wait(lambda: user.gallery.sheet.query == Query("a rocket"))
+        user.controllers.searches.find_text("a rocket")
+        user.wait(lambda: user.gallery.sections.query == Query("a rocket"))
     finally:
         stuck.set()
     user.settle()
@@ -103,7 +103,7 @@ def test_a_slow_search_by_picture_holds_up_no_later_search(user, photo_of):
 def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
     user.type("1999 cat")
     assert [chip.body.text() for chip in chips(user, FilterChip)] == ["1999"]
-    assert user.results.placard.title.text() == "No photos found"
+    assert user.results.empty_state.title.text() == "No photos found"
     user.press("Return")
     assert user.window.field.edit.text() == "cat"
     user.click(chips(user, FilterChip)[0].body)
@@ -112,7 +112,7 @@ def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
 
     user.search("cat type:png")
     assert not user.shown
-    assert "your filters" in user.results.placard.text.text() and not user.results.count.text()
+    assert "your filters" in user.results.empty_state.text.text() and not user.results.count.text()
     user.push("Search without the filters")
     assert user.query.text == "cat"
     user.press("Alt+Left")
@@ -120,7 +120,7 @@ def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
     assert (user.query.text, user.shown) == ("cat", [photo_of["cat"]])
 
     user.search("cat rating:lots")
-    assert user.window.field.fault.isVisible() and user.window.field.fault.text().startswith(
+    assert user.window.field.error_label.isVisible() and user.window.field.error_label.text().startswith(
         "At character 12"
     )
     assert user.window.field.edit.cursorPosition() == 11 and user.shown == [photo_of["cat"]]
@@ -154,7 +154,7 @@ def test_a_dropped_crop_finds_its_original_and_a_box_can_be_drawn_on_it(user, ph
     assert details.title.text() == "crop.png"
 
     user.click(chips(user, ExampleChip)[0].body)
-    picture = user.stage.viewer.picture
+    picture = user.pages.viewer.picture
     wanted = picture.rect_of(Box(50, 40, 400, 280)).toRect()
     user.drag(picture, wanted.topLeft(), wanted.bottomRight())
     [example] = user.query.like
@@ -164,7 +164,7 @@ def test_a_dropped_crop_finds_its_original_and_a_box_can_be_drawn_on_it(user, ph
     )
     user.click_photo(photo_of["motorcycle"])
     assert details.why.text() in ("Why: Same picture", "Why: Same object or place")
-    found = details.preview.subject.outline
+    found = details.preview.shown.outline
     assert found.x < 400 < found.x + found.width < 741 and found.y < 280 < found.y + found.height
 
 
@@ -201,7 +201,7 @@ def test_examples_combine_with_each_other_and_with_words(user, photo_of):
     user.results.sort.setFocus()
     user.press("Down")
     assert user.query == Query("sky", (cat, rocket), (galaxies,), Match.SUBJECT, Sort.NEWEST)
-    assert user.gallery.sheet.query == user.query and galaxies.source not in user.shown
+    assert user.gallery.sections.query == user.query and galaxies.source not in user.shown
     user.click(chips(user, ExampleChip)[0].cross)
     assert user.query.like == (rocket,)
 
@@ -236,7 +236,7 @@ def test_pictures_come_from_a_browser_the_clipboard_and_a_dialog_but_not_from_li
     broken = tmp_path / "broken.jpg"
     broken.write_text("not a picture")
     user.drop([broken])
-    assert broken.name in user.results.placard.text.text()
+    assert broken.name in user.results.empty_state.text.text()
     user.push("Show all photos")
     assert len(user.shown) == 12
 
@@ -259,13 +259,13 @@ def test_a_saved_search_is_there_at_the_next_launch(user, open_window, photo_of)
 def test_a_taught_concept_is_found_by_its_name(user, photo_of):
     user.go_to("Teach a concept…")
     user.give_name("Zorblat")
-    assert not user.stage.teaching.matches.isEnabled()
+    assert not user.pages.teaching.matches.isEnabled()
     for subject in ("rocket", "astronaut"):
         user.click_photo(photo_of[subject])
         user.press("Y")
     user.click_photo(photo_of["coffee"])
     user.push("Wrong")
-    assert user.stage.teaching.title.text() == "Teaching “Zorblat” · 2 right, 1 wrong"
+    assert user.pages.teaching.title.text() == "Teaching “Zorblat” · 2 right, 1 wrong"
     user.push("Show matches")
     assert set(user.shown[:2]) == {photo_of["rocket"], photo_of["astronaut"]}
     user.click_photo(photo_of["astronaut"])

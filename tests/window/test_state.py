@@ -17,24 +17,26 @@ from core.progress import Progress, Stage
 from core.query.query import Example, Query
 from core.search.results import Results
 from core.storage.photos import Status
-from desktop_app.state.draft import Draft
+from desktop_app.state.grid_layout import GAP, GridLayout, GridMetrics
 from desktop_app.state.history import History
-from desktop_app.state.layout import GAP, Layout, Measure
+from desktop_app.state.query_text import QueryText
+from desktop_app.state.result_sections import ResultSections
 from desktop_app.state.selection import Selection
-from desktop_app.state.sheet import Sheet
-from desktop_app.state.summaries import advice_text, progress_text, unstudied_text
+from desktop_app.state.summaries import advice_text, details_pending_text, progress_text
 from desktop_app.state.viewport import Viewport
 from desktop_app.state.wording import distinct_names, path_text
 
 SHAPES = np.array([(4000, 3000), (3000, 4000), (1600, 900), (500, 500), (9000, 1000), (100, 2000)])
 
 
-def sheet_of(count, sure, days, seed=0, ranked=False):
+def sections_of(count, sure, days, seed=0, ranked=False):
     random = np.random.default_rng(seed)
     widths, heights = SHAPES[random.choice(len(SHAPES), count, p=[0.5, 0.3, 0.1, 0.06, 0.02, 0.02])].T
     taken = np.datetime64("2024-06-30", "s") - np.sort(random.integers(0, days * 86400, count))
     zeros = np.zeros(count)
-    return Sheet(Query(), Results(np.arange(count), zeros, zeros, widths, heights, taken, sure, ranked))
+    return ResultSections(
+        Query(), Results(np.arange(count), zeros, zeros, widths, heights, taken, sure, ranked)
+    )
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -50,43 +52,43 @@ def sheet_of(count, sure, days, seed=0, ranked=False):
 def test_every_photo_gets_one_cell_and_none_overlap(
     count, share, days, width, row_height, ranked, less_certain
 ):
-    sheet = sheet_of(count, round(count * share) if ranked else count, days, count, ranked)
-    layout = Layout(sheet, Measure(width, width, row_height))
+    sections = sections_of(count, round(count * share) if ranked else count, days, count, ranked)
+    layout = GridLayout(sections, GridMetrics(width, width, row_height))
     layout.less_certain = less_certain
     cells = list(layout.cells(0, layout.height))
-    assert [cell.place for cell in cells] == list(range(count if less_certain else sheet.results.sure))
+    assert [cell.position for cell in cells] == list(range(count if less_certain else sections.results.sure))
     floor = 0
     for top, row in groupby(cells, lambda cell: cell.y):
         row = list(row)
         assert top >= floor and row[0].x == 0 and row[-1].x + row[-1].width <= width + 1
         assert all(right.x == left.x + left.width + GAP for left, right in pairwise(row))
-        assert len({cell.place < sheet.results.sure for cell in row}) == 1
+        assert len({cell.position < sections.results.sure for cell in row}) == 1
         if not ranked:
-            assert len({sheet.results.taken[cell.place].astype("datetime64[M]") for cell in row}) == 1
+            assert len({sections.results.taken[cell.position].astype("datetime64[M]") for cell in row}) == 1
         floor = top + row[0].height
     for cell in cells[::37]:
-        shape = sheet.edges[cell.place + 1] - sheet.edges[cell.place]
+        shape = sections.edges[cell.position + 1] - sections.edges[cell.position]
         assert cell.width == pytest.approx(shape * cell.height, abs=1 + shape)
-        assert layout.cell(cell.place) == cell == layout.cell_at(cell.x + cell.width // 2, cell.y)
+        assert layout.cell(cell.position) == cell == layout.cell_at(cell.x + cell.width // 2, cell.y)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_months_rows_do_not_depend_on_other_months(seed):
-    whole = sheet_of(3000, 3000, days=200, seed=seed)
+    whole = sections_of(3000, 3000, days=200, seed=seed)
     first = whole.section_starts[1]
     columns = (np.asarray(column)[first:] for column in astuple(whole.results)[:6])
-    older = Sheet(Query(), Results(*columns, 3000 - first, False))
-    measure = Measure(723, 723, 70 + 17 * seed)
+    older = ResultSections(Query(), Results(*columns, 3000 - first, False))
+    metrics = GridMetrics(723, 723, 70 + 17 * seed)
 
-    def rows(sheet, skipped):
-        layout = Layout(sheet, measure)
+    def rows(sections, skipped):
+        layout = GridLayout(sections, metrics)
         return [(cell.x, cell.width, cell.height) for cell in layout.cells(0, layout.height)][skipped:]
 
     assert rows(whole, first) == rows(older, 0)
 
 
 def test_a_million_photos_fill_their_rows_evenly():
-    layout = Layout(sheet_of(1_000_000, 1_000_000, days=20), Measure(1000, 1000, 160))
+    layout = GridLayout(sections_of(1_000_000, 1_000_000, days=20), GridMetrics(1000, 1000, 160))
     cells = list(layout.cells(layout.height // 2, layout.height // 2 + 60_000))
     rows = [list(row) for _, row in groupby(cells, lambda cell: cell.y)]
     assert {row[-1].x + row[-1].width for row in rows} == {1000}
@@ -99,7 +101,7 @@ def test_the_selection_follows_its_photos_to_new_results():
     selection.only(1)
     selection.extend_to(4)
     selection.extend_to(3)
-    carried = selection.carried_to(np.array([13, 9, 11, 10]))
+    carried = selection.remapped_to(np.array([13, 9, 11, 10]))
     assert selection.ids.tolist() == [11, 12, 13]
     assert (carried.ids.tolist(), carried.current) == ([13, 11], 0)
 
@@ -119,15 +121,15 @@ def test_typing_a_phrase_is_one_step_of_history():
 
 
 @pytest.mark.parametrize(
-    ("text", "settled", "typed"),
+    ("text", "committed", "typed"),
     [
         ("dog 2019 in snow -cat", "2019 -cat ", "dog in snow"),
         ("red bicycle", "", "red bicycle"),
         ("rating:nine", "", "rating:nine"),
     ],
 )
-def test_filters_settle_apart_from_words(text, settled, typed):
-    assert Draft.of(text) == Draft(settled, typed)
+def test_filters_are_split_from_words(text, committed, typed):
+    assert QueryText.of(text) == QueryText(committed, typed)
 
 
 def test_zooming_keeps_the_spot_under_the_pointer_and_boxes_stay_on_the_photo():
@@ -163,8 +165,8 @@ def test_the_advice_for_no_matches_fits_the_search(query, advice):
 
 def test_a_search_by_picture_says_how_many_photos_lack_their_details():
     status = Status(photos=10, pending=7, offline=0, videos=0, online_only=0, unread=2, problems=[])
-    assert unstudied_text(status, Query(like=(Example(b""),))).startswith("5 photos")
-    assert not unstudied_text(status, Query("cat"))
+    assert details_pending_text(status, Query(like=(Example(b""),))).startswith("5 photos")
+    assert not details_pending_text(status, Query("cat"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="names on Windows are never bytes")
@@ -183,7 +185,7 @@ def test_the_window_loads_nothing_heavy_and_its_state_no_qt():
         "for found in pkgutil.iter_modules(state.__path__, 'desktop_app.state.'):\n"
         "    importlib.import_module(found.name)\n"
         "assert 'PySide6' not in sys.modules\n"
-        "import desktop_app.window.launch, desktop_app.window.main_window\n"
+        "import desktop_app.window.app.launch, desktop_app.window.app.main_window\n"
         "print(*{'faiss', 'cv2', 'onnxruntime', 'sklearn', 'PIL'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

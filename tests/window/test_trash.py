@@ -3,7 +3,7 @@ import os
 import pytest
 from PySide6.QtCore import Qt
 
-from desktop_app.window.browse.trash import move_to_trash, move_with_qt
+from desktop_app.window.photos.trash import move_to_trash, move_with_qt
 
 
 def test_undo_brings_back_each_batch_in_turn(indexed, album, open_window, trash):

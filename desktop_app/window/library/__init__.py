@@ -1,1 +1,1 @@
-"""Keeping the library: folders, indexing, the model, problems and duplicates."""
+"""Managing the library: its folders, indexing, the model and problem files."""

@@ -7,23 +7,22 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.storage.catalogue import Problem
-from core.storage.folders import Folder
+from core import Folder, Problem
 from desktop_app.state.wording import name_text, path_text, readable, tr
-from desktop_app.window.browse.photo_commands import show_in_folder
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.overview import Overview
-from desktop_app.window.shell.controls import STRETCH, Item, button, column, label, row, tooltip
-from desktop_app.window.shell.services import Services
-from desktop_app.window.shell.theme import icon
-from desktop_app.window.shell.wheel import follow_touchpad
+from desktop_app.window.services import Services
+from desktop_app.window.services.open_files import show_in_folder
+from desktop_app.window.widgets.controls import STRETCH, Item, button, column, label, row, tooltip
+from desktop_app.window.widgets.theme import icon
+from desktop_app.window.widgets.wheel import follow_touchpad
 
 MOST_PROBLEMS = 1000
 
 
 class _PathList(QDialog):
     def __init__(self, services: Services, title: str, headings: list[str]) -> None:
-        super().__init__(services.messages.front)
+        super().__init__(services.messages.dialog_parent)
         self.setWindowTitle(title)
         self.resize(780, 420)
         self.text = label(kind="muted", wrap=True)
@@ -38,8 +37,8 @@ class _PathList(QDialog):
 
     @property
     def path(self) -> Path | None:
-        place = self.table.currentIndex().row()
-        return self.paths[place] if place >= 0 else None
+        position = self.table.currentIndex().row()
+        return self.paths[position] if position >= 0 else None
 
     def _on_path(self, command: Callable[[Path], object]) -> Callable[[], object]:
         return lambda: self.path and command(self.path)
@@ -57,8 +56,8 @@ class _PathList(QDialog):
         for path, icon_name, cells in rows:
             items.append(item := QTreeWidgetItem(cells))
             item.setIcon(0, icon(icon_name))
-            for place, cell in enumerate([path_text(path), *cells[1:]]):
-                item.setToolTip(place, tooltip(cell))
+            for position, cell in enumerate([path_text(path), *cells[1:]]):
+                item.setToolTip(position, tooltip(cell))
         self.table.addTopLevelItems(items)
         if items:
             self.table.setCurrentItem(items[self.paths.index(chosen) if chosen in self.paths else 0])

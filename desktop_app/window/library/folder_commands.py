@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from core.progress import Control
+from core import Control
 from desktop_app.state.wording import bytes_text, duration_text, name_text, path_text, plural, tr
 from desktop_app.window.library.indexing import Indexing
 from desktop_app.window.library.overview import Overview
-from desktop_app.window.shell.banner import Banner
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
+from desktop_app.window.widgets.banner import Banner
 
 if TYPE_CHECKING:
-    from core.indexing.estimate import Estimate
+    from core import Estimate
 
 
 class FolderCommands(QObject):
     library_moved = Signal()
     folder_located = Signal()
-    samples_leaving = Signal()
+    removing_samples = Signal()
 
     def __init__(self, services: Services, overview: Overview, indexing: Indexing, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,12 +42,12 @@ class FolderCommands(QObject):
 
     def remove(self, path: Path) -> None:
         if path == (samples := self._services.engine.samples).folder:  # Nothing is lost, so nothing is asked.
-            self.samples_leaving.emit()
+            self.removing_samples.emit()
             self._change(samples.remove)
             return
         self._messages.confirm(
             tr("Remove “{name}” from Lookalike?", name=name_text(path)),
-            _forgetting_text(path),
+            _removal_text(path),
             tr("Remove"),
             lambda: self._change(
                 lambda: self._folders.remove(path), saying=tr("Removing “{name}”…", name=name_text(path))
@@ -60,7 +60,7 @@ class FolderCommands(QObject):
     def exclude(self, path: Path) -> None:
         self._messages.confirm(
             tr("Leave out “{name}”?", name=name_text(path)),
-            _forgetting_text(path),
+            _removal_text(path),
             tr("Leave out"),
             lambda: self._exclude(path),
         )
@@ -75,7 +75,7 @@ class FolderCommands(QObject):
         )
 
     def rescan(self) -> None:
-        self._messages.say(tr("Looking for new and changed photos"))
+        self._messages.show_toast(tr("Looking for new and changed photos"))
         self._indexing.request()
 
     def retry_problems(self) -> None:
@@ -86,14 +86,16 @@ class FolderCommands(QObject):
 
         def move(place: Path) -> None:
             # A place such as a disk's top has other things in it, so the library gets a folder of its own.
-            self._messages.say(tr("Moving the library…"))
+            self._messages.show_toast(tr("Moving the library…"))
             self._indexing.between_runs(
                 lambda: engine.move_library(place / "Lookalike library" if any(place.iterdir()) else place),
                 report,
             )
 
         def report(_: object) -> None:
-            self._messages.say(tr("The library is now in {path}", path=path_text(engine.catalogue.folder)))
+            self._messages.show_toast(
+                tr("The library is now in {path}", path=path_text(engine.catalogue.folder))
+            )
             self.library_moved.emit()
 
         self._messages.ask_folder(tr("Choose where to keep the library"), move)
@@ -116,8 +118,8 @@ class FolderCommands(QObject):
                 then()
 
         if saying:
-            self._messages.say(saying)
-        self._services.lanes.jobs.commit(work, done)
+            self._messages.show_toast(saying)
+        self._services.queues.changes.submit_change(work, done)
 
     def _estimate(self, path: Path) -> None:
         engine, share = self._services.engine, self._services.preferences.processor_percent / 100
@@ -132,11 +134,13 @@ class FolderCommands(QObject):
                     time=duration_text(estimate.seconds),
                     space=bytes_text(estimate.bytes),
                 )
-                self.estimate.announce(title, text)
+                self.estimate.display(title, text)
             else:
-                self._messages.say(title)
+                self._messages.show_toast(title)
 
-        self._services.lanes.surveys.ask(lambda: engine.indexer.estimate(path, self._estimating, share), show)
+        self._services.queues.long_reads.submit(
+            lambda: engine.indexer.estimate(path, self._estimating, share), show
+        )
 
     def _update_banners(self) -> None:
         if not self._overview.working:
@@ -145,7 +149,7 @@ class FolderCommands(QObject):
         if not offline:
             self.offline.hide()
         elif offline != self._offline_paths:
-            self.offline.announce(
+            self.offline.display(
                 tr("“{name}” is offline", name=name_text(offline[0])),
                 tr("Its photos can still be searched. Plug its disk in, or say where it has moved to."),
                 [(tr("Locate…"), lambda: self.locate(offline[0]))],
@@ -154,7 +158,7 @@ class FolderCommands(QObject):
         self._offline_paths = offline
 
 
-def _forgetting_text(path: Path) -> str:
+def _removal_text(path: Path) -> str:
     return tr(
         "The photos stay where they are, in {path}. Lookalike forgets all it knows of them.",
         path=path_text(path),

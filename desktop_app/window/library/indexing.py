@@ -5,13 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.errors import Cancelled
-from core.progress import Control, Progress
-from core.storage.writer_lock import LibraryBusy
+from core import Cancelled, Control, LibraryBusy, Progress
 from desktop_app.state.wording import tr
 from desktop_app.window.library.overview import Overview
-from desktop_app.window.shell.banner import Banner
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
+from desktop_app.window.widgets.banner import Banner
 
 BUSY_RETRY_MS = 2000
 
@@ -66,7 +64,7 @@ class Indexing(QObject):
         """For work that needs the library to itself."""
         if self._run:
             self._run.cancel()
-        self._services.lanes.indexing.commit(work, done)
+        self._services.queues.indexing.submit_change(work, done)
         self.request()
 
     def close(self) -> None:
@@ -78,24 +76,26 @@ class Indexing(QObject):
     def _begin_if_due(self) -> None:
         if self._run or self.paused or not self._due:
             return
-        engine, lanes = self._services.engine, self._services.lanes
+        engine, queues = self._services.engine, self._services.queues
         share = self._services.preferences.processor_percent / 100
         self._due, self._run = False, Control()
         control = self._run
 
         def report(progress: Progress) -> None:
-            lanes.indexing.post(partial(self._show, progress))
+            queues.indexing.post(partial(self._show, progress))
 
-        lanes.indexing.ask(
+        queues.indexing.submit(
             lambda: engine.indexer.run(on_progress=report, control=control, share=share), self._end, self._end
         )
         self._overview.set_working(True)
         if self._watch is None:
             self._watch = watch = Control()
-            on_change = partial(lanes.watching.post, self.request)
-            lanes.watching.ask(lambda: engine.indexer.watch(on_change, watch), failed=self._lose_watch)
+            on_change = partial(queues.watching.post, self.request)
+            queues.watching.submit(
+                lambda: engine.indexer.watch(on_change, watch), failed=self._on_watch_failed
+            )
 
-    def _lose_watch(self, error: Exception) -> None:
+    def _on_watch_failed(self, error: Exception) -> None:
         """The next run starts it anew, or says what is wrong with the library."""
         self._watch = None
         self._retry.start()
@@ -112,12 +112,12 @@ class Indexing(QObject):
         if self._locked_out:
             if not was_locked_out:
                 text = tr("{reason} This window does so by itself; you can search meanwhile.", reason=error)
-                self.banner.announce(tr("The library is in use"), text)
+                self.banner.display(tr("The library is in use"), text)
             self._due = False
             self._retry.start()
         elif error is not None and not isinstance(error, Cancelled):
             choices = [(tr("Try again"), self.request)]
-            self.banner.announce(tr("Reading photos has stopped"), str(error), choices, caution=True)
+            self.banner.display(tr("Reading photos has stopped"), str(error), choices, caution=True)
         elif error is None:
             self.banner.hide()
         self._begin_if_due()

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from core.errors import Cancelled
-from core.progress import Control, OnProgress, Progress, Stage
+from core import Cancelled, Control, OnProgress, Progress, Stage
 from desktop_app.state.summaries import progress_text
 from desktop_app.state.wording import tr
-from desktop_app.window.shell.banner import Banner
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
+from desktop_app.window.widgets.banner import Banner
 
 
 class ModelSetup(QObject):
@@ -45,12 +44,12 @@ class ModelSetup(QObject):
     def _set_up(self, work: Callable[[OnProgress, Control], None], stage: Stage) -> None:
         if not self.wanted:
             return
-        lane = self._services.lanes.model
+        queue = self._services.queues.model
         self._control = control = Control()
         self._announce(Progress(stage, 0, 0))
         self.changed.emit()
-        lane.ask(
-            lambda: work(lambda progress: lane.post(partial(self._show, progress)), control),
+        queue.submit(
+            lambda: work(lambda progress: queue.post(partial(self._show, progress)), control),
             self._end,
             self._end,
         )
@@ -61,7 +60,7 @@ class ModelSetup(QObject):
 
     def _announce(self, progress: Progress) -> None:
         text = tr("This happens once. Searching by what is in a photo works when it is done.")
-        self.banner.announce(progress_text(progress), text, [(tr("Stop"), self.stop)], progress)
+        self.banner.display(progress_text(progress), text, [(tr("Stop"), self.stop)], progress)
 
     def _end(self, error: Exception | None) -> None:
         self._control, self.ready = None, error is None
@@ -71,7 +70,7 @@ class ModelSetup(QObject):
             self.arrived.emit()
             return
         cause = tr("The download was stopped.") if isinstance(error, Cancelled) else str(error)
-        self.banner.announce(
+        self.banner.display(
             tr("Searching by what is in a photo needs a model"),
             tr("{cause} Until then, you can search by names, captions, dates and pictures.", cause=cause),
             [(tr("Try again"), self.fetch), (tr("Use a folder I have…"), self.choose_folder)],

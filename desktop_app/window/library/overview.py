@@ -4,9 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.storage.folders import Folder
-from core.storage.photos import Status
-from desktop_app.window.shell.services import Services
+from core import Folder, Status
+from desktop_app.window.services import Services
 
 POLL_MS = 700
 
@@ -23,7 +22,7 @@ class Overview(QObject):
         self.folders: list[Folder] = []
         self.working = False
         self._revision: int | None = None
-        self._doubtful = True
+        self._must_reload = True
         self._failure = ""
         self._timer = QTimer(self, singleShot=True, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
@@ -33,7 +32,7 @@ class Overview(QObject):
         return any(folder.path == path for folder in self.folders)
 
     def reload(self) -> None:
-        self._doubtful = True
+        self._must_reload = True
         self._poll()
 
     def set_working(self, working: bool) -> None:
@@ -42,20 +41,20 @@ class Overview(QObject):
         self.reload()
 
     def _poll(self) -> None:
-        engine, lane = self._services.engine, self._services.lanes.overview
-        if lane.busy:
+        engine, queue = self._services.engine, self._services.queues.overview
+        if queue.busy:
             return
-        known = None if self._doubtful or self.working else self._revision
-        self._doubtful = False
+        known = None if self._must_reload or self.working else self._revision
+        self._must_reload = False
 
         def read() -> tuple[int, Status, list[Folder]] | None:
             revision = engine.catalogue.revision()
             return None if revision == known else (revision, engine.photos.status(), engine.folders.all())
 
-        lane.ask(read, self._take, self._fail)
+        queue.submit(read, self._take, self._fail)
 
     def _take(self, news: tuple[int, Status, list[Folder]] | None) -> None:
-        self._timer.start(0 if self._doubtful else POLL_MS)
+        self._timer.start(0 if self._must_reload else POLL_MS)
         if news is None:
             return
         revision, status = self._revision, self.status
@@ -71,4 +70,4 @@ class Overview(QObject):
         self._timer.start(POLL_MS)
         if str(error) != self._failure:
             self._failure = str(error)
-            self._services.messages.refuse(self._failure)
+            self._services.messages.show_error(self._failure)

@@ -2,8 +2,8 @@
 
 from desktop_app.state.wording import path_text, tr
 from desktop_app.window.library.overview import Overview
-from desktop_app.window.shell.banner import Banner
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
+from desktop_app.window.widgets.banner import Banner
 
 
 class RecoveryBanner(Banner):
@@ -20,7 +20,7 @@ class RecoveryBanner(Banner):
         elif recoveries != self._announced:
             text = "\n".join(f"{path_text(path)}: {report}." for path, report in recoveries)
             choices = [(tr("Let it go…"), self._ask)]
-            self.announce(tr("The library has been repaired"), text, choices, caution=True)
+            self.display(tr("The library has been repaired"), text, choices, caution=True)
         self._announced = recoveries
 
     def _ask(self) -> None:
@@ -33,4 +33,6 @@ class RecoveryBanner(Banner):
 
     def _discard(self) -> None:
         catalogue = self._services.engine.catalogue
-        self._services.lanes.jobs.commit(catalogue.discard_old_catalogues, lambda _: self._overview.reload())
+        self._services.queues.changes.submit_change(
+            catalogue.discard_old_catalogues, lambda _: self._overview.reload()
+        )

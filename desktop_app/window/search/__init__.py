@@ -1,1 +1,1 @@
-"""Asking: the search field, its history, saved searches and taught concepts."""
+"""The current search, and the ways to enter one: the field, a drop or a paste."""

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
 
-from core.query.query import Example
+from core import Example
 from desktop_app.state.wording import readable, source_text, tr
-from desktop_app.window.browse.pictures import example_image
-from desktop_app.window.shell.controls import icon_button, literal, row, styled, tooltip
-from desktop_app.window.shell.services import Services
-from desktop_app.window.shell.theme import icon
-from desktop_app.window.shell.wheel import touchpad_pixels
+from desktop_app.window.services import Services
+from desktop_app.window.services.images import example_image
+from desktop_app.window.widgets.controls import icon_button, literal, row, styled, tooltip
+from desktop_app.window.widgets.theme import icon
+from desktop_app.window.widgets.wheel import touchpad_pixels
 
 HEIGHT = 30
 PICTURE = 24
@@ -59,14 +59,14 @@ class ExampleChip(_Chip):
         self.body.setIconSize(QSize(PICTURE + GAP, PICTURE))
         self.body.setIcon(icon("photo"))
         side = round(PICTURE * self.devicePixelRatio())
-        pictures = services.lanes.pictures
-        pictures.ask(
+        pictures = services.queues.pictures
+        pictures.submit(
             lambda: example_image(services.engine, example, side),
             self._show_picture,
             lambda _: self.body.setIcon(icon("warning")),  # The search says what is wrong with it.
             topic=self.body,
         )
-        self.destroyed.connect(lambda _=None, topic=self.body: pictures.withdraw(topic))
+        self.destroyed.connect(lambda _=None, topic=self.body: pictures.cancel(topic))
 
     def _show_picture(self, image: QImage) -> None:
         density = self.devicePixelRatio()

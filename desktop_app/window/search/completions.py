@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_app.state.wording import readable, tr
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
 
 QUERY, KIND = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 WIDTH = 300
@@ -60,12 +60,12 @@ class Completions(QCompleter):
                 self.list.hide()
 
         if text.strip():
-            self._services.lanes.hints.ask(
+            self._services.queues.suggestions.submit(
                 lambda: self._services.engine.completion.suggest(text, MOST), show, topic=self
             )
         else:
             self.dismiss()
 
     def dismiss(self) -> None:
-        self._services.lanes.hints.withdraw(self)
+        self._services.queues.suggestions.cancel(self)
         self.list.hide()

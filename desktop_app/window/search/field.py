@@ -8,16 +8,15 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from core.query.parser import Chip, as_plain_words, remove_chip
-from core.query.query import Example
-from desktop_app.state.draft import Draft
+from core import Chip, Example, as_plain_words, remove_chip
+from desktop_app.state.query_text import QueryText
 from desktop_app.state.wording import tr
 from desktop_app.window.search.chips import ChipRow, ExampleChip, FilterChip
 from desktop_app.window.search.completions import Completions
+from desktop_app.window.search.drop_and_paste import DropAndPaste, has_picture, local_paths
 from desktop_app.window.search.searches import Searches
-from desktop_app.window.shell.arrivals import Arrivals, has_picture, local_paths
-from desktop_app.window.shell.controls import icon_button, icon_label, label, row, styled
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
+from desktop_app.window.widgets.controls import icon_button, icon_label, label, row, styled
 
 MOST_CAPTIONED = 2  # More examples than this show as their pictures alone, to leave room.
 
@@ -40,25 +39,25 @@ class SearchField(QFrame):
     example_clicked = Signal(object)
     left = Signal()  # The user wants the keys to go to the results.
 
-    def __init__(self, services: Services, searches: Searches, arrivals: Arrivals) -> None:
+    def __init__(self, services: Services, searches: Searches, drop_and_paste: DropAndPaste) -> None:
         super().__init__()
-        self._services, self._searches, self._arrivals = services, searches, arrivals
-        self._draft = Draft()
-        glass = icon_label("search", 18)
-        self.fault = label(kind="fault", wrap=True)
-        self.fault.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._services, self._searches, self._drop_and_paste = services, searches, drop_and_paste
+        self._query_text = QueryText()
+        search_icon = icon_label("search", 18)
+        self.error_label = label(kind="error-popup", wrap=True)
+        self.error_label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._before, self._after = ChipRow(), ChipRow()
-        self.edit = styled(_Line(self._take_key), "bare")
+        self.edit = styled(_Line(self._take_key), "borderless")
         self.edit.setAccessibleName(tr("Search"))
         self.edit.setMinimumWidth(110)
         self.edit.setAcceptDrops(False)  # A drop is the whole window's business.
         self.edit.installEventFilter(self)
         self.edit.textEdited.connect(self._type)
         self.completions = Completions(services, self.edit)
-        self.completions.chosen.connect(lambda typed: searches.set_text(self._draft.settled + typed))
+        self.completions.chosen.connect(lambda typed: searches.set_text(self._query_text.committed + typed))
         self._clear = icon_button("close", tr("Clear the search"), searches.show_all, side=16)
-        pick = icon_button("photo", tr("Search by picture"), arrivals.pick)
-        parts = (glass, self._before, self.edit, self._after, self._clear, pick)
+        pick = icon_button("photo", tr("Search by picture"), drop_and_paste.pick)
+        parts = (search_icon, self._before, self.edit, self._after, self._clear, pick)
         self.setLayout(row(*parts, margins=(10, 0, 4, 0), spacing=6, grow=self.edit))
         self.setFixedHeight(40)
         self.setFocusProxy(self.edit)
@@ -85,7 +84,7 @@ class SearchField(QFrame):
             data = clipboard()
             if data is None or not (has_picture(data) or local_paths(data)):
                 return False
-            self._arrivals.paste()
+            self._drop_and_paste.paste()
         elif key in {Qt.Key.Key_Return, Qt.Key.Key_Enter} and not self.completions.choosing:
             self._enter()
         elif key == Qt.Key.Key_Escape and self.completions.list.isVisible():
@@ -102,45 +101,45 @@ class SearchField(QFrame):
         return True
 
     def _type(self, typed: str) -> None:
-        self._draft = replace(self._draft, typed=typed)
-        self._searches.set_text(self._draft.text, typing=True)
+        self._query_text = replace(self._query_text, typed=typed)
+        self._searches.set_text(self._query_text.text, typing=True)
         self.completions.suggest(typed)
 
     def _enter(self) -> None:
         self.completions.dismiss()
-        if error := self._draft.error:
+        if error := self._query_text.error:
             self.edit.setCursorPosition(error.position)
         else:
-            self._searches.set_text(self._draft.text)
+            self._searches.set_text(self._query_text.text)
 
     def _remove_last_chip(self) -> None:
         query = self._searches.query
-        if chips := self._draft.settled_chips:
+        if chips := self._query_text.committed_chips:
             self._rewrite(remove_chip, chips[-1])
         elif examples := (*query.like, *query.unlike):
             self._searches.remove_example(examples[-1])
 
     def _rewrite(self, change: Callable[[str, Chip], str], chip: Chip) -> None:
-        self._searches.set_text(change(self._draft.text, chip))
+        self._searches.set_text(change(self._query_text.text, chip))
 
     def _show_query(self, typing: bool) -> None:
         query = self._searches.query
         if not typing:
             self.completions.dismiss()
-            self._draft = Draft.of(query.text)
-            if self.edit.text() != self._draft.typed:
-                self.edit.setText(self._draft.typed)
+            self._query_text = QueryText.of(query.text)
+            if self.edit.text() != self._query_text.typed:
+                self.edit.setText(self._query_text.typed)
         brief = len(query.like) + len(query.unlike) > MOST_CAPTIONED
         examples: dict[object, Callable[[], QWidget]] = {
             (example, unlike, brief): partial(self._example_chip, example, unlike, brief)
             for unlike, group in ((False, query.like), (True, query.unlike))
             for example in group
         }
-        self._before.show_chips(examples | self._filter_chips(self._draft.settled_chips))
-        self._after.show_chips(self._filter_chips(self._draft.typed_chips))
+        self._before.show_chips(examples | self._filter_chips(self._query_text.committed_chips))
+        self._after.show_chips(self._filter_chips(self._query_text.typed_chips))
         self._clear.setVisible(self._searches.active)
         self._show_border()
-        self._show_fault()
+        self._show_error()
         self.edit.setPlaceholderText(
             tr("Add words") if self._searches.active else tr("Describe a photo, or drop a picture here")
         )
@@ -163,19 +162,19 @@ class SearchField(QFrame):
             for chip in chips
         }
 
-    def _show_fault(self) -> None:
+    def _show_error(self) -> None:
         """It hangs below the field, over whatever is there."""
-        error, window = self._draft.error, self.window()
+        error, window = self._query_text.error, self.window()
         if error is None:
-            self.fault.hide()
+            self.error_label.hide()
             return
-        self.fault.setParent(window)
-        self.fault.setText(str(error))
+        self.error_label.setParent(window)
+        self.error_label.setText(str(error))
         width = min(self.fontMetrics().horizontalAdvance(str(error)) + 40, self.width())
-        self.fault.resize(width, self.fault.heightForWidth(width))
-        self.fault.move(self.mapTo(window, QPoint(0, self.height() + 4)))
-        self.fault.show()
+        self.error_label.resize(width, self.error_label.heightForWidth(width))
+        self.error_label.move(self.mapTo(window, QPoint(0, self.height() + 4)))
+        self.error_label.show()
 
     def _show_border(self) -> None:
-        wrong = self._draft.error is not None
-        styled(self, "field-wrong" if wrong else "field-focused" if self.edit.hasFocus() else "field")
+        wrong = self._query_text.error is not None
+        styled(self, "field-invalid" if wrong else "field-focused" if self.edit.hasFocus() else "field")

@@ -6,18 +6,16 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.progress import Control
-from core.query.parser import QueryError
-from core.query.query import Example, Match, Query, Sort
+from core import Control, Example, Match, Query, QueryError, Sort
+from desktop_app.state.grid_layout import GridLayout, GridMetrics
 from desktop_app.state.history import History
-from desktop_app.state.layout import Layout, Measure
-from desktop_app.state.sheet import Sheet
+from desktop_app.state.result_sections import ResultSections
 from desktop_app.state.wording import tr
-from desktop_app.window.shell.services import Services
+from desktop_app.window.services import Services
 
 MOST_EXAMPLES = 12
-REST = 9  # After a search, a refresh waits this many times as long as that took.
-LONGEST_REST_SECONDS = 20
+COOLDOWN_FACTOR = 9  # After a search, a refresh waits this many times as long as that took.
+LONGEST_COOLDOWN_SECONDS = 20
 SLOW_MS = 300  # A search that takes longer says that it is running.
 TYPING_MS = 200  # Typing that has found nothing yet is given this long to go on.
 
@@ -33,7 +31,7 @@ class Searches(QObject):
         super().__init__(parent)
         self._services = services
         self.history = History()
-        self.measure = Measure()  # Of the grid, so that answers come laid out.
+        self.metrics = GridMetrics()  # Of the grid, so that answers come laid out.
         self.error: Exception | None = None
         self.typing = False
         self.completed = ""  # What a half-typed text was taken to mean.
@@ -41,12 +39,12 @@ class Searches(QObject):
         self._ranked = self._outdated = False
         self._control = Control()  # Stops the searches for a query that has been left.
         self._slow_timer = QTimer(self, singleShot=True, interval=SLOW_MS)
-        self._slow_timer.timeout.connect(self._note_slowness)
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._catch_up)
-        self._unfound: Layout | None = None
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_MS)
-        self._pause.timeout.connect(self._complete)
+        self._slow_timer.timeout.connect(self._mark_slow)
+        self._cooldown = QTimer(self, singleShot=True)
+        self._cooldown.timeout.connect(self._refresh_if_outdated)
+        self._empty_answer: GridLayout | None = None
+        self._typing_timer = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._typing_timer.timeout.connect(self._complete)
 
     @property
     def query(self) -> Query:
@@ -58,7 +56,9 @@ class Searches(QObject):
 
     def go(self, query: Query, typing: bool = False) -> None:
         if len(query.like) + len(query.unlike) > MOST_EXAMPLES:
-            self._services.messages.say(tr("A search takes up to {most} pictures.", most=MOST_EXAMPLES))
+            self._services.messages.show_toast(
+                tr("A search takes up to {most} pictures.", most=MOST_EXAMPLES)
+            )
             return
         if not query.like:
             query = replace(query, match=Match.OVERALL)
@@ -98,38 +98,40 @@ class Searches(QObject):
         self.go(replace(self.query, like=swapped(self.query.like), unlike=swapped(self.query.unlike)))
 
     def set_sort(self, sort: Sort) -> None:
-        self.go(replace(self._meant(), sort=sort))
+        self.go(replace(self._completed_query(), sort=sort))
 
     def set_match(self, match: Match) -> None:
-        self.go(replace(self._meant(), match=match))
+        self.go(replace(self._completed_query(), match=match))
 
     def library_changed(self) -> None:
         self._outdated = True
-        self._catch_up()
+        self._refresh_if_outdated()
 
     def refresh(self, urgent: bool = True) -> None:
         """Asks the same again. Urgent is for a change that the user made and expects to see."""
         self._outdated = self.running
         if self.running:
             return
-        query, began, control = self._meant(), time.monotonic(), self._control
+        query, began, control = self._completed_query(), time.monotonic(), self._control
 
-        def show(layout: Layout) -> None:
-            self._rest_from(began)
+        def show(layout: GridLayout) -> None:
+            self._start_cooldown(began)
             if self.error:
-                self._settle(None)
+                self._finish(None)
                 self.answered.emit(layout, False)
             else:
                 self.refreshed.emit(layout, urgent)
 
-        self._services.lanes.refresh.ask(lambda: self._search(query, control), show, self._settle, topic=self)
+        self._services.queues.refresh.submit(
+            lambda: self._search(query, control), show, self._finish, topic=self
+        )
 
-    def _meant(self) -> Query:
+    def _completed_query(self) -> Query:
         return replace(self.query, text=self.completed or self.query.text)
 
     def _refined(self) -> Query:
         """The order chosen for browsing doesn't carry over to a search, which starts with the best."""
-        return self._meant() if self._ranked else replace(self._meant(), sort=Sort.BEST)
+        return self._completed_query() if self._ranked else replace(self._completed_query(), sort=Sort.BEST)
 
     def _without(self, examples: Sequence[Example]) -> Query:
         return replace(
@@ -138,63 +140,65 @@ class Searches(QObject):
             unlike=tuple(example for example in self.query.unlike if example not in examples),
         )
 
-    def _search(self, query: Query, control: Control) -> Layout:
-        sheet = Sheet(query, self._services.engine.searcher.search(query, control))
-        return Layout(sheet, self.measure)
+    def _search(self, query: Query, control: Control) -> GridLayout:
+        sections = ResultSections(query, self._services.engine.searcher.search(query, control))
+        return GridLayout(sections, self.metrics)
 
     def _run(self, typing: bool, returning: bool) -> None:
         self._control.cancel()
         self._control = control = Control()
         query, began = self.query, time.monotonic()
 
-        def take(layout: Layout) -> None:
-            self._rest_from(began)
+        def take(layout: GridLayout) -> None:
+            self._start_cooldown(began)
             if typing and not layout.count:
-                self._unfound = layout
-                self._pause.start()
+                self._empty_answer = layout
+                self._typing_timer.start()
             else:
                 self._answer(layout, returning)
 
         self.running, self._outdated, self.typing, self.completed = True, False, typing, ""
-        self._pause.stop()
+        self._typing_timer.stop()
         if not self._slow_timer.isActive():
             self._slow_timer.start()
-        lanes = self._services.lanes
-        for lane in (lanes.search, lanes.picture_search, lanes.refresh):
-            lane.withdraw(self)
+        queues = self._services.queues
+        for queue in (queues.search, queues.picture_search, queues.refresh):
+            queue.cancel(self)
         self._ask(lambda: self._search(query, control), take)
         self.query_changed.emit(typing)
 
-    def _ask(self, search: Callable[[], Layout], take: Callable[[Layout], None]) -> None:
-        lanes = self._services.lanes
-        lane = lanes.picture_search if self.query.like or self.query.unlike else lanes.search
-        lane.ask(search, take, self._settle, topic=self)
+    def _ask(self, search: Callable[[], GridLayout], take: Callable[[GridLayout], None]) -> None:
+        queues = self._services.queues
+        queue = queues.picture_search if self.query.like or self.query.unlike else queues.search
+        queue.submit(search, take, self._finish, topic=self)
 
     def _complete(self) -> None:
         """The last word may be half typed, so its first suggestion is searched for in its place."""
-        query, unfound, control = self.query, self._unfound, self._control
-        assert unfound
+        query, empty_answer, control = self.query, self._empty_answer, self._control
+        assert empty_answer
 
-        def search() -> Layout:
+        def search() -> GridLayout:
             for suggestion in self._services.engine.completion.suggest(query.text, 1):
                 if (layout := self._search(replace(query, text=suggestion.text), control)).count:
                     return layout
-            return unfound
+            return empty_answer
 
         self._ask(search, self._answer)
 
-    def _answer(self, layout: Layout, returning: bool = False) -> None:
-        text = layout.sheet.query.text
+    def _answer(self, layout: GridLayout, returning: bool = False) -> None:
+        text = layout.sections.query.text
         self.completed = text if text != self.query.text else ""
-        self._ranked = layout.sheet.results.ranked
+        self._ranked = layout.sections.results.ranked
         self.running, self.error = False, None
         self.answered.emit(layout, returning)
-        self._settle(None)
+        self._finish(None)
 
-    def _rest_from(self, began: float) -> None:
-        self._rest.start(round(1000 * min(REST * (time.monotonic() - began), LONGEST_REST_SECONDS)))
+    def _start_cooldown(self, began: float) -> None:
+        self._cooldown.start(
+            round(1000 * min(COOLDOWN_FACTOR * (time.monotonic() - began), LONGEST_COOLDOWN_SECONDS))
+        )
 
-    def _settle(self, error: Exception | None) -> None:
+    def _finish(self, error: Exception | None) -> None:
         # Text that can't be parsed may be half typed. The field points it out, and the last results stay.
         self.error = None if isinstance(error, QueryError) else error
         self.running = self.slow = False
@@ -202,16 +206,16 @@ class Searches(QObject):
         if self.error:
             self.failed.emit()
         self.state_changed.emit()
-        self._catch_up()
+        self._refresh_if_outdated()
 
-    def _note_slowness(self) -> None:
+    def _mark_slow(self) -> None:
         self.slow = True
         self.state_changed.emit()
 
-    def _catch_up(self) -> None:
-        if not self._outdated or self.running or self._rest.isActive():
+    def _refresh_if_outdated(self) -> None:
+        if not self._outdated or self.running or self._cooldown.isActive():
             return
-        if self._services.lanes.refresh.busy:
-            self._rest.start(SLOW_MS)
+        if self._services.queues.refresh.busy:
+            self._cooldown.start(SLOW_MS)
         else:
             self.refresh(urgent=False)

@@ -1,0 +1,171 @@
+"""The middle of the window, which shows one of: the welcome, results, the viewer, duplicates."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from desktop_app.state.summaries import reason_text
+from desktop_app.state.wording import dotted, name_text, tr
+from desktop_app.window.app.controllers import Controllers
+from desktop_app.window.collections.teaching import TeachingBar
+from desktop_app.window.duplicates.page import DuplicatesPage
+from desktop_app.window.results.grid import Grid
+from desktop_app.window.results.grid_input import GridInput
+from desktop_app.window.results.page import ResultsPage
+from desktop_app.window.search.samples_bar import SamplesBar
+from desktop_app.window.viewer.page import Viewer
+from desktop_app.window.widgets.controls import Choice, column
+from desktop_app.window.widgets.empty_state import EmptyState
+
+
+class PageStack(QFrame):
+    changed = Signal()
+
+    def __init__(self, controllers: Controllers) -> None:
+        super().__init__()
+        self._controllers = controllers
+        self._left_a_search = False
+        services, gallery = controllers.services, controllers.gallery
+        self.grid = Grid(services, gallery)
+        self.grid_input = GridInput(self.grid, gallery)
+        self.results = ResultsPage(
+            self.grid,
+            gallery,
+            controllers.searches,
+            controllers.overview,
+            controllers.folders,
+            controllers.indexing,
+        )
+        self.viewer = Viewer(services, gallery, controllers.current_photo)
+        self.duplicates = DuplicatesPage(services, controllers.overview, self.grid.thumbnails)
+        self.welcome = EmptyState()
+        self.teaching = TeachingBar(controllers.teaching, gallery)
+        self.samples = SamplesBar(services, controllers.overview, controllers.folders, controllers.searches)
+        self._stack = QStackedWidget()
+        for page in (self.results, self.viewer, self.duplicates, self.welcome):
+            self._stack.addWidget(page)
+        # Below the photos, so that their coming and going moves none.
+        banners = (
+            self.teaching,
+            self.samples,
+            controllers.folders.estimate,
+            controllers.folders.offline,
+            controllers.recovery,
+            controllers.indexing.banner,
+            controllers.model.banner,
+        )
+        self.setLayout(column(self._stack, *banners, spacing=0, grow=self._stack))
+        self.setMinimumWidth(380)
+        self.grid_input.opened.connect(self.show_viewer)
+        self.viewer.closed.connect(self._leave_viewer)
+        controllers.searches.query_changed.connect(self._show_results)
+        controllers.current_photo.changed.connect(self._announce_photo)
+        controllers.overview.changed.connect(self._follow_folders)
+        controllers.overview.availability_changed.connect(self.grid.thumbnails.reload)
+
+    @property
+    def page(self) -> QWidget | None:
+        return self._stack.currentWidget()
+
+    @property
+    def shows_photos(self) -> bool:
+        return self.page in (self.results, self.viewer)
+
+    @property
+    def shows_duplicates(self) -> bool:
+        return self.page is self.duplicates
+
+    def show_viewer(self) -> None:
+        if self._switch_to(self.viewer):
+            self.viewer.setFocus()
+
+    def show_duplicates(self) -> None:
+        if not self.shows_duplicates:
+            self._left_a_search = self._controllers.searches.active
+            if self._left_a_search:  # Left in the field, it would seem to narrow the duplicates.
+                self._controllers.searches.show_all()
+        self._switch_to(self.duplicates)
+        self.duplicates.search_if_outdated()
+        self.duplicates.setFocus()
+
+    def enter(self) -> None:
+        """Takes the keys, whatever is on show."""
+        if self.grid.isVisible():
+            self.grid_input.enter()
+        elif page := self.results.empty_state if self.page is self.results else self.page:
+            page.setFocus()
+
+    def begin_box(self) -> None:
+        self.show_viewer()
+        self.viewer.picture.begin_box()
+
+    def go_back(self) -> None:
+        if self.page is self.results or (self.shows_duplicates and self._left_a_search):
+            self._controllers.searches.step(-1)
+        else:
+            self._leave_viewer()
+
+    def _show_results(self) -> None:
+        had_focus = self.page is not self.results and self.isAncestorOf(
+            self.window().focusWidget() or self.window()
+        )
+        if self.page is not self.welcome:
+            self._switch_to(self.results)
+        elif self._controllers.searches.active:
+            self._controllers.services.messages.show_toast(
+                tr("Add a folder of photos first, so that there is something to search.")
+            )
+        if had_focus:
+            self.grid.setFocus()
+
+    def _leave_viewer(self) -> None:
+        self._switch_to(self.results)
+        self.grid.setFocus()
+        if (current := self._controllers.gallery.selection.current) is not None:
+            self.grid.reveal(current)
+
+    def _announce_photo(self) -> None:
+        """For screen readers, to which the grid is a single thing."""
+        shown = self._controllers.current_photo.shown
+        words = (
+            dotted(shown.name, shown.photo.caption if shown.photo else "", reason_text(shown.reason))
+            if shown
+            else ""
+        )
+        self.grid.setAccessibleDescription(words)
+        if words:
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.grid, words))
+
+    def _switch_to(self, page: QWidget) -> bool:
+        switched = page is not self.page
+        if switched:
+            self._stack.setCurrentWidget(page)
+            self.changed.emit()
+        return switched
+
+    def _follow_folders(self) -> None:
+        if self._controllers.overview.folders:
+            if self.page is self.welcome:
+                self._switch_to(self.results)
+        elif self._switch_to(self.welcome):
+            self._show_welcome()
+
+    def _show_welcome(self) -> None:
+        folders = self._controllers.folders
+        choices: list[Choice] = [(tr("Choose a folder…"), folders.choose)]
+        pictures = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
+        if pictures != Path.home() and pictures.is_dir():
+            choices.append((tr("Add “{name}”", name=name_text(pictures)), lambda: folders.add(pictures)))
+        choices.append((tr("Try with sample photos"), folders.add_samples))
+        text = tr(
+            "Type what is in it, drop in a picture like it, or draw a box around a thing.\n"
+            "To begin, choose a folder of photos, or drop one here."
+        )
+        self.welcome.display("lookalike", tr("Find any photo you have"), text, choices, side=96)
+        note = tr("Your photos are only read, and never leave this computer.")
+        if not self._controllers.model.ready:
+            note += "\n" + tr("With your first folder, Lookalike downloads its search model (1.5 GB), once.")
+        self.welcome.footnote.setText(note)
+        self.welcome.setFocus()

@@ -1,0 +1,81 @@
+"""One window for a library: a second launch hands its arguments to the first."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+
+TIMEOUT_MS = 2000
+BATCH_MS = 150
+
+
+def _socket_name(library: Path) -> str:
+    return "lookalike-" + hashlib.sha256(os.fsencode(library.resolve())).hexdigest()[:16]
+
+
+def hand_over(library: Path, paths: list[Path]) -> bool:
+    """False if no window is open on this library."""
+    socket = QLocalSocket()
+    socket.connectToServer(_socket_name(library))
+    if not socket.waitForConnected(TIMEOUT_MS):
+        return False
+    socket.write(json.dumps([str(path.absolute()) for path in paths]).encode() + b"\n")
+    socket.waitForBytesWritten(TIMEOUT_MS)
+    socket.disconnectFromServer()
+    return True
+
+
+class SingleInstance(QObject):
+    """Files that are opened together arrive together, though Windows and macOS name them one by one."""
+
+    arrived = Signal(object)  # list[Path]
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lock: QLockFile | None = None
+        self._server = QLocalServer(self)
+        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        self._server.newConnection.connect(self._accept_connection)
+        self._batch: list[Path] = []
+        self._batch_timer = QTimer(self, singleShot=True, interval=BATCH_MS)
+        self._batch_timer.timeout.connect(self._emit_batch)
+
+    def receive(self, paths: list[Path]) -> None:
+        self._batch += paths
+        self._batch_timer.start()
+
+    def open(self, library: Path, paths: list[Path]) -> bool:
+        """False if another launch came first, and has been handed the paths."""
+        self.close()
+        self._lock = lock = QLockFile(str(library / "window.lock"))
+        lock.setStaleLockTime(0)  # It is stale only when its process has gone.
+        for wait in range(0, 200, 10):
+            if lock.tryLock(wait) or lock.error() != QLockFile.LockError.LockFailedError:
+                break
+            if hand_over(library, paths):
+                return False
+        QLocalServer.removeServer(_socket_name(library))  # One that a crash left behind.
+        self._server.listen(_socket_name(library))
+        return True
+
+    def close(self) -> None:
+        self._server.close()
+        if self._lock:
+            self._lock.unlock()
+
+    def _accept_connection(self) -> None:
+        socket = self._server.nextPendingConnection()
+        socket.readyRead.connect(lambda: self._read(socket))
+        socket.disconnected.connect(socket.deleteLater)
+        self._read(socket)
+
+    def _read(self, socket: QLocalSocket) -> None:
+        if socket.canReadLine():
+            self.receive([Path(name) for name in json.loads(bytes(socket.readLine().data()))])
+
+    def _emit_batch(self) -> None:
+        paths, self._batch = self._batch, []
+        self.arrived.emit(paths)

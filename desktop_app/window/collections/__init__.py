@@ -1,0 +1,1 @@
+"""What the user keeps in the library: saved searches and taught concepts."""

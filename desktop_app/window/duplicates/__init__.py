@@ -1,0 +1,1 @@
+"""The duplicates page: groups of copies, and the choice of which to trash."""

@@ -1,0 +1,1 @@
+"""The listed photos, their thumbnails and selection, and the commands that act on them."""

@@ -1,0 +1,78 @@
+"""Copies the selected photos to a folder, which can take hours and can be stopped."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from core import Control, Progress
+from desktop_app.state.wording import dotted, name_text, plural, tr
+from desktop_app.window.photos.trash import failure_lines
+from desktop_app.window.services import Services
+
+if TYPE_CHECKING:
+    from core import Copied
+
+
+class Copying(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services = services
+        self.progress: Progress | None = None
+        self._jobs: set[Control] = set()  # The one at work, and those that wait for it.
+        self._folder: Path | None = None
+
+    @property
+    def running(self) -> bool:
+        return any(not job.cancelled for job in self._jobs)
+
+    def ask_where(self, ids: np.ndarray) -> None:
+        self._services.messages.ask_folder(tr("Copy to a folder"), partial(self._copy, ids), self._folder)
+
+    def stop(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+
+    def _copy(self, ids: np.ndarray, folder: Path) -> None:
+        self._folder, job = folder, Control()
+        engine, queue = self._services.engine, self._services.queues.files
+
+        def work() -> tuple[Copied, list[str]]:
+            try:
+                done = engine.files.copy_to(ids, folder, lambda now: queue.post(lambda: self._show(now)), job)
+                return done, failure_lines(done.failures)  # An unplugged disk can make very many.
+            finally:
+                queue.post(lambda: self._end(job))
+
+        if queue.busy:
+            self._services.messages.show_toast(tr("Waiting for another job to finish first…"))
+        self._jobs.add(job)
+        queue.submit_change(work, lambda outcome: self._report(folder, *outcome))
+
+    def _show(self, progress: Progress | None) -> None:
+        self.progress = progress
+        self.changed.emit()
+
+    def _end(self, job: Control) -> None:
+        self._jobs.remove(job)
+        self._show(None)
+
+    def _report(self, folder: Path, done: Copied, failures: list[str]) -> None:
+        if not (done.copies or failures):  # It was stopped before it began.
+            return
+        count, name = len(done.copies), name_text(folder)
+        text = plural("Copied {n} file to “{folder}”", "Copied {n} files to “{folder}”", count, folder=name)
+        if done.left:
+            text = dotted(
+                text, plural("stopped with {n} photo left", "stopped with {n} photos left", done.left)
+            )
+        if failures:
+            self._services.messages.show_message(tr("Not everything could be copied"), text, failures)
+        else:
+            self._services.messages.show_toast(text)

@@ -1,0 +1,82 @@
+"""The one picture that the details and the viewer show: the current photo, or else the newest example."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from core import Box, Example, Photo, Reason
+from desktop_app.state.wording import source_text
+from desktop_app.window.photos.gallery import Gallery
+from desktop_app.window.search.searches import Searches
+from desktop_app.window.services import Services
+from desktop_app.window.services.images import photo_of, thumbnail_image
+
+
+@dataclass(frozen=True)
+class ShownPicture:
+    source: Path | bytes
+    photo: Photo | None  # None for a picture from outside the library.
+    thumbnail: QImage | None
+    outline: Box | None
+    reason: Reason = Reason.NONE
+    example: Example | None = None
+
+    @property
+    def name(self) -> str:
+        return source_text(self.source)
+
+
+class CurrentPhoto(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, gallery: Gallery, searches: Searches, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._gallery, self._searches = services, gallery, searches
+        self._clicked: Example | None = None
+        self.shown: ShownPicture | None = None
+        gallery.selection_changed.connect(self._follow)
+        searches.query_changed.connect(self._follow)  # A box can be drawn before the answer is there.
+
+    def show_example(self, example: Example) -> None:
+        self._clicked = example
+        self._gallery.select(lambda selection: selection.clear())
+
+    def find_in_box(self, box: Box) -> None:
+        if self.shown is None:
+            return
+        boxed = Example(self.shown.source, box)
+        if self.shown.example:
+            self._clicked = boxed
+            self._searches.swap_example(self.shown.example, boxed)
+        else:
+            self._searches.find_like([boxed])
+
+    def _follow(self) -> None:
+        engine, query = self._services.engine, self._searches.query
+        position, sections = self._gallery.selection.current, self._gallery.sections
+        example = (
+            self._clicked
+            if self._clicked in (*query.like, *query.unlike)
+            else next(reversed(query.like), None)
+        )
+
+        def look_up() -> ShownPicture | None:
+            if position is not None and sections is not None:
+                results = sections.results
+                current = engine.photos.get(int(results.ids[position]))
+                thumbnail, reason = thumbnail_image(engine, current.id), Reason(results.reasons[position])
+                return ShownPicture(current.path, current, thumbnail, results.boxes.get(current.id), reason)
+            if example is None:
+                return None
+            photo = photo_of(engine, example)
+            preview = thumbnail_image(engine, photo.id) if photo else None
+            return ShownPicture(example.source, photo, preview, example.box, example=example)
+
+        self._services.queues.lookups.submit(look_up, self._show, lambda _: self._show(None), topic=self)
+
+    def _show(self, shown: ShownPicture | None) -> None:
+        if shown != self.shown:
+            self.shown = shown
+            self.changed.emit()

@@ -1,0 +1,120 @@
+"""The photos on show, and which of them are selected."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop_app.state.grid_layout import GridLayout, GridMetrics
+from desktop_app.state.result_sections import ResultSections
+from desktop_app.state.selection import Selection
+from desktop_app.window.search.searches import Searches
+from desktop_app.window.services import Services
+
+RETRY_MS = 400
+MOST_LAID_OUT_AT_ONCE = 20_000  # More photos than this would hold up the main thread.
+
+
+class Gallery(QObject):
+    replaced = Signal(bool)  # By the answer to another query; whether it was come back to.
+    updated = Signal()  # The same query, with other photos.
+    rearranged = Signal()  # The same photos, in other rows.
+    selection_changed = Signal()
+
+    def __init__(self, services: Services, searches: Searches, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._searches = services, searches
+        self.layout: GridLayout | None = None
+        self.selection = Selection(self.ids)
+        self.marks: dict[int, bool] = {}  # Right or wrong, while a concept is taught.
+        self.freeze_conditions: list[
+            Callable[[], bool]
+        ] = []  # While one is true, photos must not move unasked.
+        self._pending: GridLayout | None = None
+        self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
+        self._retry.timeout.connect(self._release)
+        searches.answered.connect(self._replace)
+        searches.refreshed.connect(self._offer)
+        searches.failed.connect(lambda: self.select(Selection.clear))  # The photos are out of sight.
+
+    @property
+    def sections(self) -> ResultSections | None:
+        return self.layout.sections if self.layout else None
+
+    @property
+    def less_certain(self) -> bool:
+        return bool(self.layout and self.layout.less_certain)
+
+    @property
+    def ids(self) -> np.ndarray:
+        return self.layout.sections.results.ids[: self.layout.count] if self.layout else np.zeros(0, np.int64)
+
+    def set_metrics(self, metrics: GridMetrics) -> None:
+        self._searches.metrics = metrics
+        self._fit()
+
+    def select(self, change: Callable[[Selection], object]) -> None:
+        change(self.selection)
+        self.selection_changed.emit()
+
+    def choose(self, position: int) -> None:
+        self.select(lambda selection: selection.only(position))
+
+    def step(self, by: int) -> None:
+        if self.selection.current is not None and 0 <= (position := self.selection.current + by) < len(
+            self.ids
+        ):
+            self.choose(position)
+
+    def toggle_less_certain(self) -> None:
+        assert self.layout
+        self.layout.less_certain = not self.less_certain
+        self._keep_selection(select_next=False)
+
+    def set_marks(self, marks: dict[int, bool]) -> None:
+        self.marks = marks
+        self.updated.emit()
+
+    def _replace(self, layout: GridLayout, returning: bool) -> None:
+        self.layout, self._pending = layout, None
+        self.selection = Selection(self.ids)
+        self.replaced.emit(returning)
+        self.selection_changed.emit()
+        self._fit()
+
+    def _fit(self) -> None:
+        sections, metrics, queue = self.sections, self._searches.metrics, self._services.queues.layout
+        queue.cancel(self)
+        if sections is None or self.layout is None or self.layout.metrics == metrics:
+            return
+        if len(sections.results.ids) > MOST_LAID_OUT_AT_ONCE:
+            queue.submit(lambda: GridLayout(sections, metrics), self._rearrange, topic=self)
+        else:
+            self._rearrange(GridLayout(sections, metrics))
+
+    def _rearrange(self, layout: GridLayout) -> None:
+        layout.less_certain, self.layout = self.less_certain, layout
+        self.rearranged.emit()
+
+    def _offer(self, layout: GridLayout, urgent: bool) -> None:
+        self._pending = layout
+        self._release(urgent)
+
+    def _release(self, urgent: bool = False) -> None:
+        if self._pending is None:
+            return
+        if not urgent and len(self.ids) and any(hold() for hold in self.freeze_conditions):
+            self._retry.start()
+            return
+        self._pending.less_certain = self.less_certain
+        self.layout, self._pending = self._pending, None
+        self._keep_selection(select_next=urgent)
+        self._fit()
+
+    def _keep_selection(self, select_next: bool) -> None:
+        was = self.selection.current
+        self.selection = self.selection.remapped_to(self.ids)
+        if select_next and was is not None and self.selection.current is None and len(self.ids):
+            self.selection.only(min(was, len(self.ids) - 1))
+        self.updated.emit()
+        self.selection_changed.emit()

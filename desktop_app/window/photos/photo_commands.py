@@ -1,0 +1,107 @@
+"""What can be done with the selected photos."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDrag, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from core import Example
+from desktop_app.state.wording import plural, tr
+from desktop_app.window.photos.gallery import Gallery
+from desktop_app.window.photos.thumbnails import Thumbnails
+from desktop_app.window.photos.trash import move_to_trash
+from desktop_app.window.search.searches import MOST_EXAMPLES, Searches
+from desktop_app.window.services import Services, desktop
+from desktop_app.window.services.open_files import open_files, show_in_folder
+
+T = TypeVar("T")
+
+MOST_OPENED = 20
+MOST_EXPORTED = 20_000  # On the clipboard or in a drag; other apps choke on more.
+MOST_TRASHED = 20_000  # More is likely a slip, and checking them can't be stopped.
+DRAG_PICTURE = 96
+
+
+class PhotoCommands:
+    def __init__(
+        self, services: Services, gallery: Gallery, searches: Searches, thumbnails: Thumbnails
+    ) -> None:
+        self._services, self._gallery, self._searches = services, gallery, searches
+        self._thumbnails = thumbnails
+
+    def more_like_this(self) -> None:
+        self._with_examples(self._searches.find_like)
+
+    def also_like_this(self) -> None:
+        self._with_examples(self._searches.add_examples)
+
+    def less_like_this(self) -> None:
+        self._with_examples(lambda examples: self._searches.add_examples(examples, unlike=True))
+
+    def open(self) -> None:
+        self._with_paths(MOST_OPENED, list, lambda paths: open_files(self._services, paths))
+
+    def show_in_folder(self) -> None:
+        services, first = self._services, self._gallery.selection.ids[0]
+        services.queues.lookups.submit(
+            lambda: services.engine.photos.get(first).path, partial(show_in_folder, services)
+        )
+
+    def copy(self) -> None:
+        def put(urls: list[QUrl]) -> None:
+            QGuiApplication.clipboard().setMimeData(desktop.files_as_mime(urls))
+            self._services.messages.show_toast(plural("Copied {n} photo", "Copied {n} photos", len(urls)))
+
+        self._with_paths(MOST_EXPORTED, desktop.urls_of, put)
+
+    def copy_paths(self) -> None:
+        def put(lines: list[bytes]) -> None:
+            QGuiApplication.clipboard().setMimeData(desktop.lines_as_text(lines))
+            self._services.messages.show_toast(plural("Copied {n} path", "Copied {n} paths", len(lines)))
+
+        self._with_paths(MOST_EXPORTED, lambda paths: list(map(os.fsencode, paths)), put)
+
+    def trash(self) -> None:
+        if self._are_few_enough(MOST_TRASHED):
+            move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)
+
+    def drag(self, source: QWidget) -> None:
+        def carry(urls: list[QUrl]) -> None:
+            if not QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+                return
+            drag = QDrag(source)
+            drag.setMimeData(desktop.files_as_mime(urls))
+            current = self._gallery.selection.current
+            if current is not None and (thumbnail := self._thumbnails.get(int(self._gallery.ids[current]))):
+                drag.setPixmap(
+                    thumbnail.pixmap.scaledToHeight(DRAG_PICTURE, Qt.TransformationMode.SmoothTransformation)
+                )
+            drag.exec(Qt.DropAction.CopyAction)  # The only action offered, so no app may move the files.
+
+        self._with_paths(MOST_EXPORTED, desktop.urls_of, carry)
+
+    def _with_examples(self, then: Callable[[list[Example]], object]) -> None:
+        self._with_paths(MOST_EXAMPLES, lambda paths: list(map(Example, paths)), then)
+
+    def _with_paths(
+        self, most: int, prepare: Callable[[list[Path]], list[T]], then: Callable[[list[T]], object]
+    ) -> None:
+        """`prepare` runs off the main thread."""
+        if self._are_few_enough(most):
+            engine, ids = self._services.engine, self._gallery.selection.ids
+            self._services.queues.lookups.submit(
+                lambda: prepare(engine.photos.paths(ids)), lambda made: made and then(made)
+            )
+
+    def _are_few_enough(self, most: int) -> bool:
+        few_enough = len(self._gallery.selection) <= most
+        if not few_enough:
+            self._services.messages.show_toast(
+                tr("That works for up to {most:,} photos at a time. Select fewer.", most=most)
+            )
+        return few_enough

@@ -1,0 +1,1 @@
+"""The results page: the grid of photos, its header and its scrollbar."""

@@ -1,0 +1,199 @@
+"""The scrolling grid of photos. It lays out and paints only what is in view."""
+
+import time
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+
+from core import Query
+from desktop_app.state.grid_layout import DIVIDER, HEADING, Cell, GridLayout, GridMetrics
+from desktop_app.state.history import MOST_STEPS
+from desktop_app.state.selection import position_of
+from desktop_app.state.wording import tr
+from desktop_app.window.photos.gallery import Gallery
+from desktop_app.window.photos.thumbnails import Thumbnails
+from desktop_app.window.results.date_scrollbar import DateScrollBar
+from desktop_app.window.results.grid_painter import GridPainter
+from desktop_app.window.services import Services
+from desktop_app.window.widgets.controls import PAGE_MARGIN, button
+from desktop_app.window.widgets.wheel import LINE_PIXELS, follow_touchpad
+
+SMALLEST_ROW, LARGEST_ROW = 70, 420
+POINTER_IDLE_SECONDS = 3.0  # The pointer must have rested this long before photos move under it.
+
+
+class _Anchor(NamedTuple):
+    """A photo that is to stay where it is on the screen."""
+
+    photo_id: int
+    y: int
+
+
+class Grid(QAbstractScrollArea):
+    filled = Signal()  # It was painted with no thumbnail missing.
+
+    def __init__(self, services: Services, gallery: Gallery) -> None:
+        super().__init__()
+        self._gallery, self._preferences = gallery, services.preferences
+        self.thumbnails = Thumbnails(services, self)
+        self.grid_layout: GridLayout | None = None
+        self._row_height = min(max(self._preferences.row_height, SMALLEST_ROW), LARGEST_ROW)
+        self._scroll_positions: dict[Query, list[_Anchor]] = {}
+        self._pointer_used_at = -POINTER_IDLE_SECONDS
+        self.bar = DateScrollBar(self)
+        self.setVerticalScrollBar(self.bar)
+        self.bar.setSingleStep(LINE_PIXELS)  # After the line above, which copies the old bar's step.
+        follow_touchpad(self)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(tr("Photos"))
+        self.viewport().setMouseTracking(True)
+        self.divider = button("", gallery.toggle_less_certain)
+        self.divider.setParent(self.viewport())
+        self.divider.hide()
+        self.thumbnails.arrived.connect(self.viewport().update)
+        gallery.selection_changed.connect(self.viewport().update)
+        gallery.replaced.connect(self._show_other)
+        for signal in (gallery.updated, gallery.rearranged):
+            signal.connect(lambda: self._arrange(self._anchors()))
+        gallery.freeze_conditions.append(self._is_pointer_active)
+
+    @property
+    def row_height(self) -> int:
+        return self._row_height
+
+    def set_row_height(self, height: int) -> None:
+        self._preferences.row_height = self._row_height = height
+        self._update_metrics()
+
+    def rect_of(self, position: int) -> QRect:
+        assert self.grid_layout
+        return QRect(*self.grid_layout.cell(position)[1:]).translated(self._origin())
+
+    def cell_at(self, point: QPoint) -> Cell | None:
+        point = point - self._origin()
+        return self.grid_layout.cell_at(point.x(), point.y()) if self.grid_layout else None
+
+    def visible_cells(self) -> list[Cell]:
+        top = self.bar.value()
+        return list(self.grid_layout.cells(top, top + self.viewport().height())) if self.grid_layout else []
+
+    def reveal(self, position: int) -> None:
+        rect = self.rect_of(position)
+        below = rect.bottom() + DIVIDER - self.viewport().height()
+        above = rect.top() - HEADING
+        self.bar.setValue(self.bar.value() + (above if above < 0 else min(max(below, 0), above)))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in {QEvent.Type.MouseMove, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}:
+            self._pointer_used_at = time.monotonic()
+        elif event.type() == QEvent.Type.Leave:
+            self._pointer_used_at = -POINTER_IDLE_SECONDS
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_bar()
+        self._update_metrics()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self._show_view()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), self.palette().base())
+            if (layout := self.grid_layout) is None:
+                return
+            self._want_thumbnails(layout)
+            painter.translate(self._origin())
+            grid_painter = GridPainter(self._gallery, self.thumbnails, layout)
+            grid_painter.paint(
+                painter, event.rect().translated(-self._origin()), self.palette(), self.hasFocus()
+            )
+        if not self.thumbnails.missing:
+            self.filled.emit()
+
+    def _show_view(self) -> None:
+        self._place_divider()
+        self.viewport().update()
+
+    def _want_thumbnails(self, layout: GridLayout) -> None:
+        top, height, density = self.bar.value(), self.viewport().height(), self.devicePixelRatio()
+        sizes = GridPainter(self._gallery, self.thumbnails, layout).sizes
+        self.thumbnails.want(
+            sizes(top, top + height, density),
+            lambda: sizes(top + height, top + 2 * height, density) | sizes(top - height, top, density),
+        )
+
+    def _origin(self) -> QPoint:
+        return QPoint(PAGE_MARGIN, -self.bar.value())
+
+    def _update_metrics(self) -> None:
+        width, dated_width = (
+            max(self.width() - self.bar.width_for(dated) - PAGE_MARGIN, SMALLEST_ROW)
+            for dated in (False, True)
+        )
+        self._gallery.set_metrics(GridMetrics(width, dated_width, self._row_height))
+
+    def _is_pointer_active(self) -> bool:
+        choosing = QApplication.activePopupWidget() is not None and self.hasFocus()
+        return (
+            choosing
+            or self.bar.isSliderDown()
+            or time.monotonic() - self._pointer_used_at < POINTER_IDLE_SECONDS
+        )
+
+    def _anchors(self) -> list[_Anchor]:
+        """The best first: the current photo if it is in view, then the others. At the top, none."""
+        if self.grid_layout is None or not self.bar.value():
+            return []
+        ids, current = self.grid_layout.sections.results.ids, self._gallery.selection.current
+        current_id = None if current is None else self._gallery.ids[current]
+        cells = sorted(self.visible_cells(), key=lambda cell: ids[cell.position] != current_id)
+        return [_Anchor(int(ids[cell.position]), cell.y - self.bar.value()) for cell in cells[:8]]
+
+    def _show_other(self, returning: bool) -> None:
+        assert self._gallery.sections
+        if self.grid_layout:
+            self._scroll_positions[self.grid_layout.sections.query] = self._anchors()
+            if len(self._scroll_positions) > MOST_STEPS:
+                del self._scroll_positions[next(iter(self._scroll_positions))]
+        self.bar.setValue(0)
+        self._arrange(self._scroll_positions.pop(self._gallery.sections.query, []) if returning else [])
+
+    def _arrange(self, anchors: list[_Anchor]) -> None:
+        self.grid_layout = self._gallery.layout
+        if self.grid_layout is None:
+            return
+        self.bar.setFixedWidth(self.bar.width_for(self.grid_layout.sections.dated))
+        self.bar.follow(self.grid_layout)
+        self._fit_bar()
+        for anchor in anchors:
+            if (position := position_of(anchor.photo_id, self._gallery.ids)) is not None:
+                self.bar.setValue(self.grid_layout.cell(position).y - anchor.y)
+                break
+        if self.isVisible():
+            self._want_thumbnails(self.grid_layout)  # Sooner than the paint would.
+        self.divider.setText(
+            tr("Hide less certain") if self._gallery.less_certain else tr("Show less certain")
+        )
+        self.divider.adjustSize()
+        self._show_view()
+
+    def _fit_bar(self) -> None:
+        height = self.grid_layout.height + PAGE_MARGIN if self.grid_layout else 0
+        self.bar.setRange(0, max(height - self.viewport().height(), 0))
+        self.bar.setPageStep(self.viewport().height())
+
+    def _place_divider(self) -> None:
+        top = self.grid_layout.divider_top if self.grid_layout else None
+        shown = top is not None and -DIVIDER < top - self.bar.value() < self.screen().size().height()
+        self.divider.setVisible(shown)
+        if top is not None and shown:
+            corner = QPoint(
+                (self.viewport().width() - PAGE_MARGIN - self.divider.width()) // 2,
+                top + (DIVIDER - self.divider.height()) // 2 - 2,
+            )
+            self.divider.move(corner + self._origin())

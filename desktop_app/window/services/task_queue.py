@@ -1,0 +1,158 @@
+"""The engine's threads. The window sends them requests and gets replies; it never waits for one."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from core import Cancelled, LookalikeError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Request:
+    number: int
+    topic: object
+    work: Callable[[], Any]
+    done: Callable[[Any], object] | None
+    failed: Callable[[Exception], object] | None
+
+
+class TaskQueue(QObject):
+    """One thread that works through requests in order, and replies on the main thread."""
+
+    refused = Signal(str)  # A failure fit to show, of a request that has no handler of its own.
+    _posted = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._waiting: deque[_Request] = deque()
+        self._wake = threading.Condition()
+        self._last_number = 0
+        self._newest: dict[object, int] = {}
+        self._pending_count = 0
+        self._closed = False
+        self._unfinished_changes: set[int] = set()  # The numbers of such requests, until they are done.
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # A daemon, so that a disk that hangs can't keep the app from closing.
+        self.worker = threading.Thread(target=self._run, name=f"lookalike-{name}", daemon=True)
+        self.worker.start()
+
+    @property
+    def busy(self) -> bool:
+        return self._pending_count > 0
+
+    def submit(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        topic: object = None,
+    ) -> None:
+        """Of the requests on one topic the newest wins: older ones are skipped, or their replies dropped."""
+        self._last_number += 1
+        self._pending_count += 1
+        if topic is not None:
+            self._newest[topic] = self._last_number
+        with self._wake:
+            self._waiting.append(_Request(self._last_number, topic, work, done, failed))
+            self._wake.notify()
+
+    def submit_change(self, work: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
+        """Asks for a change of the user's, which is carried out even if the window closes first."""
+        self._unfinished_changes.add(self._last_number + 1)
+        self.submit(work, done)
+
+    def cancel(self, topic: object) -> None:
+        self._newest.pop(topic, None)
+
+    def drop_waiting(self) -> None:
+        with self._wake:
+            self._pending_count -= len(self._waiting)
+            self._waiting.clear()
+
+    def post(self, callback: Callable[[], object]) -> None:
+        """Lets work report to the main thread before it is done."""
+        if not self._closed:
+            self._posted.emit(callback)
+
+    def close(self) -> None:
+        with self._wake:
+            self._waiting = deque(
+                request for request in self._waiting if request.number in self._unfinished_changes
+            )
+            self._closed = True
+            self._wake.notify()
+
+    def join(self, timeout: float) -> None:
+        """Once closed. What was committed is waited for however long it takes."""
+        while self._unfinished_changes and self.worker.is_alive():
+            self.worker.join(0.05)
+        self.worker.join(timeout)
+
+    def _run(self) -> None:
+        while True:
+            with self._wake:
+                self._wake.wait_for(lambda: self._waiting or self._closed)
+                if not self._waiting:
+                    return
+                request = self._waiting.popleft()
+            self._work_on(request)
+
+    def _work_on(self, request: _Request) -> None:
+        answer = failure = None
+        try:
+            if self._wanted(request):
+                answer = request.work()
+        except Exception as error:
+            failure = error
+        self._unfinished_changes.discard(request.number)
+        self.post(lambda: self._reply(request, answer, failure))
+
+    def _wanted(self, request: _Request) -> bool:
+        return request.topic is None or self._newest.get(request.topic) == request.number
+
+    def _deliver(self, callback: Callable[[], object]) -> None:
+        if not self._closed:
+            callback()
+
+    def _reply(self, request: _Request, answer: object, failure: Exception | None) -> None:
+        self._pending_count -= 1
+        if self._wanted(request):
+            if failure is None and request.done:
+                request.done(answer)
+            elif failure is not None and request.failed:
+                request.failed(failure)
+            elif isinstance(failure, LookalikeError):
+                self.refused.emit(str(failure))
+        if failure is not None and not isinstance(failure, LookalikeError | Cancelled):
+            raise failure  # To the hook for unexpected errors.
+
+
+class TaskQueues:
+    """A lane for each kind of work, so that nothing slow ever stands in the way of a search."""
+
+    def __init__(self) -> None:
+        self.search = TaskQueue("search")
+        self.picture_search = TaskQueue("picture-search")  # These stop only between their examples.
+        self.refresh = TaskQueue("refresh")  # Searches that nobody asked for, as the library fills.
+        self.suggestions = TaskQueue("suggestions")  # Completions, attributes and taught concepts.
+        self.lookups = TaskQueue("lookups")  # Single rows of the catalogue.
+        self.overview = TaskQueue("overview")
+        self.subfolders = TaskQueue("subfolders")
+        self.layout = TaskQueue("layout")
+        self.thumbnails = TaskQueue("thumbnails")
+        self.sharpening = TaskQueue("sharpening")
+        self.pictures = TaskQueue("pictures")
+        self.long_reads = TaskQueue("long-reads")  # Long, but only reading: duplicates, estimates.
+        self.changes = TaskQueue("changes")  # Changes to the library.
+        self.files = TaskQueue("files")  # Copying and trashing.
+        self.opening = TaskQueue("opening")  # Files on their way in from other apps, or out to them.
+        self.model = TaskQueue("model")  # Getting it, and loading it.
+        self.indexing = TaskQueue("indexing")
+        self.watching = TaskQueue("watching")
+        self.all: list[TaskQueue] = list(vars(self).values())

@@ -1,1 +1,0 @@
-"""What every part of the window stands on: threads, theme, messages, menus, the desktop."""

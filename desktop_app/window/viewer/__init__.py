@@ -1,0 +1,1 @@
+"""The viewer page, and the details pane that shows the same photo."""

@@ -1,0 +1,1 @@
+"""General widgets, dialogs and the theme. Nothing here imports a feature."""
