@@ -7,7 +7,7 @@ from benchmarks.accuracy.bench import Bench
 from benchmarks.exact_model import prepare_exact
 from benchmarks.model import model_source
 from benchmarks.report import Figure
-from benchmarks.speed import hidden, indexing, ranking, rescan, synthetic, upkeep, uses, window
+from benchmarks.speed import hidden, indexing, ranking, rescan, synthetic, text_index, upkeep, uses, window
 
 _AT_EACH_SIZE: dict[str, Callable[[Bench], Iterable[Figure]]] = {
     "ranking": ranking.run,
@@ -16,21 +16,24 @@ _AT_EACH_SIZE: dict[str, Callable[[Bench], Iterable[Figure]]] = {
     "window": lambda bench: window.run(bench.engine.catalogue.folder, bench.data),
     "upkeep": lambda bench: upkeep.run(bench.engine.catalogue.folder, bench.data),
 }
-PARTS = ("indexing", "rescan", *_AT_EACH_SIZE)
+PARTS = ("indexing", "rescan", "text-index", *_AT_EACH_SIZE)
 
 
 def run(
-    parts: Collection[str], data: Path, work: Path, source: Path | None, photos: int, sizes: Iterable[int]
+    parts: Collection[str], data: Path, work: Path, source: Path | None, photos: int, sizes: Collection[int]
 ) -> Iterator[Figure]:
     if "indexing" in parts:
         yield from indexing.run(data, prepare_exact(model_source(source), work / "exact"), photos)
     if "rescan" in parts:
         yield from rescan.run()
+    if "text-index" in parts:
+        yield from text_index.run(sizes)
     if sized := [part for name, part in _AT_EACH_SIZE.items() if name in parts]:
         bench = Bench(data, work)
         for size, library in list(synthetic.libraries(bench, sizes)):
             yield Figure("In a synthetic library of", size, "photos")
             for part in sized:
-                larger = bench.within(library)  # Afresh, so that no part finds what another has loaded.
+                # Open the library again, so that no part benefits from what another has cached.
+                larger = bench.within(library)
                 with larger.engine:
                     yield from part(larger)
