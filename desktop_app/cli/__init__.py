@@ -9,7 +9,7 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and gives its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    # Imports wait: each indexing worker loads this module too, and a double click needs no parser.
+    # Imports are deferred: each indexing worker loads this module, and a double click needs no parser.
     try:
         if list(arguments) in ([], ["open"]):
             from desktop_app.window.app.launch import launch

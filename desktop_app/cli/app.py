@@ -1,4 +1,4 @@
-"""Puts the commands together, and turns a mistake in one into a line and an exit status."""
+"""Assembles the commands, and reports a usage error as one line and an exit status."""
 
 import os
 from collections.abc import Sequence

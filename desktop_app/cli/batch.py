@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
-_PATH = re.compile("[^\0\ud800-\udc7f\udd00-\udfff]+")  # The other lone surrogates stand for bytes.
+_PATH = re.compile("[^\0\ud800-\udc7f\udd00-\udfff]+")  # U+DC80 to U+DCFF stand for raw bytes.
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "text": ((str,), "a string"),
     "like": ((list, str), "a list of paths"),
@@ -33,7 +33,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
 
 
 def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[str] | None) -> bool:
-    """Answers each line as it arrives. Gives whether all were good."""
+    """Answers each line as it arrives. Returns whether all succeeded."""
     all_good = True
     ignored: set[str] = set()
     notices: set[str] = set()
@@ -46,7 +46,7 @@ def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[s
                 say(f"Line {number}: “{key}” is not part of a query, and is ignored.")
                 ignored.add(key)
             reply = answer(engine, _request(fields, options, box)).as_json()
-        except Exception as error:  # Whatever is wrong with one line, the others get their answers.
+        except Exception as error:  # A bad line must not stop the others.
             reply = {"results": [], "ms": 0, "error": explained(error)}
             say(f"Line {number}: {reply['error']}")
             all_good = False
@@ -69,7 +69,7 @@ def _fields(line: str) -> dict[str, Any]:
     if "\ufffd" in line:
         raise LookalikeError("This is not UTF-8. Save the file as UTF-8.")
     try:
-        fields = json.loads(line.removeprefix("\ufeff"))  # Files that were joined keep their marks.
+        fields = json.loads(line.removeprefix("\ufeff"))  # Concatenated files have a BOM in the middle.
     except (ValueError, RecursionError) as error:
         cause = (
             f"{error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error

@@ -24,7 +24,7 @@ def list_old(context: typer.Context, as_json: AsJson = False) -> None:
 @commands.command()
 def discard(context: typer.Context, as_json: AsJson = False) -> None:
     """Delete them. The library in use stays as it is."""
-    catalogue = open_engine(context).catalogue
+    catalogue = open_engine(context, note_repairs=False).catalogue
     paths = [str(path) for path in catalogue.old_catalogues()]
     catalogue.discard_old_catalogues()
     if as_json:

@@ -1,4 +1,4 @@
-"""What every command starts from: the --json option, and the engine on the chosen library."""
+"""What the commands share: common options, opening the library, and finding a photo by its path."""
 
 from __future__ import annotations
 
@@ -29,17 +29,16 @@ def valid_name(name: str | None) -> str | None:
 Name = Annotated[str, typer.Argument(metavar="NAME", callback=valid_name)]
 
 
-def open_engine(context: typer.Context) -> Engine:
-    """It is closed when the command ends."""
+def open_engine(context: typer.Context, note_repairs: bool = True) -> Engine:
+    """Opens the chosen library, and closes it when the command ends."""
     from core import Engine
     from desktop_app.cli.progress import showing_progress
 
-    atexit.register(gc.freeze)  # Collecting the libraries' objects on the way out takes a tenth of a second.
+    atexit.register(gc.freeze)  # Skips a garbage collection at exit that takes a tenth of a second.
     with showing_progress() as on_progress:
         engine = context.with_resource(Engine(context.obj, on_progress=on_progress))
-    for path, report in engine.catalogue.recoveries():
+    for path, report in engine.catalogue.recoveries() if note_repairs else ():
         say(f"{path}: {report}. `lookalike catalogue discard` ends this note and deletes any damaged file.")
-    context.with_resource(engine.catalogue.guarded())
     return engine
 
 

@@ -19,7 +19,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 
 def printable(text: str) -> str:
-    """One line that can't drive a terminal, whatever a file's name or caption holds."""
+    """Escapes control characters, so that a file name or caption can't send commands to the terminal."""
     return _UNPRINTABLE.sub(_escape, text)
 
 
@@ -41,7 +41,7 @@ def write_json(value: object) -> None:
 
 
 def write_lines(lines: Iterable[str]) -> None:
-    """Text for people."""
+    """Writes text for people to read, with control characters escaped."""
     _write(_for_people(line) + b"\n" for line in lines)
 
 
@@ -69,8 +69,8 @@ def _write(chunks: Iterable[bytes]) -> None:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python flushes once more on its way out, and would complain of the same thing.
+        # Python flushes again at exit, which would raise the same error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe.
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL.
             raise typer.Exit(CLOSED_PIPE) from None
         raise

@@ -31,7 +31,7 @@ def showing_progress() -> Iterator[OnProgress]:
         yield _Lines().show
         return
     with ExitStack() as stack:
-        # Most commands report nothing, and are spared the import.
+        # The bars start on first use: rich is slow to import, and most commands report nothing.
         started = cache(lambda: stack.enter_context(_bars()))
 
         def show(progress: Progress) -> None:

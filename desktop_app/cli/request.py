@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Request:
     query: Query
     limit: int | None
-    everything: bool  # Also what lies past the cut-off.
+    everything: bool  # Include the less certain matches.
 
 
 def extended(query: Query, text: str, like: Sequence[Example], unlike: Sequence[Example]) -> Query:
@@ -42,8 +42,8 @@ def boxed(query: Query, numbers: Sequence[Any]) -> Query:
 @dataclass(frozen=True)
 class Answer:
     results: "Results"
-    ids: list[int]  # The first of the results: those that were asked for.
-    paths: dict[int, str]  # It lacks a photo that another process has just removed.
+    ids: list[int]  # The results to print, after the limit and the cut-off.
+    paths: dict[int, str]  # Omits any photo that another process has just removed.
     seconds: float
 
     def ranked_paths(self) -> Iterator[str]:

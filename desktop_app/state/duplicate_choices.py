@@ -10,15 +10,19 @@ if TYPE_CHECKING:
 
 
 class DuplicateChoices:
-    """Each group keeps one photo, and only the user's own click ticks one that has something unique."""
+    """At least one photo of each group stays.
+
+    A photo with something unique is ticked only by a click on it.
+    """
 
     def __init__(self) -> None:
         self.ticked: set[int] = set()
         self.all_spare: set[int] = set()  # What "tick all" ticks.
         self._reviews: dict[int, Review] = {}  # By `_key`.
         self._sizes: dict[int, int] = {}
-        self._wanted: dict[int, bool] = {}  # By a click on the photo, or on a button.
-        self._picked: set[int] = set()  # By a click on the photo.
+        # Each photo's tick as the user last set it, directly or by a button.
+        self._wanted: dict[int, bool] = {}
+        self._picked: set[int] = set()  # The photos that the user ticked directly.
         self._kept_whole: set[int] = set()  # By `_key`.
 
     @property
@@ -44,7 +48,7 @@ class DuplicateChoices:
         return _key(group) in self._kept_whole
 
     def start_over(self, reviews: list[Review]) -> None:
-        """What the user has ticked or unticked stays so, but the best of a group always starts unticked."""
+        """Replaces all groups. Keeps the user's choices, except that a group's best photo starts unticked."""
         self._reviews = {_key(review.group): review for review in reviews}
         self._sizes = {photo.id: photo.size for review in reviews for photo in review.photos}
         self._kept_whole, self.ticked = set(), set()
@@ -60,7 +64,7 @@ class DuplicateChoices:
                 )
 
     def update(self, reviews: Iterable[Review]) -> set[int]:
-        """Takes newer reviews of the same groups. Gives the ids that they untick."""
+        """Replaces the reviews of the same groups with newer ones. Returns the ids that this unticks."""
         before = set(self.ticked)
         for review in reviews:
             self._reviews[_key(review.group)] = review
@@ -71,7 +75,10 @@ class DuplicateChoices:
         return before - self.ticked
 
     def tick(self, group: Group, photo_id: int, ticked: bool) -> bool:
-        """False if it is refused, as the last of its group. It unticks the copies that relied on this one."""
+        """Ticks or unticks a photo, and unticks any copies that relied on it staying.
+
+        Returns False, and changes nothing, if it is the last one left in its group.
+        """
         review = self.review_of(group)
         going = self._ticked_in(review) - {photo_id}
         if not ticked:
@@ -105,7 +112,7 @@ class DuplicateChoices:
         return [review for review in self.reviews if not self.ticked.isdisjoint(review.inventories)]
 
     def keepers(self) -> list[int]:
-        """The photos that are to stand in for the ticked ones."""
+        """The photos that stay in the groups that have ticks."""
         return [photo.id for review in self.with_ticks() for photo in review.keepers(self.ticked)]
 
     def _ticked_in(self, review: Review) -> set[int]:

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from core import Confirm, Review
 
 _LONGEST_TAG = 60
-_MOST_NAMED = 5  # Of one kind.
+_MOST_NAMED = 5  # Files or tags of one kind that are listed by name.
 
 
 def is_best(review: Review, photo: Photo) -> bool:
-    """Of photos that are only similar, none is called the best."""
+    """Whether to label it the best copy. A group of merely similar photos has none."""
     return photo.id == review.best.id and len(review.group.photos) > 1
 
 
@@ -37,7 +37,7 @@ def verdict_text(review: Review, photo: Photo) -> str:
 
 def remarks_text(review: Review, photo: Photo) -> str:
     """Why it is worse than another copy, or why no button ticks it."""
-    from core import Flaw  # It loads OpenCV, which the window starts without.
+    from core import Flaw  # Deferred, because it loads OpenCV.
 
     words = {
         Flaw.DAMAGED: tr("Damaged"),
@@ -55,12 +55,12 @@ def remarks_text(review: Review, photo: Photo) -> str:
 
 
 def kinds_text(items: Iterable[Item]) -> str:
-    """Short, for a card: "RAW, caption, 2 tags"."""
+    """A short list for a card, such as "RAW, caption, 2 tags"."""
     return ", ".join(dict.fromkeys(_kind_name(kind, len(some)) for kind, some in _by_kind(items)))
 
 
 def details_text(items: Iterable[Item]) -> str:
-    """With the files' names and the tags' text."""
+    """The full list, with the files' names and the tags' text."""
     parts = []
     for kind, some in _by_kind(items):
         texts = sorted(
@@ -78,7 +78,7 @@ def loss_text(items: Collection[Item]) -> str:
 
 
 def loss_texts(reviews: Iterable[Review], going: Collection[int], confirm: Confirm) -> dict[int, str]:
-    """By id, for those of the photos that would take something with them. `confirm` may read files."""
+    """What would be lost with each photo in `going`, by id, if anything. `confirm` may read files."""
     texts = {}
     for review in reviews:
         kept = review.keepers(going)

@@ -9,8 +9,8 @@ from desktop_app.state.result_sections import ResultSections
 
 GAP = 4
 HEADING = 40
-DIVIDER = 60  # The room for "Show less certain".
-RUN = 400  # Rows are broken in all runs of this many photos at once, which keeps a million quick.
+DIVIDER = 60  # The height of the strip that holds "Show less certain".
+RUN = 400  # Photos are split into runs of this many, whose rows NumPy can then break in parallel.
 
 
 class Cell(NamedTuple):
@@ -23,16 +23,16 @@ class Cell(NamedTuple):
 
 class GridMetrics(NamedTuple):
     width: int = 1000
-    dated_width: int = 1000  # Less, since the scrollbar then has the years.
+    dated_width: int = 1000  # For results in date order, where the scrollbar is wider.
     row_height: int = 160
 
 
 class GridLayout:
-    """Holds a few numbers for each row; cells are worked out when they are asked for."""
+    """Stores a few numbers for each row, and computes cells on demand."""
 
     def __init__(self, sections: ResultSections, metrics: GridMetrics) -> None:
         self.sections, self.metrics = sections, metrics
-        self.less_certain = False  # Whether those show. They are laid out either way.
+        self.less_certain = False  # Whether less certain photos show. They are always laid out.
         self.width = width = metrics.dated_width if sections.dated else metrics.width
         section_starts, row_height = sections.section_starts, metrics.row_height
         self._bounds = _break_rows(sections, section_starts, len(sections.results.ids), width / row_height)
@@ -41,7 +41,7 @@ class GridLayout:
         self._shapes = np.diff(sections.edges[self._bounds])
         fitted = np.maximum(width - GAP * (np.diff(self._bounds) - 1), 1) / self._shapes
         self._full = np.ones(len(fitted), bool)
-        last_rows = first_rows - 1  # The first of these wraps round to the last row of all.
+        last_rows = first_rows - 1  # Each section's last row; the -1 is the very last.
         self._full[last_rows] = fitted[last_rows] <= row_height * 1.2
         self._heights = np.maximum(np.rint(np.where(self._full, fitted, row_height)), 1).astype(np.int64)
 
@@ -68,7 +68,7 @@ class GridLayout:
         return int(self._bottoms[-1]) if self.count else 0
 
     def cells(self, top: int, bottom: int) -> Iterator[Cell]:
-        """Those that reach into this band."""
+        """The cells that overlap this vertical range."""
         first = np.searchsorted(self._bottoms, top, "right")
         for row in range(first, min(int(np.searchsorted(self._tops, bottom)), self._row_of(self.count))):
             yield from self._row(row)
@@ -110,7 +110,10 @@ class GridLayout:
 
 
 def _break_rows(sections: ResultSections, section_starts: np.ndarray, count: int, room: float) -> np.ndarray:
-    """The first photo of each row, and then the count. `room` is the width of a row of height 1."""
+    """The position of each row's first photo, followed by `count`.
+
+    `room` is a row's width over its height.
+    """
     breaks = np.zeros(count + 1, bool)
     breaks[count] = True
     section_stops = np.append(section_starts, count)[1:]
@@ -118,7 +121,7 @@ def _break_rows(sections: ResultSections, section_starts: np.ndarray, count: int
         breaks[start : max(stop - RUN, start) + 1 : RUN] = True
     runs = np.flatnonzero(breaks)
     starts, stops = runs[:-1], runs[1:]
-    # A row that would end past this takes the rest, so that none is left short where two runs meet.
+    # A row that would end past this point takes the rest of its run, so that no run ends in a short row.
     last_ends = np.minimum(sections.nearest_edges(sections.edges[stops] - room * 0.6), stops - 1)
     last_ends = np.where(np.isin(stops, section_stops), stops - 1, last_ends)
     while len(starts):

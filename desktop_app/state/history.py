@@ -2,7 +2,7 @@
 
 from core import Query
 
-MOST_STEPS = 100  # A step may hold a pasted picture.
+MOST_STEPS = 100  # Limited, because a step may hold a pasted picture.
 
 
 class History:
@@ -24,7 +24,10 @@ class History:
         return self._position < len(self._steps) - 1
 
     def go(self, query: Query, typing: bool = False) -> None:
-        """The letters of one phrase make one step, however many searches they ran."""
+        """Adds a step.
+
+        While a phrase is typed, each new query replaces the last, so the phrase is one step.
+        """
         if query != self.current:
             if typing and self._typing:
                 del self._steps[self._position :]
@@ -33,7 +36,7 @@ class History:
             if query != self._steps[-1]:
                 self._steps.append(query)
             else:
-                typing = False  # It was all deleted again, and the step before must not be typed over.
+                typing = False  # The typed text was deleted; further typing must start a new step.
             del self._steps[:-MOST_STEPS]
             self._position = len(self._steps) - 1
             self._typing = typing

@@ -7,14 +7,14 @@ from core import Chip, QueryError, parse, remove_chip
 
 @dataclass(frozen=True)
 class QueryText:
-    """Filters that are settled show as chips alone; those still in the typed text show as both."""
+    """`committed` holds the filters that show only as chips. `typed` is the text in the line edit."""
 
     committed: str = ""
     typed: str = ""
 
     @classmethod
     def of(cls, text: str) -> "QueryText":
-        """Settles the filters of the text, unless moving them would change what it says."""
+        """Moves the text's filters into `committed`, unless that would change its meaning."""
         chips = _chips(text)
         split = cls("".join(f"{text[chip.start : chip.end]} " for chip in chips), without_filters(text))
         same = [chip.label for chip in _chips(split.text)] == [chip.label for chip in chips]
@@ -34,7 +34,7 @@ class QueryText:
 
     @property
     def error(self) -> QueryError | None:
-        """Its position counts from the start of what is typed, since that is all the user sees."""
+        """The parse error, if any. Its position is relative to `typed`, which is all that the user sees."""
         try:
             parse(self.typed)
             parse(self.text)

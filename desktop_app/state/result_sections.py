@@ -6,20 +6,20 @@ import numpy as np
 
 from core import Query, Results, Sort
 
-NARROWEST, WIDEST = 5 / 16, 6.0  # Of a cell, for a height of 1. A thinner photo stands inside its cell.
-_BINS = 4  # To a length of 1, in the table of nearest edges.
+NARROWEST, WIDEST = 5 / 16, 6.0  # Limits of a cell's aspect ratio. Other photos get a border.
+_BINS = 4  # Bins per unit of length in the table of nearest edges.
 
 
 class ResultSections:
-    """Made on the search's thread, so that the main one is spared the work on each photo."""
+    """Built on the search thread, because it does work for every photo."""
 
     def __init__(self, query: Query, results: Results) -> None:
         self.query = query
         self.results = results
         self.dated = results.sure > 0 and (not results.ranked or query.sort is not Sort.BEST)
-        # Where each photo begins if all stand in one row of height 1, and where the last one ends.
+        # The photos' left edges in one long row of height 1, followed by the last one's right edge.
         self.edges = np.zeros(len(results.ids) + 1)
-        # Shapes of single precision add up exactly here, so that no photo sways the rows of another section.
+        # Sums of float32 ratios are exact in float64, so rounding in one section can't affect another.
         shapes = np.divide(results.widths, results.heights, out=self.edges[1:], dtype=np.float32)
         np.cumsum(shapes.clip(NARROWEST, WIDEST, out=shapes), out=shapes)
         self._nearest_edges = _nearest_edge_table(self.edges)
@@ -48,17 +48,17 @@ class ResultSections:
 
 
 def _nearest_edge_table(edges: np.ndarray) -> np.ndarray:
-    """For each notch. A binary search for the end of each row would take too long for a million photos."""
+    """The nearest edge for each bin. A binary search for each row would be too slow for a million photos."""
     table = np.zeros(int(edges[-1] * _BINS) + 2, np.int32)
     middles = edges[:-1] + edges[1:]
     middles *= _BINS / 2
-    # No two share a notch, as no cell is that narrow.
+    # No two midpoints share a bin, since every cell is wider than one.
     table[np.ceil(middles, out=middles).astype(np.intp)] = 1
     return np.cumsum(table, out=table)
 
 
 def _month_starts(taken: np.ndarray) -> np.ndarray:
-    """The dates are in order, either way round."""
+    """The position at which each month starts. The dates are sorted, in either direction."""
     newest_first = taken[0] > taken[-1]
     rising = taken[::-1] if newest_first else taken
     first, last = rising[[0, -1]].astype("datetime64[M]")

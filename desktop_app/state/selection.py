@@ -4,7 +4,7 @@ import numpy as np
 
 
 class Selection:
-    """Photos are named by their place in `ids`. `current` is the one that the keys move from."""
+    """Refers to photos by their position in `ids`. `current` is the one that the arrow keys move from."""
 
     def __init__(self, ids: np.ndarray) -> None:
         self._ids = ids
@@ -49,7 +49,7 @@ class Selection:
         self.current = self._anchor = None
 
     def remapped_to(self, ids: np.ndarray) -> "Selection":
-        """The same photos, as far as they are among the new ones."""
+        """A selection of the same photos in a new list of ids, without those that it lacks."""
         carried = Selection(ids)
         if self._chosen.any():
             carried._chosen = np.isin(ids, self._ids[self._chosen])

@@ -14,7 +14,7 @@ def count_text(results: Results, completed: str = "") -> str:
 
 
 def unsearched_text(status: Status, searching: bool) -> str:
-    """Photos that only wait for the second pass are searched already, so they aren't named."""
+    """Counts the files that no search can find. Photos that await only the second pass aren't among them."""
     parts = [
         plural("{n} photo still waiting", "{n} photos still waiting", status.unread) if status.unread else "",
         plural("{n} online-only file", "{n} online-only files", status.online_only)
@@ -29,7 +29,7 @@ def unsearched_text(status: Status, searching: bool) -> str:
 
 
 def details_pending_text(status: Status, query: Query) -> str:
-    """Crops and things are found by the second pass, so a search by picture misses them until then."""
+    """Warns that a search by picture can miss crops and things until the second pass is done."""
     count = status.pending - status.unread
     if not (count and query.like):
         return ""

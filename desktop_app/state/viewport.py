@@ -30,7 +30,7 @@ class Viewport:
         self.pan(0, 0)
 
     def zoom_to(self, scale: float, around: Point | None = None) -> None:
-        """The point of the view that is zoomed around keeps showing the same spot."""
+        """Zooms so that the spot under `around` (by default the centre) stays where it is."""
         around = around or (self._view[0] / 2, self._view[1] / 2)
         spot = self.to_photo(*around)
         scale = min(scale, max(MOST_ZOOM, 2 * self.fitted_scale))

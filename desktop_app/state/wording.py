@@ -27,7 +27,7 @@ def plural(one: str, many: str, count: int, /, **values: object) -> str:
 
 
 def readable(text: str) -> str:
-    """Text that may hold a file's name, which need not be valid UTF-8."""
+    """Makes text safe to show if it holds a file name that is not valid UTF-8."""
     return unicodedata.normalize("NFC", os.fsencode(text).decode(errors="replace"))
 
 
@@ -46,7 +46,7 @@ def name_text(path: Path) -> str:
 
 
 def distinct_names(paths: Collection[Path]) -> dict[Path, str]:
-    """Namesakes get as many of their parents' names as it takes to tell them apart."""
+    """A short name for each path. Paths with the same name get as many parent names as tell them apart."""
     endings = Counter(path.parts[start:] for path in paths for start in range(len(path.parts)))
     names = {}
     for path in paths:

@@ -19,6 +19,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog, QLineEdit
 
 from desktop_app.window.services.desktop import path_of
+from desktop_app.window.widgets.entry_tree import entry_of
 from desktop_app.window.widgets.messages import MessageDialog
 
 TIMEOUT_MS = 60_000
@@ -129,11 +130,21 @@ class User:
         QTest.mouseClick(bar, LEFT, PLAIN, bar.actionGeometry(action).center())
         self.choose(text)
 
+    @property
+    def entries(self):
+        """The sidebar's entries by their text, without those of collapsed folders."""
+        return {text: entry_of(item) for text, item in self._sidebar_items().items()}
+
     def entry(self, text):
-        sidebar = self.window.sidebar
-        self.wait(lambda: text in [entry.text for entry in sidebar.entries])
-        position = [entry.text for entry in sidebar.entries].index(text)
-        return sidebar.visualItemRect(sidebar.item(position)).center()
+        self.wait(lambda: text in self.entries)
+        return self.window.sidebar.visualItemRect(self._sidebar_items()[text]).center()
+
+    def _sidebar_items(self):
+        items, item = {}, self.window.sidebar.topLevelItem(0)
+        while item:
+            items[entry_of(item).text] = item
+            item = self.window.sidebar.itemBelow(item)
+        return items
 
     def go_to(self, text):
         self.click(self.window.sidebar.viewport(), self.entry(text))

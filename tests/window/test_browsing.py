@@ -69,7 +69,7 @@ def test_photos_come_by_date_and_new_ones_move_nothing_that_is_in_view(
     chosen = user.shown[8]
     user.click_photo(chosen)
     place_on_screen = user.grid.rect_of(8)
-    monkeypatch.setattr(grid, "CALM_SECONDS", 1e6)
+    monkeypatch.setattr(grid, "POINTER_IDLE_SECONDS", 1e6)
     QTest.mouseClick(user.grid.viewport(), LEFT, PLAIN, place_on_screen.center())
     refreshes = []
     user.controllers.searches.refreshed.connect(lambda layout, _: refreshes.append(layout.count))
@@ -103,7 +103,7 @@ def test_a_large_cell_is_filled_from_the_original(user, photo_of):
     user.press("End")
     photo_id = int(user.gallery.ids[0])
     user.wait(
-        lambda: (made := user.grid.thumbnails.get(photo_id)) and made.size.width() > 450 and not made.soft
+        lambda: (made := user.grid.thumbnails.get(photo_id)) and made.size.width() > 450 and not made.blurry
     )
     assert user.grid.thumbnails.get(photo_id).pixmap.size() == user.grid.rect_of(0).size()
     assert user.shown[0] == photo_of["galaxies"]

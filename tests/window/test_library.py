@@ -120,7 +120,7 @@ def test_a_folder_that_has_gone_is_marked_offline_and_can_be_located(indexed, al
     user.wait_until_read(12)
     old.rename(new)
     user.wait(user.controllers.folders.offline.isVisible)
-    assert "offline" in [entry.aside for entry in user.window.sidebar.entries]
+    assert user.entries["album"].badge == "offline"
     user.search("a cat")
     user.click_photo(album["cat"])
     assert user.grid.thumbnails.get(int(user.gallery.ids[0])).offline
@@ -162,23 +162,24 @@ def test_the_sidebar_unfolds_to_subfolders(indexed, album, open_window):
     coins = album["coins"].rename(root / "pets" / "coins.jpg")
     user = open_window(indexed)
     sidebar = user.window.sidebar
-    user.wait(lambda: {cat, coins} <= set(user.shown) and any(entry.fold for entry in sidebar.entries))
-    user.click(sidebar.viewport(), QPoint(14, user.entry("album").y()))
+    user.wait(lambda: {cat, coins} <= set(user.shown) and user.entries["album"].load_children)
+    user.click(sidebar.viewport(), QPoint(8, user.entry("album").y()))
     assert not user.query.text
     user.go_to("pets")
     assert set(user.shown) == {cat, coins}
     sidebar.setFocus()
     user.press("Right", "Down", "Return")
-    assert user.shown == [cat] and [entry.text for entry in sidebar.entries if entry.lit()] == ["cats"]
+    assert user.shown == [cat]
+    assert [text for text, entry in user.entries.items() if entry.is_highlighted()] == ["cats"]
     user.press("Up", "Left")
-    assert "cats" not in [entry.text for entry in sidebar.entries]
+    assert "cats" not in user.entries
     user.drop([root / "pets"])
     assert set(user.shown) == {cat, coins}
 
     user.right_click(sidebar.viewport(), user.entry("pets"))
     user.choose("Exclude")
     user.answer("Leave out")
-    user.wait(lambda: "pets" not in [entry.text for entry in sidebar.entries])
+    user.wait(lambda: "pets" not in user.entries)
     assert indexed.photos.status().photos == 10 and cat.exists()
 
 
@@ -292,7 +293,7 @@ def test_duplicates_keep_the_best_and_remember_keep_both(indexed, album, open_wi
     assert [row.name for row in user.dialog().rows] == [going.name]
     away = kept.rename(kept.with_name(".away"))
     user.answer("Move to trash")
-    assert "can't be kept" in user.dialog().list.toPlainText() and going.exists()
+    assert f"{going} · only this one has" in user.dialog().list.toPlainText() and going.exists()
     user.answer("Close")
 
     assert not page.trash.isEnabled()

@@ -12,7 +12,7 @@ from desktop_app.window.duplicates.card_list import CardList
 from desktop_app.window.library.dialogs import _PathList
 from desktop_app.window.search.chips import ChipRow
 from desktop_app.window.widgets.controls import scrolling
-from desktop_app.window.widgets.entry_tree import Entry, EntryList
+from desktop_app.window.widgets.entry_tree import Entry, EntryTree
 
 PLAIN, CONTROL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
 
@@ -45,12 +45,12 @@ def grid(user):
 
 def duplicates(user):
     cards = CardList(Card, user.grid.thumbnails)
-    cards.show_groups([SimpleNamespace(photos=(1, 2))] * 50)
+    cards.show_groups([SimpleNamespace(photos=(1, 2), similar=())] * 50)
     return cards
 
 
 def sidebar(user):
-    entries = EntryList()
+    entries = EntryTree()
     entries.show_entries([Entry(f"Folder {number}") for number in range(200)])
     return entries
 

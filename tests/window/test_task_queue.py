@@ -39,22 +39,22 @@ def test_the_newest_request_wins(qtbot, queue):
     assert answered == [("newest", threading.main_thread())]
 
 
-def test_closing_drops_what_was_asked_but_not_what_was_committed(queue):
+def test_closing_drops_waiting_requests_but_not_changes(queue):
     go_on, worked = threading.Event(), []
     queue.submit(go_on.wait)
     queue.submit(lambda: worked.append("asked"))
-    queue.submit_change(lambda: worked.append("committed"))
+    queue.submit_change(lambda: worked.append("change"))
     queue.close()
     go_on.set()
     queue.join(timeout=0)
-    assert worked == ["committed"]
+    assert worked == ["change"]
 
 
 def test_a_refusal_is_shown_and_a_bug_is_raised(qtbot, queue):
     def fail(error):
         raise error
 
-    with qtbot.waitSignal(queue.refused) as refusal:
+    with qtbot.waitSignal(queue.error_raised) as refusal:
         queue.submit(lambda: fail(LookalikeError("No such folder.")))
     with qtbot.captureExceptions() as raised:
         queue.submit(lambda: fail(KeyError("bug")))

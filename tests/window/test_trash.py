@@ -48,3 +48,14 @@ def test_qt_is_never_given_a_name_that_it_would_garble(tmp_path, trash):
         move_with_qt(odd)
     assert odd.exists() and lookalike.exists()
     assert move_with_qt(lookalike) == trash / lookalike.name and not lookalike.exists()
+
+
+def test_nothing_goes_if_the_losses_change_while_the_question_is_open(indexed, album, open_window, trash):
+    user = open_window(indexed)
+    cat, losses = indexed.photos.find(album["cat"]), {}
+    move_to_trash(user.window.services, [cat.id], [], lambda: None, lambda: dict(losses))
+    assert not user.dialog().rows[0].loss
+    losses[cat.id] = "only this one has a caption"
+    user.answer("Move to trash")
+    assert album["cat"].exists() and not trash.exists()
+    assert "nothing was moved" in user.dialog().text.text()

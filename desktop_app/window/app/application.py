@@ -1,4 +1,4 @@
-"""Lookalike as the desktop knows it."""
+"""The QApplication: its name, icon and translations, and the files that macOS asks it to open."""
 
 import sys
 
@@ -15,7 +15,7 @@ class Application(QApplication):
     file_opened = Signal(object)  # macOS names the files to open by events, not by arguments.
 
     def __init__(self) -> None:
-        # macOS repeats the arguments as files to open, and Qt drops only those that it was told of.
+        # macOS repeats the arguments as file-open events. Qt filters those out only if it has argv.
         super().__init__([readable(argument) for argument in sys.argv])
         self.setOrganizationName("lookalike")
         self.setApplicationName("Lookalike")

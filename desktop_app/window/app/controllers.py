@@ -1,4 +1,4 @@
-"""The window's controllers, and how they hear of each other."""
+"""Creates the window's controllers and connects their signals."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -37,15 +37,16 @@ class Controllers(QObject):
         self.drop_and_paste = DropAndPaste(services, self.searches, self.folders)
         self._work_started = False
         for queue in services.queues.all:
-            queue.refused.connect(services.messages.show_error)
+            queue.error_raised.connect(services.messages.show_error)
         self.overview.photos_changed.connect(self.searches.library_changed)
+        self.overview.availability_changed.connect(self.current_photo.reload)
         self.searches.query_changed.connect(self._hide_estimate)
-        self.folders.removing_samples.connect(self.searches.show_all)  # One of them may be its example.
+        self.folders.removing_samples.connect(self.searches.show_all)  # The current search may use a sample.
         self.folders.folder_located.connect(self.saved_searches.reload)
         self.model.arrived.connect(self._use_model)
 
     def begin(self) -> None:
-        """Starts all else. It waits for the first photos to show, since it would hold them up."""
+        """Starts background work. Called once the first photos show, because it would delay them."""
         self._warm_up()
         self.overview.changed.connect(self._start_background_work)
         self._start_background_work()

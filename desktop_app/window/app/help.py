@@ -15,7 +15,7 @@ from desktop_app.window.widgets.messages import Messages
 from desktop_app.window.widgets.wheel import follow_touchpad
 
 LICENCES = resources.FOLDER / "licences.md"
-LICENCE_TEXTS = resources.FOLDER / "licence-texts.txt"  # Only a bundle has it.
+LICENCE_TEXTS = resources.FOLDER / "licence-texts.txt"  # Exists only in a packaged build.
 
 
 class AboutDialog(QDialog):

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from desktop_app.window.app.main_window import MainWindow
 
 CLOSING_SECONDS = 0.6
-# Many Qt calls give up the GIL, and beside a busy lane each then waits this long. The default is 5 ms.
+# Python's thread switch interval (5 ms by default). Many Qt calls release the GIL, and must wait this long to
+# get it back from a busy worker thread.
 SWITCH_SECONDS = 0.0002
 
 
@@ -52,20 +53,20 @@ def launch(paths: list[Path], library: Path | None) -> int:
     app.file_opened.connect(lambda path: instance.receive([path]))
 
     threading.Thread(target=_preload_photos, args=[engine], daemon=True).start()
-    from desktop_app.window.app.main_window import MainWindow  # A second launch is spared this.
+    from desktop_app.window.app.main_window import MainWindow  # Deferred: a second launch needs none of it.
 
     with engine, UnexpectedErrors():
         window = MainWindow(engine, settings)
         instance.arrived.connect(window.controllers.drop_and_paste.take_paths)
         instance.arrived.connect(window.bring_to_front)
         window.controllers.folders.library_moved.connect(lambda: instance.open(engine.catalogue.folder, []))
-        # What has loaded by then stays, and a full collection that went through it would stall the window.
+        # Exclude what has loaded from garbage collection, since scanning it would stall the window.
         window.controllers.warmed_up.connect(lambda: gc.freeze())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: _quit(window))
         window.show()
         if paths:
-            instance.receive(paths)  # With those of any launches that came while this one started.
+            instance.receive(paths)  # Batched with those of any launches made in the meantime.
         status = app.exec()
         instance.close()
 
@@ -74,17 +75,17 @@ def launch(paths: list[Path], library: Path | None) -> int:
     for queue in queues.all:
         queue.join(max(deadline - time.monotonic(), 0))
     if any(queue.worker.is_alive() for queue in queues.all):
-        # The library survives this; an interpreter that is torn down under a thread may not.
+        # Exit at once. The library is crash-safe, but Python can crash at shutdown under a live thread.
         os._exit(status)
     return status
 
 
 def _quit(window: "MainWindow") -> None:
-    window.controllers.copying.stop()  # There is nobody to ask.
+    window.controllers.copying.stop()  # So that closing asks for no confirmation.
     Application.closeAllWindows()
 
 
 def _preload_photos(engine: Engine) -> None:
     """Loads the list of photos while the window is being built."""
-    with suppress(LookalikeError):  # The window's own search meets the same fault, and tells of it.
+    with suppress(LookalikeError):  # The window's own search will hit the same error, and report it.
         engine.searcher.search(Query())

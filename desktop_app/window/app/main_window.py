@@ -1,4 +1,4 @@
-"""Puts the parts in their places, and remembers where they were."""
+"""The main window: arranges the toolbar, sidebar, pages and details, and saves their geometry."""
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QMouseEvent
@@ -27,7 +27,7 @@ from desktop_app.window.widgets.theme import apply_theme, icon
 
 FIRST_SIZE = QSize(1280, 800)
 SIZE_STEP = 30
-FIRST_PHOTOS_MS = 700  # The longest that other work waits for them.
+FIRST_PHOTOS_MS = 700  # How long background work waits, at most, for the first photos to show.
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(controllers, self.show_problems)
         self.size_slider = QSlider(Qt.Orientation.Horizontal)
         self.menus = Menus(self, command_table(self, controllers, self.pages, self.photos, self.field))
-        self._starting = QTimer(self, singleShot=True, interval=FIRST_PHOTOS_MS)
+        self._startup_timer = QTimer(self, singleShot=True, interval=FIRST_PHOTOS_MS)
         self._arrange()
         self._connect()
         controllers.searches.show_all()
@@ -143,17 +143,19 @@ class MainWindow(QMainWindow):
         controllers, pages, grid_input = self.controllers, self.pages, self.pages.grid_input
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.size_slider.valueChanged.connect(pages.grid.set_row_height)
-        self.field.left.connect(pages.enter)
+        self.field.results_wanted.connect(pages.focus_page)
         self.field.example_clicked.connect(self._view_example)
         grid_input.dragged.connect(lambda: self.photos.drag(pages.grid))
         grid_input.typed.connect(self.field.type_over)
         grid_input.zoomed.connect(self._resize_photos)
         for source in (grid_input, pages.viewer):
             source.menu_wanted.connect(lambda at: self.menus.pop_up(PHOTO_MENU, at))
-        self._starting.timeout.connect(controllers.begin, Qt.ConnectionType.SingleShotConnection)
-        pages.grid.filled.connect(lambda: self._starting.start(0), Qt.ConnectionType.SingleShotConnection)
+        self._startup_timer.timeout.connect(controllers.begin, Qt.ConnectionType.SingleShotConnection)
+        pages.grid.filled.connect(
+            lambda: self._startup_timer.start(0), Qt.ConnectionType.SingleShotConnection
+        )
         controllers.searches.state_changed.connect(
-            self._starting.start, Qt.ConnectionType.SingleShotConnection
+            self._startup_timer.start, Qt.ConnectionType.SingleShotConnection
         )
         pages.changed.connect(self._show_panes)
         for signal in (
@@ -183,7 +185,7 @@ class MainWindow(QMainWindow):
         self.pages.show_viewer()
 
     def _show_panes(self) -> None:
-        pages, arriving = self.pages, self._top.isHidden() and self.isVisible()
+        pages, was_welcome = self.pages, self._top.isHidden() and self.isVisible()
         started, viewing = pages.page is not pages.welcome, pages.page is pages.viewer
         self._top.setVisible(started)
         self.status.setVisible(started)
@@ -191,5 +193,5 @@ class MainWindow(QMainWindow):
         self.details.setVisible(self._preferences.details_shown and pages.shows_photos)
         self.details.show_preview(not viewing)
         self.size_slider.setEnabled(pages.page is pages.results)
-        if arriving and started:
+        if was_welcome and started:
             self.field.setFocus()

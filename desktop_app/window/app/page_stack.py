@@ -1,4 +1,4 @@
-"""The middle of the window, which shows one of: the welcome, results, the viewer, duplicates."""
+"""The middle of the window: shows the welcome, results, viewer or duplicates page, with banners below."""
 
 from pathlib import Path
 
@@ -46,7 +46,7 @@ class PageStack(QFrame):
         self._stack = QStackedWidget()
         for page in (self.results, self.viewer, self.duplicates, self.welcome):
             self._stack.addWidget(page)
-        # Below the photos, so that their coming and going moves none.
+        # Banners go below the pages, so that showing or hiding one does not move the photos.
         banners = (
             self.teaching,
             self.samples,
@@ -84,16 +84,16 @@ class PageStack(QFrame):
     def show_duplicates(self) -> None:
         if not self.shows_duplicates:
             self._left_a_search = self._controllers.searches.active
-            if self._left_a_search:  # Left in the field, it would seem to narrow the duplicates.
+            if self._left_a_search:  # A query in the field would seem to filter the duplicates.
                 self._controllers.searches.show_all()
         self._switch_to(self.duplicates)
         self.duplicates.search_if_outdated()
         self.duplicates.setFocus()
 
-    def enter(self) -> None:
-        """Takes the keys, whatever is on show."""
+    def focus_page(self) -> None:
+        """Gives the keyboard focus to the current page."""
         if self.grid.isVisible():
-            self.grid_input.enter()
+            self.grid_input.focus_grid()
         elif page := self.results.empty_state if self.page is self.results else self.page:
             page.setFocus()
 
@@ -127,7 +127,7 @@ class PageStack(QFrame):
             self.grid.reveal(current)
 
     def _announce_photo(self) -> None:
-        """For screen readers, to which the grid is a single thing."""
+        """Describes the current photo to screen readers, which see the grid as one widget."""
         shown = self._controllers.current_photo.shown
         words = (
             dotted(shown.name, shown.photo.caption if shown.photo else "", reason_text(shown.reason))

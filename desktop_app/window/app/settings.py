@@ -1,4 +1,4 @@
-"""The few things that can be set."""
+"""The Settings dialog: appearance, processor share and the library's location."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QSlider

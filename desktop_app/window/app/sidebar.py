@@ -1,6 +1,6 @@
-"""The places to go: all photos, duplicates, folders, saved searches and taught concepts."""
+"""The sidebar: all photos, duplicates, folders, saved searches and taught concepts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from core import Query, plain_words
@@ -8,65 +8,72 @@ from desktop_app.state.wording import tr
 from desktop_app.window.app.controllers import Controllers
 from desktop_app.window.app.page_stack import PageStack
 from desktop_app.window.app.sidebar_folders import FolderEntries
-from desktop_app.window.widgets.entry_tree import Entry, EntryList
+from desktop_app.window.widgets.entry_tree import Entry, EntryTree
 
 
-class Sidebar(EntryList):
+class Sidebar(EntryTree):
     def __init__(self, controllers: Controllers, pages: PageStack) -> None:
         super().__init__()
         self._controllers, self._pages = controllers, pages
         self.setAccessibleName(tr("Sidebar"))
         self.setMinimumWidth(160)
-        self._folders = FolderEntries(controllers, self._shows, self)
-        for signal in (
-            self._folders.changed,
-            controllers.saved_searches.changed,
-            controllers.teaching.changed,
-        ):
-            signal.connect(self._list_entries)
+        self._folders = FolderEntries(controllers, self._highlight_when, self)
+        for source in (self._folders, controllers.saved_searches, controllers.teaching):
+            source.changed.connect(self._list_entries)
         for signal in (controllers.searches.query_changed, pages.changed):
             signal.connect(lambda: self.viewport().update())
         self._list_entries()
 
-    def _shows(self, wanted: Callable[[Query], bool]) -> Callable[[], bool]:
-        return lambda: not self._pages.shows_duplicates and wanted(self._controllers.searches.query)
+    def _highlight_when(self, matches: Callable[[Query], bool]) -> Callable[[], bool]:
+        """A test of whether the results on show are those of a query that `matches` accepts."""
+        return lambda: not self._pages.shows_duplicates and matches(self._controllers.searches.query)
 
     def _list_entries(self) -> None:
-        controllers, pages = self._controllers, self._pages
-        searches, saved_searches, teaching, status = (
-            controllers.searches,
-            controllers.saved_searches,
-            controllers.teaching,
-            controllers.overview.status,
+        self.show_entries([*self._pages_and_folders(), *self._saved_searches(), *self._concepts()])
+
+    def _pages_and_folders(self) -> Iterator[Entry]:
+        searches, status, pages = self._controllers.searches, self._controllers.overview.status, self._pages
+        yield Entry(
+            tr("All photos"),
+            "photo",
+            searches.show_all,
+            badge=f"{status.photos:,}" if status else "",
+            is_highlighted=self._highlight_when(lambda _: not searches.active),
         )
-        total = f"{status.photos:,}" if status else ""
-        entries = [
-            Entry(
-                tr("All photos"),
-                "photo",
-                searches.show_all,
-                total,
-                self._shows(lambda _: not searches.active),
-            ),
-            Entry(tr("Duplicates"), "copies", pages.show_duplicates, lit=lambda: pages.shows_duplicates),
-            Entry(tr("Folders")),
-            *self._folders.entries(),
-            Entry(tr("Add a folder…"), "add", controllers.folders.choose, quiet=True),
-        ]
-        if saved_searches.saved or saved_searches.too_new:
-            entries.append(Entry(tr("Saved searches")))
-        for name, query in saved_searches.saved.items():
-            lit, menu = self._shows(query.__eq__), [(tr("Delete…"), partial(saved_searches.delete, name))]
-            entries.append(Entry(name, "bookmark", partial(searches.go, query), lit=lit, tip=name, menu=menu))
-        for name, reason in saved_searches.too_new.items():
-            explain = partial(controllers.services.messages.show_error, reason)
-            menu = [(tr("Delete…"), partial(saved_searches.delete, name))]
-            entries.append(Entry(name, "bookmark", explain, quiet=True, tip=name, menu=menu))
-        entries.append(Entry(tr("Your concepts")))
+        yield Entry(
+            tr("Duplicates"), "copies", pages.show_duplicates, is_highlighted=lambda: pages.shows_duplicates
+        )
+        yield Entry(tr("Folders"))
+        yield from self._folders.entries()
+        yield Entry(tr("Add a folder…"), "add", self._controllers.folders.choose, muted=True)
+
+    def _saved_searches(self) -> Iterator[Entry]:
+        controllers, searches = self._controllers, self._controllers.saved_searches
+        if searches.saved or searches.too_new:
+            yield Entry(tr("Saved searches"))
+        for name in (*searches.saved, *searches.too_new):
+            menu = [(tr("Delete…"), partial(searches.delete, name))]
+            entry = partial(Entry, name, "bookmark", tooltip=name, menu=menu, key=("saved", name))
+            if name in searches.saved:
+                query = searches.saved[name]
+                is_shown = self._highlight_when(query.__eq__)
+                yield entry(partial(controllers.searches.go, query), is_highlighted=is_shown)
+            else:
+                explain = partial(controllers.services.messages.show_error, searches.too_new[name])
+                yield entry(explain, muted=True)
+
+    def _concepts(self) -> Iterator[Entry]:
+        teaching = self._controllers.teaching
+        yield Entry(tr("Your concepts"))
         for name in (concept.name for concept in teaching.concepts):
-            lit = self._shows(Query(plain_words(name)).__eq__)
-            menu = [(tr("Forget…"), partial(teaching.forget, name))]
-            entries.append(Entry(name, "concept", partial(teaching.open, name), lit=lit, tip=name, menu=menu))
-        tip = tr("Show Lookalike a few photos of something, and find it by its name")
-        entries.append(Entry(tr("Teach a concept…"), "add", teaching.begin, quiet=True, tip=tip))
-        self.show_entries(entries)
+            yield Entry(
+                name,
+                "concept",
+                partial(teaching.open, name),
+                is_highlighted=self._highlight_when(Query(plain_words(name)).__eq__),
+                tooltip=name,
+                menu=[(tr("Forget…"), partial(teaching.forget, name))],
+                key=("concept", name),
+            )
+        tooltip = tr("Show Lookalike a few photos of something, and find it by its name")
+        yield Entry(tr("Teach a concept…"), "add", teaching.begin, muted=True, tooltip=tooltip)

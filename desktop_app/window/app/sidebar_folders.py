@@ -1,6 +1,6 @@
-"""The sidebar's folders, which unfold to their subfolders."""
+"""The sidebar's folder entries. Subfolders are read from the library when their parent is expanded."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -14,79 +14,85 @@ from desktop_app.window.app.controllers import Controllers
 from desktop_app.window.services.open_files import open_files
 from desktop_app.window.widgets.entry_tree import Entry
 
-REST_MS = 2000
-AT_ONCE = 200  # Subfolders of one folder. The rest wait behind an entry of their own.
+RELOAD_DELAY_MS = 2000
+PAGE_SIZE = 200  # A folder lists this many subfolders at a time, followed by a "more" entry.
 
-Found = dict[Path, dict[Path, bool]]  # Each folder's subfolders, and whether those have any.
-Shows = Callable[[Callable[[Query], bool]], Callable[[], bool]]
+Subfolders = dict[Path, dict[Path, bool]]  # Each folder's subfolders, and whether those have any.
+Limits = dict[Path, int]  # How many subfolders to list, for each folder that has been expanded.
+HighlightWhen = Callable[[Callable[[Query], bool]], Callable[[], bool]]
 
 
 class FolderEntries(QObject):
     changed = Signal()
 
-    def __init__(self, controllers: Controllers, shows: Shows, parent: QObject) -> None:
+    def __init__(self, controllers: Controllers, highlight_when: HighlightWhen, parent: QObject) -> None:
         super().__init__(parent)
-        self._controllers, self._shows = controllers, shows
-        self._unfolded: dict[Path, int] = {}  # How many subfolders of each are listed.
-        self._listed: tuple[Found, dict[Path, int]] = {}, {}
-        self._within: dict[Path, list[Entry]] = {}  # By library folder.
-        controllers.overview.changed.connect(self.changed)
-        self._due = QTimer(self, singleShot=True, interval=REST_MS)
-        self._due.timeout.connect(self._look)
-        controllers.overview.photos_changed.connect(lambda: self._due.isActive() or self._due.start())
-        controllers.overview.changed.connect(self._look, Qt.ConnectionType.SingleShotConnection)
+        self._services, self._overview = controllers.services, controllers.overview
+        self._commands, self._searches = controllers.folders, controllers.searches
+        self._highlight_when = highlight_when
+        self._limits: Limits = {}
+        self._loaded: tuple[Subfolders, Limits] = {}, {}
+        self._children: dict[Path, list[Entry]] = {}  # By library folder.
+        self._reload_timer = QTimer(self, singleShot=True, interval=RELOAD_DELAY_MS)
+        self._reload_timer.timeout.connect(self._load)
+        self._overview.changed.connect(self.changed)
+        self._overview.changed.connect(self._load, Qt.ConnectionType.SingleShotConnection)
+        self._overview.photos_changed.connect(self._load_soon)
 
-    def entries(self) -> Iterator[Entry]:
-        folders = self._controllers.overview.folders
+    def entries(self) -> list[Entry]:
+        folders = self._overview.folders
         names = distinct_names([folder.path for folder in folders])
-        for folder in folders:
-            yield replace(self._root(folder), text=names[folder.path])
-            yield from self._within.get(folder.path, ())
+        return [self._root_entry(folder, names[folder.path]) for folder in folders]
 
-    def _look(self) -> None:
-        services, roots = (
-            self._controllers.services,
-            [folder.path for folder in self._controllers.overview.folders],
-        )
-        unfolded = dict(self._unfolded)
+    def _load_soon(self) -> None:
+        if not self._reload_timer.isActive():
+            self._reload_timer.start()
 
-        def look() -> tuple[Found, dict[Path, list[Entry]]]:
-            found = {path: services.engine.folders.subfolders(path) for path in {*roots, *unfolded}}
-            return found, {root: list(self._below(root, 1, found, unfolded)) for root in roots}
+    def _load(self) -> None:
+        folders, limits = self._services.engine.folders, dict(self._limits)
+        roots = [folder.path for folder in self._overview.folders]
 
-        def show(news: tuple[Found, dict[Path, list[Entry]]]) -> None:
-            if (news[0], unfolded) != self._listed:
-                self._listed, self._within = (news[0], unfolded), news[1]
+        def read() -> tuple[Subfolders, dict[Path, list[Entry]]]:
+            found = {path: folders.subfolders(path) for path in {*roots, *limits}}
+            return found, {root: self._child_entries(root, found, limits) for root in roots}
+
+        def show(loaded: tuple[Subfolders, dict[Path, list[Entry]]]) -> None:
+            found, children = loaded
+            if (found, limits) != self._loaded:
+                self._loaded, self._children = (found, limits), children
                 self.changed.emit()
 
-        services.queues.subfolders.submit(
-            look, show, lambda _: None, topic=self
-        )  # The overview tells of faults.
+        # A failure is ignored here, because the overview reports it.
+        self._services.queues.subfolders.submit(read, show, lambda _: None, topic=self)
 
-    def _list(self, path: Path, count: int) -> None:
-        self._unfolded[path] = count
-        self._look()
+    def _list_at_least(self, path: Path, count: int) -> None:
+        self._limits[path] = max(count, self._limits.get(path, 0))
+        self._load()
 
-    def _below(self, parent: Path, depth: int, found: Found, unfolded: dict[Path, int]) -> Iterator[Entry]:
-        if not (count := unfolded.get(parent)):
-            return
-        for path, has_more in islice(found[parent].items(), count):
-            entry = self._entry(path, has_more, bool(unfolded.get(path)))
-            exclude = (tr("Exclude…"), partial(self._controllers.folders.exclude, path))
-            yield replace(entry, depth=depth, menu=[*entry.menu, exclude])
-            yield from self._below(path, depth + 1, found, unfolded)
-        if (rest := len(found[parent]) - count) > 0:
-            more = partial(self._list, parent, count + AT_ONCE)
-            yield Entry(tr("{count:,} more…", count=rest), "add", more, quiet=True, depth=depth)
+    def _child_entries(self, parent: Path, found: Subfolders, limits: Limits) -> list[Entry]:
+        if parent not in limits:
+            return []
+        limit, subfolders, entries = limits[parent], iter(found[parent].items()), []
+        for path, has_subfolders in islice(subfolders, limit):
+            entry = self._entry(path, has_subfolders, self._child_entries(path, found, limits))
+            exclude = (tr("Exclude…"), partial(self._commands.exclude, path))
+            entries.append(replace(entry, menu=[*entry.menu, exclude]))
+        if following := next(subfolders, None):
+            text = tr("{count:,} more…", count=len(found[parent]) - limit)
+            list_more = partial(self._list_at_least, parent, limit + PAGE_SIZE)
+            # It has the next subfolder's key, so that the focus moves on to that one.
+            entries.append(Entry(text, "add", list_more, muted=True, key=following[0]))
+        return entries
 
-    def _root(self, folder: Folder) -> Entry:
-        commands, path, (found, unfolded) = self._controllers.folders, folder.path, self._listed
-        entry = self._entry(path, bool(found.get(path)), bool(unfolded.get(path)))
+    def _root_entry(self, folder: Folder, name: str) -> Entry:
+        commands, path, (found, _) = self._commands, folder.path, self._loaded
+        entry = self._entry(path, bool(found.get(path)), self._children.get(path, []))
         return replace(
             entry,
+            text=name,
             icon="offline" if folder.offline else "folder",
-            aside=tr("offline") if folder.offline else f"{folder.photos:,}",
-            quiet=folder.offline,
+            badge=tr("offline") if folder.offline else f"{folder.photos:,}",
+            muted=folder.offline,
             menu=[
                 *entry.menu,
                 (tr("Rescan"), commands.rescan),
@@ -96,15 +102,16 @@ class FolderEntries(QObject):
             ],
         )
 
-    def _entry(self, path: Path, has_more: bool, unfolded: bool) -> Entry:
+    def _entry(self, path: Path, has_subfolders: bool, children: list[Entry]) -> Entry:
         text = folder_filter(path)
         return Entry(
             name_text(path),
             "folder",
-            partial(self._controllers.searches.find_text, text),
-            lit=self._shows(lambda query: f" {text} " in f" {query.text} "),
-            tip=path_text(path),
-            menu=[(tr("Open in File Manager"), partial(open_files, self._controllers.services, [path]))],
-            fold=partial(self._list, path, 0 if unfolded else AT_ONCE) if has_more else None,
-            unfolded=unfolded,
+            partial(self._searches.find_text, text),
+            is_highlighted=self._highlight_when(lambda query: f" {text} " in f" {query.text} "),
+            tooltip=path_text(path),
+            menu=[(tr("Open in File Manager"), partial(open_files, self._services, [path]))],
+            children=children,
+            load_children=partial(self._list_at_least, path, PAGE_SIZE) if has_subfolders else None,
+            key=path,
         )

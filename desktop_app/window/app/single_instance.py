@@ -17,7 +17,7 @@ def _socket_name(library: Path) -> str:
 
 
 def hand_over(library: Path, paths: list[Path]) -> bool:
-    """False if no window is open on this library."""
+    """Sends the paths to the window that is open on this library. Returns False if there is none."""
     socket = QLocalSocket()
     socket.connectToServer(_socket_name(library))
     if not socket.waitForConnected(TIMEOUT_MS):
@@ -29,7 +29,7 @@ def hand_over(library: Path, paths: list[Path]) -> bool:
 
 
 class SingleInstance(QObject):
-    """Files that are opened together arrive together, though Windows and macOS name them one by one."""
+    """Receives paths from later launches. They are batched, since Windows and macOS send them one by one."""
 
     arrived = Signal(object)  # list[Path]
 
@@ -48,7 +48,7 @@ class SingleInstance(QObject):
         self._batch_timer.start()
 
     def open(self, library: Path, paths: list[Path]) -> bool:
-        """False if another launch came first, and has been handed the paths."""
+        """Claims the library. If another window has it, sends that one the paths and returns False."""
         self.close()
         self._lock = lock = QLockFile(str(library / "window.lock"))
         lock.setStaleLockTime(0)  # It is stale only when its process has gone.
@@ -57,7 +57,7 @@ class SingleInstance(QObject):
                 break
             if hand_over(library, paths):
                 return False
-        QLocalServer.removeServer(_socket_name(library))  # One that a crash left behind.
+        QLocalServer.removeServer(_socket_name(library))  # A crash may have left a socket behind.
         self._server.listen(_socket_name(library))
         return True
 

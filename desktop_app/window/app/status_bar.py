@@ -1,4 +1,4 @@
-"""What Lookalike is doing, at the foot of the window."""
+"""The status bar: progress of indexing and copying, and counts of photos and problems."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from desktop_app.state.wording import dotted, photos_text, plural, tr
 from desktop_app.window.app.controllers import Controllers
 from desktop_app.window.widgets.controls import STRETCH, ElidedLabel, ProgressLine, button, frame, label, row
 
-SCAN_SHOWN_AFTER_MS = 700  # A look at the folders that is over sooner than this isn't worth a flicker.
+SCAN_SHOWN_AFTER_MS = 700  # A quicker scan is not shown, to avoid flicker.
 
 
 class StatusBar(QStatusBar):
@@ -28,7 +28,7 @@ class StatusBar(QStatusBar):
         self.copying = ElidedLabel(kind="muted")
         self._copy_progress = ProgressLine(tr("Copying"))
         self.stop_copying = button(tr("Stop Copying"), controllers.copying.stop, "link")
-        # The buttons stand before the text, whose length keeps changing.
+        # The buttons come before the text, so that they don't move as its length changes.
         left = (self.pause, self.stop, self._progress, self.text, self.go_on)
         right = (self.copying, self._copy_progress, self.stop_copying, self.selected, self.problems)
         content = frame(row(*left, STRETCH, *right, margins=(12, 0, 10, 0)))
@@ -62,7 +62,7 @@ class StatusBar(QStatusBar):
         if progress and progress.stage is Stage.SCAN and self._scan_delay.isActive():
             progress = None
         self.text.setText(progress_text(progress, indexing.paused) if progress else self._idle_text())
-        # A bar without a total keeps moving, which would belie the pause.
+        # A bar without a total animates, so it is hidden while paused.
         self._progress.show_progress(
             progress if progress and (progress.total or not indexing.paused) else None
         )

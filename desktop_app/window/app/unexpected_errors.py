@@ -1,4 +1,4 @@
-"""An error that nobody foresaw goes to the log, and the user hears of it."""
+"""Logs uncaught exceptions, and reports them in a dialog."""
 
 import logging
 import sys
@@ -27,9 +27,9 @@ class UnexpectedErrors(QObject):
             self.log, maxBytes=1_000_000, backupCount=1, encoding="utf-8", errors="replace", delay=True
         )
         self._handler.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
-        self._told: set[str] = set()
-        self._notice: MessageDialog | None = None
-        self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self._reported: set[str] = set()
+        self._dialog: MessageDialog | None = None
+        self._caught.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
     def __enter__(self) -> "UnexpectedErrors":
         self._hooks = sys.excepthook, threading.excepthook
@@ -42,8 +42,8 @@ class UnexpectedErrors(QObject):
         if kind and isinstance(error, Exception):  # The window failed to open, and there may be no console.
             self._catch(kind, error, trace)
             QApplication.sendPostedEvents(self)
-            if self._notice:
-                self._notice.exec()
+            if self._dialog:
+                self._dialog.exec()
         sys.excepthook, threading.excepthook = self._hooks
         logging.getLogger().removeHandler(self._handler)
         self._handler.close()
@@ -52,10 +52,10 @@ class UnexpectedErrors(QObject):
         logging.getLogger(__name__).error("Unexpected error", exc_info=error)
         self._caught.emit(f"{kind.__name__}: {error}")
 
-    def _tell(self, summary: str) -> None:
-        if self._notice or summary in self._told:  # An error that repeats must not bury the window.
+    def _report(self, summary: str) -> None:
+        if self._dialog or summary in self._reported:  # Show one dialog at a time, and each error only once.
             return
-        self._told.add(summary)
+        self._reported.add(summary)
         text = tr(
             "Your photos are untouched. If Lookalike misbehaves now, start it again.\n\n"
             "{error}\n\nThe details are in {log}",
@@ -63,10 +63,10 @@ class UnexpectedErrors(QObject):
             log=path_text(self.log),
         )
         parent = QApplication.activeWindow()
-        self._notice = MessageDialog(parent, tr("Something went wrong"), text, [], tr("Open the log"))
-        self._notice.accepted.connect(lambda: open_file(self.log))
-        self._notice.finished.connect(self._forget_notice)
-        present(self._notice)
+        self._dialog = MessageDialog(parent, tr("Something went wrong"), text, [], tr("Open the log"))
+        self._dialog.accepted.connect(lambda: open_file(self.log))
+        self._dialog.finished.connect(self._forget_dialog)
+        present(self._dialog)
 
-    def _forget_notice(self) -> None:
-        self._notice = None
+    def _forget_dialog(self) -> None:
+        self._dialog = None

@@ -1,4 +1,4 @@
-"""Searches that the user has named and kept."""
+"""Saves, lists and deletes named searches."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ class SavedSearches(QObject):
         super().__init__(parent)
         self._services, self._searches = services, searches
         self.saved: dict[str, Query] = {}
-        self.too_new: dict[str, str] = {}  # By name, why it can't be run.
+        self.too_new: dict[str, str] = {}  # Those saved by a newer version, and why each can't be run.
         self.reload()
 
     def reload(self) -> None:

@@ -1,4 +1,4 @@
-"""Teaching a concept by marking photos right and wrong."""
+"""Teaching a concept by marking photos right and wrong, and the bar that shows meanwhile."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ from desktop_app.window.widgets.controls import ElidedLabel, button, column, lab
 if TYPE_CHECKING:
     from core import Concept
 
-MOST_MARKED = 500  # At a time.
+MOST_MARKED = 500  # Photos that can be marked at a time.
 
 
 class Teaching(QObject):
@@ -26,7 +26,7 @@ class Teaching(QObject):
         super().__init__(parent)
         self._services, self._searches, self._gallery = services, searches, gallery
         self.concepts: list[Concept] = []
-        self.name = ""  # Of the one being taught.
+        self.name = ""  # The concept being taught, if any.
 
     def load(self) -> None:
         self._change()
@@ -79,8 +79,8 @@ class Teaching(QObject):
                 work()
             return engine.taught.all(), engine.taught.marks(name) if name else {}
 
-        def show(news: "tuple[list[Concept], dict[int, bool]]") -> None:
-            self.concepts, marks = news
+        def show(loaded: "tuple[list[Concept], dict[int, bool]]") -> None:
+            self.concepts, marks = loaded
             if name and name == self.name:
                 self._gallery.set_marks(marks)
             self.changed.emit()

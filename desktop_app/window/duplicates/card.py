@@ -21,7 +21,7 @@ from desktop_app.state.duplicate_wording import (
 from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, plural, tr
 from desktop_app.window.photos.thumbnails import Thumbnails
 from desktop_app.window.services import Services
-from desktop_app.window.services.open_files import open_files, show_in_folder
+from desktop_app.window.services.open_files import open_photo, show_photo_in_folder
 from desktop_app.window.widgets.controls import (
     STRETCH,
     ElidedLabel,
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
     from core import Group
 
 TILE = QSize(230, 160)
-PAIR_WIDTH = 2 * TILE.width() + 16 + 2 * 14  # Of a card with two tiles.
-MOST_SHOWN = 50  # Of one group.
+PAIR_WIDTH = 2 * TILE.width() + 16 + 2 * 14  # The width of a card with two tiles.
+MOST_SHOWN = 50  # Photos shown of one group.
 
 
 def card_height(metrics: QFontMetrics) -> int:
@@ -94,7 +94,9 @@ class DuplicateCard(QFrame):
         self._thumbnails = thumbnails
         self.pictures: list[CopyPicture] = []
         self.ticks: list[QCheckBox] = []
-        self._carried: list[tuple[ElidedLabel, ElidedLabel]] = []  # Two lines of each tile.
+        self._extras_labels: list[
+            tuple[ElidedLabel, ElidedLabel]
+        ] = []  # Each tile's two lines about its extras.
         self._photos = choices.review_of(group).photos
         count, copies = len(self._photos), len(group.photos)
         similar = plural("{n} similar photo", "{n} similar photos", count - copies if copies > 1 else count)
@@ -121,20 +123,20 @@ class DuplicateCard(QFrame):
         self._add_pair()
 
     def show_ticks(self) -> None:
-        """A group that is kept whole stays in its place, or the next would slide under a double click."""
+        """Shows the ticks. A kept group stays listed, so that a double click can't hit the next group."""
         kept = self._choices.is_kept_whole(self.group)
         self.keep.setEnabled(not kept)
         if kept:
             self.note.setText(tr("Kept. They won't be listed again"))
-        for picture, tick, lines in zip(self.pictures, self.ticks, self._carried, strict=True):
+        for picture, tick, lines in zip(self.pictures, self.ticks, self._extras_labels, strict=True):
             picture.going = picture.photo.id in self._choices.ticked
             tick.setChecked(picture.going)
             tick.setEnabled(not kept)
             picture.update()
-            self._show_carried(picture, lines)
+            self._show_extras(picture, lines)
 
-    def _show_carried(self, picture: CopyPicture, lines: tuple[ElidedLabel, ElidedLabel]) -> None:
-        """First what only this copy has, then the rest of what it carries."""
+    def _show_extras(self, picture: CopyPicture, lines: tuple[ElidedLabel, ElidedLabel]) -> None:
+        """Lists what only this copy has, then its other extras."""
         inventory = self._choices.review_of(self.group).inventories[picture.photo.id]
         unique = self._unique(picture.photo)
         shared = list(inventory.items.difference(unique)) if inventory.readable else []
@@ -150,7 +152,7 @@ class DuplicateCard(QFrame):
             line.setToolTip(tooltip(details_text(items)))
 
     def _unique(self, photo: Photo) -> list[Item]:
-        """What a ticked photo would take with it, or else what no other copy has."""
+        """What would be lost with a ticked photo, or for an unticked one, what no other copy has."""
         review, ticked = self._choices.review_of(self.group), self._choices.ticked
         if photo.id in ticked:
             return list(review.losses(photo, review.keepers(ticked)))
@@ -161,7 +163,7 @@ class DuplicateCard(QFrame):
         return [item for item in review.losses(photo, others) if item.kind not in obvious]
 
     def _add_pair(self) -> None:
-        """A large group is not made all at once, which would hold up the window."""
+        """Adds two tiles and schedules the rest, so that a large group does not stall the window."""
         for photo in self._photos[len(self.pictures) :][:2]:
             picture = CopyPicture(photo, self._thumbnails)
             self._tiles.insertWidget(len(self.pictures), self._tile(picture), 0, Qt.AlignmentFlag.AlignTop)
@@ -175,21 +177,21 @@ class DuplicateCard(QFrame):
         photo, review, services = picture.photo, self._choices.review_of(self.group), self._services
         verdict = label(verdict_text(review, photo), "accent" if is_best(review, photo) else "strong")
         remarks = ElidedLabel(remarks_text(review, photo), "muted")
-        self._carried.append((ElidedLabel(), ElidedLabel()))
+        self._extras_labels.append((ElidedLabel(), ElidedLabel()))
         tick = QCheckBox(tr("Move to trash"))
         tick.setAccessibleName(tr("Move {name} to the trash", name=name_text(photo.path)))
         tick.clicked.connect(lambda: self._tick(photo, tick.isChecked()))
         self.ticks.append(tick)
         facts = dotted(pixels_text(photo.width, photo.height), photo.format.upper(), bytes_text(photo.size))
-        opening = button(tr("Open"), lambda: open_files(services, [photo.path]), "link")
-        showing = button(tr("Folder"), lambda: show_in_folder(services, photo.path), "link")
+        opening = button(tr("Open"), lambda: open_photo(services, photo.id), "link")
+        showing = button(tr("Folder"), lambda: show_photo_in_folder(services, photo.id), "link")
         showing.setAccessibleName(tr("Show in folder"))
         lines = (
             row(verdict, remarks, grow=remarks),
             ElidedLabel(name_text(photo.path), cut_middle=True),
             ElidedLabel(folder_text(photo.path.parent), "muted", cut_middle=True),
             ElidedLabel(facts, "muted"),
-            *self._carried[-1],
+            *self._extras_labels[-1],
             row(tick, STRETCH, opening, showing, spacing=0),
         )
         tile = frame(column(picture, column(*lines, spacing=2)))

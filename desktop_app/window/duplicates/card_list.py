@@ -26,9 +26,9 @@ class CardList(QAbstractScrollArea):
         styled(self, "page")
         self._make_card, self._thumbnails = make_card, thumbnails
         self._groups: list[Group] = []
-        self._starts: list[int] = []  # Of each group, in columns counted line after line.
+        self._starts: list[int] = []  # Each group's first grid cell, counted row by row.
         self._columns = 1
-        self.cards: dict[int, DuplicateCard] = {}  # By the place of their group.
+        self.cards: dict[int, DuplicateCard] = {}  # By their group's position.
         self._soon = QTimer(self, singleShot=True, interval=1)
         self._soon.timeout.connect(self._fill_view)
         self.verticalScrollBar().setSingleStep(LINE_PIXELS)
@@ -78,7 +78,7 @@ class CardList(QAbstractScrollArea):
         return self.width() - 2 * PAGE_MARGIN
 
     def _span(self, group: "Group") -> int:
-        """A column holds a pair; a larger group takes the room of several."""
+        """How many columns the group takes. One column holds two photos."""
         return min((len(group.photos) + len(group.similar) + 1) // 2, self._columns)
 
     def _pack(self) -> None:
@@ -97,7 +97,7 @@ class CardList(QAbstractScrollArea):
         width = (self._room() + GAP) // self._columns
         for position, card in self.cards.items():
             line, column = divmod(self._starts[position], self._columns)
-            top = max(min(line * pitch - bar.value(), self.height()), -pitch)  # Qt can't place it far off.
+            top = max(min(line * pitch - bar.value(), self.height()), -pitch)  # Qt limits coordinates.
             card.setGeometry(
                 PAGE_MARGIN + column * width, top, self._span(card.group) * width - GAP, pitch - GAP
             )
@@ -109,7 +109,10 @@ class CardList(QAbstractScrollArea):
         return range(*(bisect_left(self._starts, line * self._columns) for line in lines))
 
     def _fill_view(self) -> None:
-        """A card at a time, since each takes a while to make. Those just out of view are for the Tab key."""
+        """Creates one missing card per call, as each is slow.
+
+        Cards just out of view exist so Tab can reach them.
+        """
         if not self.isVisible():
             return
         near = self._in_view(spare_lines=1)
@@ -126,7 +129,7 @@ class CardList(QAbstractScrollArea):
 
     def _drop_card(self, position: int) -> None:
         card = self.cards.pop(position)
-        if self._has_focus(card):  # Qt would hand them to whatever is next in the window, such as Back.
+        if self._has_focus(card):  # Otherwise Qt would move the focus to an unrelated button, such as Back.
             self.setFocus()
         card.hide()
         card.deleteLater()

@@ -174,7 +174,10 @@ class DuplicatesPage(QFrame):
         return card
 
     def _keep_focus(self) -> None:
-        """Qt would hand them from a button that goes to whatever is next in the window, such as Back."""
+        """Focuses the list.
+
+        Otherwise hiding a focused button would move the focus elsewhere, such as to Back.
+        """
         if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
             self.list.setFocus()
 

@@ -48,7 +48,7 @@ class _PathList(QDialog):
         self.setLayout(column(self.text, self.table, below, margins=(18, 16, 18, 16), spacing=12))
 
     def _list(self, rows: list[tuple[Path, str, list[str]]]) -> None:
-        """Each row is a path, an icon and the cells' texts. The same path stays chosen."""
+        """Fills the table, keeping the selection. Each row is a path, an icon and the cells' texts."""
         chosen, scrolled = self.path, self.table.verticalScrollBar().value()
         self.table.clear()
         self.paths = [path for path, _, _ in rows]

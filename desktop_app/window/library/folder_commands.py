@@ -41,7 +41,7 @@ class FolderCommands(QObject):
         self._change(self._services.engine.samples.add)
 
     def remove(self, path: Path) -> None:
-        if path == (samples := self._services.engine.samples).folder:  # Nothing is lost, so nothing is asked.
+        if path == (samples := self._services.engine.samples).folder:  # Samples need no confirmation.
             self.removing_samples.emit()
             self._change(samples.remove)
             return
@@ -85,7 +85,7 @@ class FolderCommands(QObject):
         engine = self._services.engine
 
         def move(place: Path) -> None:
-            # A place such as a disk's top has other things in it, so the library gets a folder of its own.
+            # If the chosen folder is not empty, the library goes in a subfolder.
             self._messages.show_toast(tr("Moving the library…"))
             self._indexing.between_runs(
                 lambda: engine.move_library(place / "Lookalike library" if any(place.iterdir()) else place),

@@ -25,7 +25,7 @@ class Indexing(QObject):
         self.paused = False
         self._run: Control | None = None
         self._watch: Control | None = None
-        self._due = self._locked_out = False
+        self._run_requested = self._library_busy = False
         self._retry = QTimer(self, singleShot=True, interval=BUSY_RETRY_MS)
         self._retry.timeout.connect(self.request)
 
@@ -34,12 +34,12 @@ class Indexing(QObject):
         return self._run is not None
 
     def request(self) -> None:
-        """Makes sure that one more run follows."""
-        self._due = True
-        self._begin_if_due()
+        """Starts an indexing run, or queues one to follow the current run."""
+        self._run_requested = True
+        self._start_if_requested()
 
     def restart(self) -> None:
-        """For when the run under way has the wrong settings, or lacks the model."""
+        """Cancels the current run and starts another, after the settings or the model have changed."""
         if self._run:
             self._run.cancel()
         self.request()
@@ -50,18 +50,18 @@ class Indexing(QObject):
             self._run.pause()
         elif self._run:
             self._run.resume()
-        self._begin_if_due()
+        self._start_if_requested()
         self.changed.emit()
 
     def stop(self) -> None:
-        """Nothing is lost: the next run goes on from here."""
-        self._due = self.paused = False
+        """Cancels the current run. The next one resumes where it stopped."""
+        self._run_requested = self.paused = False
         if self._run:
             self._run.cancel()
         self.changed.emit()
 
     def between_runs(self, work: Callable[[], object], done: Callable[[object], object]) -> None:
-        """For work that needs the library to itself."""
+        """Runs `work` while indexing is stopped, then resumes indexing."""
         if self._run:
             self._run.cancel()
         self._services.queues.indexing.submit_change(work, done)
@@ -73,12 +73,12 @@ class Indexing(QObject):
         if self._watch:
             self._watch.cancel()
 
-    def _begin_if_due(self) -> None:
-        if self._run or self.paused or not self._due:
+    def _start_if_requested(self) -> None:
+        if self._run or self.paused or not self._run_requested:
             return
         engine, queues = self._services.engine, self._services.queues
         share = self._services.preferences.processor_percent / 100
-        self._due, self._run = False, Control()
+        self._run_requested, self._run = False, Control()
         control = self._run
 
         def report(progress: Progress) -> None:
@@ -96,7 +96,7 @@ class Indexing(QObject):
             )
 
     def _on_watch_failed(self, error: Exception) -> None:
-        """The next run starts it anew, or says what is wrong with the library."""
+        """Schedules another run, which restarts the folder watcher or reports the error."""
         self._watch = None
         self._retry.start()
 
@@ -108,17 +108,17 @@ class Indexing(QObject):
     def _end(self, error: Exception | None) -> None:
         self._run = self.progress = None
         self._overview.set_working(False)
-        was_locked_out, self._locked_out = self._locked_out, isinstance(error, LibraryBusy)
-        if self._locked_out:
-            if not was_locked_out:
+        was_busy, self._library_busy = self._library_busy, isinstance(error, LibraryBusy)
+        if self._library_busy:
+            if not was_busy:
                 text = tr("{reason} This window does so by itself; you can search meanwhile.", reason=error)
                 self.banner.display(tr("The library is in use"), text)
-            self._due = False
+            self._run_requested = False
             self._retry.start()
         elif error is not None and not isinstance(error, Cancelled):
             choices = [(tr("Try again"), self.request)]
             self.banner.display(tr("Reading photos has stopped"), str(error), choices, caution=True)
         elif error is None:
             self.banner.hide()
-        self._begin_if_due()
+        self._start_if_requested()
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""Gets the model that understands photos, in plain sight."""
+"""Downloads or adopts the search model, and shows the progress in a banner."""
 
 from collections.abc import Callable
 from functools import partial

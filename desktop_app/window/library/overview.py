@@ -1,4 +1,4 @@
-"""What the library holds, kept up to date whichever process changes it."""
+"""Polls the library's status and folders, so that changes by any process show in the window."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ class Overview(QObject):
         self._poll()
 
     def set_working(self, working: bool) -> None:
-        """While photos are being read, their counts change even if none has appeared."""
+        """While indexing runs, every poll reloads the status, since counts change without a new revision."""
         self.working = working
         self.reload()
 
@@ -53,12 +53,12 @@ class Overview(QObject):
 
         queue.submit(read, self._take, self._fail)
 
-    def _take(self, news: tuple[int, Status, list[Folder]] | None) -> None:
+    def _take(self, loaded: tuple[int, Status, list[Folder]] | None) -> None:
         self._timer.start(0 if self._must_reload else POLL_MS)
-        if news is None:
+        if loaded is None:
             return
         revision, status = self._revision, self.status
-        self._revision, self.status, self.folders = news
+        self._revision, self.status, self.folders = loaded
         self._failure = ""
         self.changed.emit()
         if revision is not None and revision != self._revision:

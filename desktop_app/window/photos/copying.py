@@ -25,7 +25,7 @@ class Copying(QObject):
         super().__init__(parent)
         self._services = services
         self.progress: Progress | None = None
-        self._jobs: set[Control] = set()  # The one at work, and those that wait for it.
+        self._jobs: set[Control] = set()  # The running job and the queued ones.
         self._folder: Path | None = None
 
     @property
@@ -46,7 +46,7 @@ class Copying(QObject):
         def work() -> tuple[Copied, list[str]]:
             try:
                 done = engine.files.copy_to(ids, folder, lambda now: queue.post(lambda: self._show(now)), job)
-                return done, failure_lines(done.failures)  # An unplugged disk can make very many.
+                return done, failure_lines(done.failures)  # Formatted here, as there may be many.
             finally:
                 queue.post(lambda: self._end(job))
 

@@ -1,4 +1,4 @@
-"""The one picture that the details and the viewer show: the current photo, or else the newest example."""
+"""Tracks the picture that the details and the viewer show: the current photo, or else the newest example."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from desktop_app.state.wording import source_text
 from desktop_app.window.photos.gallery import Gallery
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.services import Services
-from desktop_app.window.services.images import photo_of, thumbnail_image
+from desktop_app.window.services.images import example_of, photo_of, thumbnail_image
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class CurrentPhoto(QObject):
         self._services, self._gallery, self._searches = services, gallery, searches
         self._clicked: Example | None = None
         self.shown: ShownPicture | None = None
-        gallery.selection_changed.connect(self._follow)
-        searches.query_changed.connect(self._follow)  # A box can be drawn before the answer is there.
+        gallery.selection_changed.connect(self.reload)
+        searches.query_changed.connect(self.reload)  # A box can be drawn before the results arrive.
 
     def show_example(self, example: Example) -> None:
         self._clicked = example
@@ -46,14 +46,15 @@ class CurrentPhoto(QObject):
     def find_in_box(self, box: Box) -> None:
         if self.shown is None:
             return
-        boxed = Example(self.shown.source, box)
         if self.shown.example:
-            self._clicked = boxed
-            self._searches.swap_example(self.shown.example, boxed)
-        else:
-            self._searches.find_like([boxed])
+            self._clicked = Example(self.shown.source, box)
+            self._searches.swap_example(self.shown.example, self._clicked)
+        elif photo := self.shown.photo:
+            self._services.queues.lookups.submit(
+                lambda: [example_of(self._services.engine, photo, box)], self._searches.find_like
+            )
 
-    def _follow(self) -> None:
+    def reload(self) -> None:
         engine, query = self._services.engine, self._searches.query
         position, sections = self._gallery.selection.current, self._gallery.sections
         example = (

@@ -1,4 +1,4 @@
-"""The photos on show, and which of them are selected."""
+"""The listed photos, their layout and the selection."""
 
 from collections.abc import Callable
 
@@ -12,11 +12,11 @@ from desktop_app.window.search.searches import Searches
 from desktop_app.window.services import Services
 
 RETRY_MS = 400
-MOST_LAID_OUT_AT_ONCE = 20_000  # More photos than this would hold up the main thread.
+MOST_LAID_OUT_AT_ONCE = 20_000  # Larger results are laid out in the background.
 
 
 class Gallery(QObject):
-    replaced = Signal(bool)  # By the answer to another query; whether it was come back to.
+    replaced = Signal(bool)  # Another query's results. True if reached by Back or Forward.
     updated = Signal()  # The same query, with other photos.
     rearranged = Signal()  # The same photos, in other rows.
     selection_changed = Signal()
@@ -29,13 +29,13 @@ class Gallery(QObject):
         self.marks: dict[int, bool] = {}  # Right or wrong, while a concept is taught.
         self.freeze_conditions: list[
             Callable[[], bool]
-        ] = []  # While one is true, photos must not move unasked.
+        ] = []  # While any of these is true, background refreshes are held back.
         self._pending: GridLayout | None = None
         self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
-        self._retry.timeout.connect(self._release)
+        self._retry.timeout.connect(self._apply_pending)
         searches.answered.connect(self._replace)
-        searches.refreshed.connect(self._offer)
-        searches.failed.connect(lambda: self.select(Selection.clear))  # The photos are out of sight.
+        searches.refreshed.connect(self._on_refreshed)
+        searches.failed.connect(lambda: self.select(Selection.clear))  # An error hides the grid.
 
     @property
     def sections(self) -> ResultSections | None:
@@ -96,11 +96,11 @@ class Gallery(QObject):
         layout.less_certain, self.layout = self.less_certain, layout
         self.rearranged.emit()
 
-    def _offer(self, layout: GridLayout, urgent: bool) -> None:
+    def _on_refreshed(self, layout: GridLayout, urgent: bool) -> None:
         self._pending = layout
-        self._release(urgent)
+        self._apply_pending(urgent)
 
-    def _release(self, urgent: bool = False) -> None:
+    def _apply_pending(self, urgent: bool = False) -> None:
         if self._pending is None:
             return
         if not urgent and len(self.ids) and any(hold() for hold in self.freeze_conditions):

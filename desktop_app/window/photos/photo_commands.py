@@ -1,8 +1,7 @@
-"""What can be done with the selected photos."""
+"""The commands that act on the selected photos."""
 
 import os
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,13 +16,14 @@ from desktop_app.window.photos.thumbnails import Thumbnails
 from desktop_app.window.photos.trash import move_to_trash
 from desktop_app.window.search.searches import MOST_EXAMPLES, Searches
 from desktop_app.window.services import Services, desktop
-from desktop_app.window.services.open_files import open_files, show_in_folder
+from desktop_app.window.services.images import example_of
+from desktop_app.window.services.open_files import online_paths, open_files, show_photo_in_folder
 
 T = TypeVar("T")
 
 MOST_OPENED = 20
-MOST_EXPORTED = 20_000  # On the clipboard or in a drag; other apps choke on more.
-MOST_TRASHED = 20_000  # More is likely a slip, and checking them can't be stopped.
+MOST_EXPORTED = 20_000  # To the clipboard or in a drag. Other apps cope badly with more.
+MOST_TRASHED = 20_000  # More is probably a mistake, and the check before trashing can't be cancelled.
 DRAG_PICTURE = 96
 
 
@@ -44,34 +44,32 @@ class PhotoCommands:
         self._with_examples(lambda examples: self._searches.add_examples(examples, unlike=True))
 
     def open(self) -> None:
-        self._with_paths(MOST_OPENED, list, lambda paths: open_files(self._services, paths))
+        self._with_files(MOST_OPENED, list, lambda paths: open_files(self._services, paths))
 
     def show_in_folder(self) -> None:
-        services, first = self._services, self._gallery.selection.ids[0]
-        services.queues.lookups.submit(
-            lambda: services.engine.photos.get(first).path, partial(show_in_folder, services)
-        )
+        show_photo_in_folder(self._services, self._gallery.selection.ids[0])
 
     def copy(self) -> None:
         def put(urls: list[QUrl]) -> None:
             QGuiApplication.clipboard().setMimeData(desktop.files_as_mime(urls))
             self._services.messages.show_toast(plural("Copied {n} photo", "Copied {n} photos", len(urls)))
 
-        self._with_paths(MOST_EXPORTED, desktop.urls_of, put)
+        self._with_files(MOST_EXPORTED, desktop.urls_of, put)
 
     def copy_paths(self) -> None:
         def put(lines: list[bytes]) -> None:
             QGuiApplication.clipboard().setMimeData(desktop.lines_as_text(lines))
             self._services.messages.show_toast(plural("Copied {n} path", "Copied {n} paths", len(lines)))
 
-        self._with_paths(MOST_EXPORTED, lambda paths: list(map(os.fsencode, paths)), put)
+        photos = self._services.engine.photos
+        self._with_selection(MOST_EXPORTED, lambda ids: list(map(os.fsencode, photos.paths(ids))), put)
 
     def trash(self) -> None:
         if self._are_few_enough(MOST_TRASHED):
             move_to_trash(self._services, self._gallery.selection.ids, [], self._searches.refresh)
 
     def drag(self, source: QWidget) -> None:
-        def carry(urls: list[QUrl]) -> None:
+        def start_drag(urls: list[QUrl]) -> None:
             if not QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
                 return
             drag = QDrag(source)
@@ -83,20 +81,41 @@ class PhotoCommands:
                 )
             drag.exec(Qt.DropAction.CopyAction)  # The only action offered, so no app may move the files.
 
-        self._with_paths(MOST_EXPORTED, desktop.urls_of, carry)
+        self._with_files(MOST_EXPORTED, desktop.urls_of, start_drag)
 
     def _with_examples(self, then: Callable[[list[Example]], object]) -> None:
-        self._with_paths(MOST_EXAMPLES, lambda paths: list(map(Example, paths)), then)
+        engine = self._services.engine
+        self._with_selection(
+            MOST_EXAMPLES, lambda ids: [example_of(engine, engine.photos.get(one)) for one in ids], then
+        )
 
-    def _with_paths(
+    def _with_files(
         self, most: int, prepare: Callable[[list[Path]], list[T]], then: Callable[[list[T]], object]
     ) -> None:
-        """`prepare` runs off the main thread."""
+        """Acts on the files of the selected photos that are online. `prepare` runs in the background."""
+
+        def look_up(ids: list[int]) -> tuple[list[T], int]:
+            paths, offline = online_paths(self._services.engine, ids)
+            return prepare(paths), offline
+
+        def act(found: tuple[list[T], int]) -> None:
+            prepared, offline = found
+            if prepared:
+                then(prepared)
+            if offline:
+                self._services.messages.show_toast(
+                    plural("{n} offline photo was left out.", "{n} offline photos were left out.", offline)
+                )
+
+        self._with_selection(most, look_up, act)
+
+    def _with_selection(
+        self, most: int, look_up: Callable[[list[int]], T], then: Callable[[T], object]
+    ) -> None:
+        """Runs `look_up` on the selected ids in the background, unless there are more than `most`."""
         if self._are_few_enough(most):
-            engine, ids = self._services.engine, self._gallery.selection.ids
-            self._services.queues.lookups.submit(
-                lambda: prepare(engine.photos.paths(ids)), lambda made: made and then(made)
-            )
+            ids = self._gallery.selection.ids.tolist()
+            self._services.queues.lookups.submit(lambda: look_up(ids), lambda found: found and then(found))
 
     def _are_few_enough(self, most: int) -> bool:
         few_enough = len(self._gallery.selection) <= most

@@ -13,14 +13,14 @@ from desktop_app.window.services import Services
 from desktop_app.window.services.images import on_disk, resized, thumbnail_image, whole_image
 
 MOST_PIXELS = 40_000_000  # 160 MB, or five screenfuls at 4K.
-BATCH_MS = 50  # A repaint for each as it comes would slow the coming of the rest.
-MOST_STRETCH = 1.1  # Past this, the original is read for a sharper picture.
+BATCH_MS = 50  # Repaints are batched, since one for each thumbnail would slow the loading.
+MOST_STRETCH = 1.1  # If a thumbnail is enlarged more than this, the original is read instead.
 
 
 class Thumbnail(NamedTuple):
     pixmap: QPixmap
-    size: QSize  # That it was made for.
-    blurry: bool  # Stretched, and the original has more.
+    size: QSize  # The size that it was requested at.
+    blurry: bool  # It is enlarged, and the original would be sharper.
     offline: bool
 
 
@@ -38,7 +38,7 @@ class Thumbnails(QObject):
         self._batch_timer.timeout.connect(self.arrived)
 
     def get(self, photo_id: int) -> Thumbnail | None:
-        """Perhaps of another size, until the right one has come."""
+        """The cached thumbnail. It may be of another size until the right one has loaded."""
         if photo_id in self._cache:
             self._cache.move_to_end(photo_id)
         return self._cache.get(photo_id)
@@ -48,32 +48,32 @@ class Thumbnails(QObject):
         return not self._visible.keys() <= self._cache.keys()
 
     def want(self, visible: dict[int, QSize], nearby: Callable[[], dict[int, QSize]] = dict) -> None:
-        """Sizes are in device pixels. What was wanted before, and has scrolled away, is no longer loaded."""
+        """Loads these thumbnails (sizes in device pixels), and drops earlier requests that still wait."""
         if visible == self._visible:
             return
         self._visible = visible
         queues = self._services.queues
         queues.thumbnails.drop_waiting()
         queues.sharpening.drop_waiting()
-        self._ask_for(visible)
-        self._ask_for({key: size for key, size in nearby().items() if key not in visible})
+        self._request(visible)
+        self._request({key: size for key, size in nearby().items() if key not in visible})
 
     def reload(self) -> None:
-        """For when photos have gone offline or come back."""
+        """Marks all as outdated, after photos have gone offline or come back."""
         self._outdated = set(self._cache)
         self._visible = {}
         self.arrived.emit()
 
-    def _ask_for(self, sizes: dict[int, QSize]) -> None:
+    def _request(self, sizes: dict[int, QSize]) -> None:
         for photo_id, size in sizes.items():
             known = self._cache.get(photo_id)
             if known is None or known.size != size or photo_id in self._outdated:
-                # A photo that has just gone needs no message: it is about to leave the grid.
+                # Errors are ignored: a photo that has just been removed is about to leave the grid.
                 self._services.queues.thumbnails.submit(
                     partial(self._load, photo_id, size), partial(self._keep, photo_id, size), lambda _: None
                 )
             else:
-                self._sharpen_if_due(photo_id)
+                self._sharpen_if_blurry(photo_id)
 
     def _load(self, photo_id: int, size: QSize) -> tuple[QImage, bool, bool]:
         photo = self._services.engine.photos.get(photo_id)
@@ -84,22 +84,22 @@ class Thumbnails(QObject):
     def _load_sharp(self, photo_id: int, size: QSize) -> tuple[QImage, bool, bool]:
         from core import is_huge
 
-        path = self._services.engine.photos.get(photo_id).path
-        if is_huge(path):
-            raise LookalikeError(f"{path} is too large to read for a thumbnail.")
-        return resized(whole_image(path, min(size.width(), size.height())).image, size), False, False
+        photo = self._services.engine.photos.get(photo_id)
+        if not on_disk(photo) or is_huge(photo.path):
+            raise LookalikeError(f"{photo.path} is offline, or too large to read for a thumbnail.")
+        return resized(whole_image(photo.path, min(size.width(), size.height())).image, size), False, False
 
     def _keep(self, photo_id: int, size: QSize, loaded: tuple[QImage, bool, bool]) -> None:
         image, blurry, offline = loaded
         if photo_id in self._cache:
             if self._visible.get(photo_id, size) != size:
-                return  # It is late, and would replace one of the right size.
+                return  # A late reply must not replace one of the right size.
             self._forget(photo_id)
         self._cache[photo_id] = Thumbnail(QPixmap.fromImage(image), size, blurry, offline)
         self._pixels += size.width() * size.height()
         self._evict()
         if photo_id in self._visible:
-            self._sharpen_if_due(photo_id)
+            self._sharpen_if_blurry(photo_id)
             if not self.missing:
                 self._batch_timer.stop()
                 self.arrived.emit()
@@ -107,7 +107,7 @@ class Thumbnails(QObject):
                 self._batch_timer.start()
 
     def _evict(self) -> None:
-        """One that is in view stays, since nothing would ask for it again."""
+        """Evicts the least recently used. Visible ones stay, since nothing would request them again."""
         while self._pixels > MOST_PIXELS:
             oldest = next((photo_id for photo_id in self._cache if photo_id not in self._visible), None)
             if oldest is None:
@@ -119,11 +119,11 @@ class Thumbnails(QObject):
         self._pixels -= size.width() * size.height()
         self._outdated.discard(photo_id)
 
-    def _sharpen_if_due(self, photo_id: int) -> None:
+    def _sharpen_if_blurry(self, photo_id: int) -> None:
         known = self._cache.get(photo_id)
         if known and known.blurry and photo_id in self._visible:
             self._services.queues.sharpening.submit(
                 partial(self._load_sharp, photo_id, known.size),
                 partial(self._keep, photo_id, known.size),
-                lambda _: None,  # The soft one will do.
+                lambda _: None,  # The blurry one stays.
             )

@@ -1,4 +1,4 @@
-"""The question before trashing: each photo's thumbnail, the files that go with it, and what only it has."""
+"""The confirmation before trashing: each photo's thumbnail, its companion files, and what would be lost."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ MARGIN = 6
 GAP = 12
 WARNING_SIDE = 16
 ROWS_SHOWN = 4.5  # Half a row shows that there are more.
-MOST_THUMBNAILS = 500  # In memory.
+MOST_THUMBNAILS = 500  # Kept in memory.
 
 
 class Row(NamedTuple):
@@ -43,7 +43,7 @@ class Row(NamedTuple):
 
 
 def rows_of(plan: TrashPlan, losses: Mapping[int, str]) -> list[Row]:
-    """Those with a loss come first, so that none is out of sight. It is slow enough to belong on a lane."""
+    """The dialog's rows, those with a loss first. Slow for many photos, so call it in the background."""
     rows = [
         Row(
             photo.id,
@@ -152,7 +152,7 @@ class _PhotoList(QListView):
 
 
 class _RowPainter(QStyledItemDelegate):
-    """A long name or folder is cut in the middle. A loss is never cut: it wraps."""
+    """Elides a long name or folder in the middle, but wraps a loss so that all of it shows."""
 
     def __init__(self, view: QListView, rows: list[Row]) -> None:
         super().__init__(view)

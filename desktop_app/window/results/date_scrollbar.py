@@ -10,7 +10,7 @@ from desktop_app.window.results.grid_painter import month_text
 from desktop_app.window.widgets.controls import label
 
 HANDLE = 36
-END = 4  # Left free at each end.
+END = 4  # The margin at each end of the track.
 BUBBLE_MS = 900
 
 

@@ -21,18 +21,18 @@ from desktop_app.window.widgets.controls import PAGE_MARGIN, button
 from desktop_app.window.widgets.wheel import LINE_PIXELS, follow_touchpad
 
 SMALLEST_ROW, LARGEST_ROW = 70, 420
-POINTER_IDLE_SECONDS = 3.0  # The pointer must have rested this long before photos move under it.
+POINTER_IDLE_SECONDS = 3.0  # Background refreshes wait until the pointer has been still this long.
 
 
 class _Anchor(NamedTuple):
-    """A photo that is to stay where it is on the screen."""
+    """A photo and its height on screen, for restoring the scroll position after a change."""
 
     photo_id: int
     y: int
 
 
 class Grid(QAbstractScrollArea):
-    filled = Signal()  # It was painted with no thumbnail missing.
+    filled = Signal()  # Emitted after a paint with no thumbnail missing.
 
     def __init__(self, services: Services, gallery: Gallery) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Grid(QAbstractScrollArea):
         self._pointer_used_at = -POINTER_IDLE_SECONDS
         self.bar = DateScrollBar(self)
         self.setVerticalScrollBar(self.bar)
-        self.bar.setSingleStep(LINE_PIXELS)  # After the line above, which copies the old bar's step.
+        self.bar.setSingleStep(LINE_PIXELS)  # After setVerticalScrollBar, which copies the old bar's step.
         follow_touchpad(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -56,7 +56,7 @@ class Grid(QAbstractScrollArea):
         self.divider.hide()
         self.thumbnails.arrived.connect(self.viewport().update)
         gallery.selection_changed.connect(self.viewport().update)
-        gallery.replaced.connect(self._show_other)
+        gallery.replaced.connect(self._show_new_results)
         for signal in (gallery.updated, gallery.rearranged):
             signal.connect(lambda: self._arrange(self._anchors()))
         gallery.freeze_conditions.append(self._is_pointer_active)
@@ -146,7 +146,10 @@ class Grid(QAbstractScrollArea):
         )
 
     def _anchors(self) -> list[_Anchor]:
-        """The best first: the current photo if it is in view, then the others. At the top, none."""
+        """Anchors in order of preference, the current photo first.
+
+        Empty if the grid is scrolled to the top.
+        """
         if self.grid_layout is None or not self.bar.value():
             return []
         ids, current = self.grid_layout.sections.results.ids, self._gallery.selection.current
@@ -154,7 +157,7 @@ class Grid(QAbstractScrollArea):
         cells = sorted(self.visible_cells(), key=lambda cell: ids[cell.position] != current_id)
         return [_Anchor(int(ids[cell.position]), cell.y - self.bar.value()) for cell in cells[:8]]
 
-    def _show_other(self, returning: bool) -> None:
+    def _show_new_results(self, returning: bool) -> None:
         assert self._gallery.sections
         if self.grid_layout:
             self._scroll_positions[self.grid_layout.sections.query] = self._anchors()
@@ -175,7 +178,7 @@ class Grid(QAbstractScrollArea):
                 self.bar.setValue(self.grid_layout.cell(position).y - anchor.y)
                 break
         if self.isVisible():
-            self._want_thumbnails(self.grid_layout)  # Sooner than the paint would.
+            self._want_thumbnails(self.grid_layout)  # Start loading before the next paint.
         self.divider.setText(
             tr("Hide less certain") if self._gallery.less_certain else tr("Show less certain")
         )

@@ -11,7 +11,7 @@ from desktop_app.window.photos.gallery import Gallery
 from desktop_app.window.results.grid import Grid
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
-ANGLE_PER_PIXEL = 6  # Of the rows' height, when the wheel resizes the photos.
+ANGLE_PER_PIXEL = 6  # Wheel angle for each pixel of row height, when Ctrl+wheel resizes the photos.
 
 
 class GridInput(QObject):
@@ -25,12 +25,12 @@ class GridInput(QObject):
         super().__init__(grid)
         self._grid, self._gallery = grid, gallery
         self._pressed_at: QPoint | None = None
-        self._spare_angle = 0  # A touchpad's small turns add up here.
+        self._leftover_angle = 0  # A touchpad's small turns add up here.
         grid.installEventFilter(self)
         grid.viewport().installEventFilter(self)
 
-    def enter(self) -> None:
-        """Takes the keys, with a photo to start from."""
+    def focus_grid(self) -> None:
+        """Focuses the grid, and selects the first visible photo if none is current."""
         self._grid.setFocus()
         if self._gallery.selection.current is None and (cells := self._grid.visible_cells()):
             self._gallery.choose(cells[0].position)
@@ -43,7 +43,7 @@ class GridInput(QObject):
             and event.gotFocus()
             and event.reason() == Qt.FocusReason.TabFocusReason
         ):
-            self.enter()
+            self.focus_grid()
         elif isinstance(event, QHelpEvent):
             self._show_reason_tooltip(event)
             return True
@@ -51,7 +51,9 @@ class GridInput(QObject):
             self._ask_for_menu(event)
             return True
         elif isinstance(event, QWheelEvent) and event.modifiers() & Modifier.ControlModifier:
-            pixels, self._spare_angle = divmod(self._spare_angle + event.angleDelta().y(), ANGLE_PER_PIXEL)
+            pixels, self._leftover_angle = divmod(
+                self._leftover_angle + event.angleDelta().y(), ANGLE_PER_PIXEL
+            )
             self.zoomed.emit(pixels)
             return True
         elif isinstance(event, QMouseEvent) and watched is not self._grid:
@@ -76,7 +78,7 @@ class GridInput(QObject):
                     self.dragged.emit()
             case QEvent.Type.MouseButtonRelease:
                 self._pressed_at = None
-                # Only now, so that a press on one of many can drag them all.
+                # Narrow the selection on release, not on press, so that a press can drag all of it.
                 if pressed_at is not None and (cell := self._grid.cell_at(pressed_at)):
                     self._gallery.choose(cell.position)
 

@@ -1,4 +1,4 @@
-"""How the grid looks."""
+"""Paints the grid: month headings, thumbnails, match outlines and the selection."""
 
 from datetime import date
 
@@ -78,7 +78,7 @@ class GridPainter:
         box = results.boxes.get(photo_id)
         edge, other_edge = Align.AlignBottom, Align.AlignTop
         if box:
-            if 2 * box.y + box.height > height:  # The tag keeps clear of the match.
+            if 2 * box.y + box.height > height:  # Put the tag at the edge away from the match.
                 edge, other_edge = other_edge, edge
             across, down = rect.width() / width, rect.height() / height
             outline = QRectF(box.x * across, box.y * down, box.width * across, box.height * down)

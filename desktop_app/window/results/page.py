@@ -1,4 +1,4 @@
-"""The middle of the window: how many photos there are, their order, and the grid or why it is empty."""
+"""The results page: a header with the count and order, above the grid or an empty state."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget
@@ -68,7 +68,7 @@ class ResultsPage(QFrame):
         self._pages = QStackedWidget()
         self._pages.addWidget(grid)
         self._pages.addWidget(self.empty_state)
-        self._overlay = styled(QFrame(), "overlay")  # Over an answer that is not to the search in the field.
+        self._overlay = styled(QFrame(), "overlay")  # Dims old results during a slow search.
         self._overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         layers = QGridLayout()
         for layer in (self._pages, self._overlay):

@@ -16,7 +16,7 @@ from desktop_app.window.widgets.wheel import touchpad_pixels
 
 HEIGHT = 30
 PICTURE = 24
-GAP = 5  # Between the picture and the text, for which Qt leaves none.
+GAP = 5  # Qt leaves no space between a button's icon and its text.
 WIDEST_LABEL = 170
 
 
@@ -63,7 +63,7 @@ class ExampleChip(_Chip):
         pictures.submit(
             lambda: example_image(services.engine, example, side),
             self._show_picture,
-            lambda _: self.body.setIcon(icon("warning")),  # The search says what is wrong with it.
+            lambda _: self.body.setIcon(icon("warning")),  # The search reports the error.
             topic=self.body,
         )
         self.destroyed.connect(lambda _=None, topic=self.body: pictures.cancel(topic))
@@ -79,7 +79,7 @@ class ExampleChip(_Chip):
 
 
 class ChipRow(QScrollArea):
-    """As wide as its chips; if they don't fit, it scrolls."""
+    """A row that is as wide as its chips, and scrolls if they don't fit."""
 
     def __init__(self) -> None:
         super().__init__()

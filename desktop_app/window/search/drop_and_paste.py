@@ -1,4 +1,4 @@
-"""What comes in from outside: by a drop, the clipboard, or the command line."""
+"""Handles pictures, folders and text that are dropped, pasted, picked or given on the command line."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ from desktop_app.window.search.searches import Searches
 from desktop_app.window.services import Services
 from desktop_app.window.services.desktop import path_of
 
-# Browsers offer a dragged picture's file under one of these, beside its link.
+# The MIME types under which browsers offer a dragged picture's bytes.
 _PICTURE_FORMATS = (
     *(f"image/{kind}" for kind in ("png", "jpeg", "webp", "avif", "hei", "jxl", "gif", "tiff", "bmp")),
     "application/octet-stream",
@@ -30,7 +30,7 @@ def has_picture(data: QMimeData) -> bool:
 
 
 class DropAndPaste:
-    """`adding` means that it joins the search; otherwise it starts a new one."""
+    """In each method, `adding` extends the current search instead of starting a new one."""
 
     def __init__(self, services: Services, searches: Searches, folders: FolderCommands) -> None:
         self._services, self._searches, self._folders = services, searches, folders
@@ -41,7 +41,7 @@ class DropAndPaste:
             self._picked_in = paths[0].parent
             self.take_paths(paths, adding)
 
-        # In both cases, since some desktops' dialogs tell them apart.
+        # Upper and lower case, since some desktops' file dialogs are case-sensitive.
         patterns = " ".join(f"*.{end} *.{end.upper()}" for end in ROLES if is_photo_name(f"photo.{end}"))
         kinds = [f"{tr('Pictures')} ({patterns})", f"{tr('All files')} (*)"]
         self._services.messages.ask_files(tr("Choose a picture to search for"), take, self._picked_in, kinds)

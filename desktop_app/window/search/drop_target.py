@@ -1,4 +1,4 @@
-"""Shows what a drop will do, and where."""
+"""Accepts drops on the window, and shows an overlay that says what a drop will do."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
@@ -10,7 +10,7 @@ from desktop_app.window.search.drop_and_paste import DropAndPaste, has_picture, 
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.widgets.controls import column, label, styled
 
-STRIP_HEIGHT = 76  # Over the search field.
+STRIP_HEIGHT = 76  # The drop zone that covers the search field.
 
 
 class DropTarget(QFrame):
@@ -53,7 +53,7 @@ class DropTarget(QFrame):
     def _show_hint(self, event: QDropEvent, on_strip: bool) -> None:
         data = event.mimeData()
         paths = local_paths(data)
-        # By the name alone, since asking a disk could hang the drag.
+        # Judge by the name alone, since reading a slow disk could hang the drag.
         picture = any(is_photo_name(path.name) for path in paths) if paths else has_picture(data)
         if picture:
             self.zone.setText(tr("Drop to find photos like this"))

@@ -1,4 +1,4 @@
-"""The one field for everything: words, filters and pictures."""
+"""The search field, which takes words, filters and pictures."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,7 +22,7 @@ MOST_CAPTIONED = 2  # More examples than this show as their pictures alone, to l
 
 
 class _Line(QLineEdit):
-    """Offers each key to the field first. An event filter would miss those that the suggestions pass on."""
+    """Passes each key to the field first. An event filter would miss the keys that the completer forwards."""
 
     def __init__(self, take_key: Callable[[QKeyEvent], bool]) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class _Line(QLineEdit):
 
 class SearchField(QFrame):
     example_clicked = Signal(object)
-    left = Signal()  # The user wants the keys to go to the results.
+    results_wanted = Signal()  # The user wants the focus to move to the results.
 
     def __init__(self, services: Services, searches: Searches, drop_and_paste: DropAndPaste) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class SearchField(QFrame):
         self.edit = styled(_Line(self._take_key), "borderless")
         self.edit.setAccessibleName(tr("Search"))
         self.edit.setMinimumWidth(110)
-        self.edit.setAcceptDrops(False)  # A drop is the whole window's business.
+        self.edit.setAcceptDrops(False)  # DropTarget handles all drops.
         self.edit.installEventFilter(self)
         self.edit.textEdited.connect(self._type)
         self.completions = Completions(services, self.edit)
@@ -93,7 +93,7 @@ class SearchField(QFrame):
             self._searches.show_all()
         elif key == Qt.Key.Key_Down and not self.completions.list.isVisible():
             self.completions.dismiss()
-            self.left.emit()
+            self.results_wanted.emit()
         elif key == Qt.Key.Key_Backspace and at_start and not event.isAutoRepeat():
             self._remove_last_chip()
         else:
@@ -163,7 +163,7 @@ class SearchField(QFrame):
         }
 
     def _show_error(self) -> None:
-        """It hangs below the field, over whatever is there."""
+        """Shows the parse error, if any, in a popup below the field."""
         error, window = self._query_text.error, self.window()
         if error is None:
             self.error_label.hide()

@@ -1,4 +1,4 @@
-"""What to try on the sample photos, for as long as they are in the library."""
+"""A bar of suggested searches, shown while the sample photos are in the library."""
 
 from functools import partial
 

@@ -14,16 +14,16 @@ from desktop_app.state.wording import tr
 from desktop_app.window.services import Services
 
 MOST_EXAMPLES = 12
-COOLDOWN_FACTOR = 9  # After a search, a refresh waits this many times as long as that took.
+COOLDOWN_FACTOR = 9  # After a search, a background refresh waits this many times the search's duration.
 LONGEST_COOLDOWN_SECONDS = 20
-SLOW_MS = 300  # A search that takes longer says that it is running.
-TYPING_MS = 200  # Typing that has found nothing yet is given this long to go on.
+SLOW_MS = 300  # A search that takes longer shows "Searching…".
+TYPING_MS = 200  # If typed text finds nothing, wait this long for more keys before showing that.
 
 
 class Searches(QObject):
-    query_changed = Signal(bool)  # Whether by typing.
-    answered = Signal(object, bool)  # The Layout, and whether it was come back to.
-    refreshed = Signal(object, bool)  # The Layout, and whether the user is waiting for it.
+    query_changed = Signal(bool)  # True if it changed by typing.
+    answered = Signal(object, bool)  # The GridLayout, and whether Back or Forward led to it.
+    refreshed = Signal(object, bool)  # The GridLayout, and whether the user is waiting for it.
     failed = Signal()
     state_changed = Signal()
 
@@ -31,13 +31,13 @@ class Searches(QObject):
         super().__init__(parent)
         self._services = services
         self.history = History()
-        self.metrics = GridMetrics()  # Of the grid, so that answers come laid out.
+        self.metrics = GridMetrics()  # The grid's size, so that results are laid out in the background.
         self.error: Exception | None = None
         self.typing = False
-        self.completed = ""  # What a half-typed text was taken to mean.
+        self.completed = ""  # The completion that was searched for in place of half-typed text.
         self.running = self.slow = False
         self._ranked = self._outdated = False
-        self._control = Control()  # Stops the searches for a query that has been left.
+        self._control = Control()  # Cancels the previous query's searches.
         self._slow_timer = QTimer(self, singleShot=True, interval=SLOW_MS)
         self._slow_timer.timeout.connect(self._mark_slow)
         self._cooldown = QTimer(self, singleShot=True)
@@ -108,7 +108,7 @@ class Searches(QObject):
         self._refresh_if_outdated()
 
     def refresh(self, urgent: bool = True) -> None:
-        """Asks the same again. Urgent is for a change that the user made and expects to see."""
+        """Runs the current query again. `urgent` is for a change that the user made and expects to see."""
         self._outdated = self.running
         if self.running:
             return

@@ -1,4 +1,4 @@
-"""What each part of the window is given."""
+"""What every feature of the window uses: the engine, task queues, messages and preferences."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from desktop_app.window.widgets.messages import Messages
 
 @dataclass(frozen=True)
 class Services:
-    engine: Engine  # To be called on a lane only.
+    engine: Engine  # Its calls block, so make them on a task queue.
     queues: TaskQueues
     messages: Messages
     preferences: Preferences

@@ -1,4 +1,4 @@
-"""Handing files to the rest of the desktop. A name that isn't UTF-8 survives only as an encoded URL."""
+"""Passes files to and from the desktop as encoded URLs, which preserve names that aren't UTF-8."""
 
 import os
 import subprocess
@@ -39,7 +39,7 @@ def open_file(path: Path) -> bool:
 def reveal(path: Path) -> bool:
     """Selects the file in the file manager, and says whether one answered. It may block."""
     if sys.platform == "win32":
-        subprocess.run(f'explorer /select,"{path}"', check=False)  # Its exit status means nothing.
+        subprocess.run(f'explorer /select,"{path}"', check=False)  # It exits with 1 even on success.
         return True
     if sys.platform == "darwin":
         return subprocess.run(["open", "-R", path], check=False).returncode == 0

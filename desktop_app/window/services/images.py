@@ -1,4 +1,7 @@
-"""Files and thumbnails become QImages. All of this runs on lanes, which also load the decoders."""
+"""Decodes files and thumbnails to QImages.
+
+Call these on a task queue: they block, and import the decoders.
+"""
 
 from functools import partial
 from io import BytesIO
@@ -20,7 +23,10 @@ class Loaded(NamedTuple):
 
 
 def on_disk(photo: Photo) -> bool:
-    """Reading an offline file could hang, and reading an online-only one would download it."""
+    """Whether its file may be read.
+
+    An offline path may hang or hold another disk's file, and reading an online-only file would download it.
+    """
     return not (photo.offline or photo.online_only)
 
 
@@ -28,8 +34,16 @@ def photo_of(engine: Engine, example: Example) -> Photo | None:
     return engine.photos.find(example.source) if isinstance(example.source, Path) else None
 
 
+def example_of(engine: Engine, photo: Photo, box: Box | None = None) -> Example:
+    """The photo as a search example. Its thumbnail is used if its path now belongs to another photo."""
+    if not photo.offline or ((found := engine.photos.find(photo.path)) and found.id == photo.id):
+        return Example(photo.path, box)
+    scale = thumbnail_image(engine, photo.id).width() / photo.width
+    return Example(engine.photos.thumbnail(photo.id) or b"", box and Box(*(round(n * scale) for n in box)))
+
+
 def thumbnail_image(engine: Engine, photo_id: int) -> QImage:
-    """Null if there is none, or it is damaged."""
+    """The stored thumbnail, or a null image if it is missing or damaged."""
     from PIL.JpegImagePlugin import JpegImageFile  # Three times as quick as Qt's decoder.
 
     try:

@@ -1,4 +1,4 @@
-"""The engine's threads. The window sends them requests and gets replies; it never waits for one."""
+"""Background threads for the engine's blocking calls. Replies come to the main thread as callbacks."""
 
 import threading
 from collections import deque
@@ -25,20 +25,21 @@ class _Request:
 class TaskQueue(QObject):
     """One thread that works through requests in order, and replies on the main thread."""
 
-    refused = Signal(str)  # A failure fit to show, of a request that has no handler of its own.
+    error_raised = Signal(str)  # The message of a LookalikeError from a request with no `failed` handler.
     _posted = Signal(object)
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self._waiting: deque[_Request] = deque()
-        self._wake = threading.Condition()
+        self._condition = threading.Condition()
         self._last_number = 0
         self._newest: dict[object, int] = {}
         self._pending_count = 0
         self._closed = False
-        self._unfinished_changes: set[int] = set()  # The numbers of such requests, until they are done.
+        # The numbers of `submit_change` requests that are not done.
+        self._unfinished_changes: set[int] = set()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        # A daemon, so that a disk that hangs can't keep the app from closing.
+        # A daemon thread, so that a hung disk can't stop the app from closing.
         self.worker = threading.Thread(target=self._run, name=f"lookalike-{name}", daemon=True)
         self.worker.start()
 
@@ -53,17 +54,20 @@ class TaskQueue(QObject):
         failed: Callable[[Exception], object] | None = None,
         topic: object = None,
     ) -> None:
-        """Of the requests on one topic the newest wins: older ones are skipped, or their replies dropped."""
+        """Queues `work`.
+
+        Of the requests on one topic only the newest counts: older ones are skipped, or their replies dropped.
+        """
         self._last_number += 1
         self._pending_count += 1
         if topic is not None:
             self._newest[topic] = self._last_number
-        with self._wake:
+        with self._condition:
             self._waiting.append(_Request(self._last_number, topic, work, done, failed))
-            self._wake.notify()
+            self._condition.notify()
 
     def submit_change(self, work: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
-        """Asks for a change of the user's, which is carried out even if the window closes first."""
+        """Queues a change that the user made. It is carried out even if the window closes first."""
         self._unfinished_changes.add(self._last_number + 1)
         self.submit(work, done)
 
@@ -71,33 +75,33 @@ class TaskQueue(QObject):
         self._newest.pop(topic, None)
 
     def drop_waiting(self) -> None:
-        with self._wake:
+        with self._condition:
             self._pending_count -= len(self._waiting)
             self._waiting.clear()
 
     def post(self, callback: Callable[[], object]) -> None:
-        """Lets work report to the main thread before it is done."""
+        """Runs `callback` on the main thread, for example to report progress."""
         if not self._closed:
             self._posted.emit(callback)
 
     def close(self) -> None:
-        with self._wake:
+        with self._condition:
             self._waiting = deque(
                 request for request in self._waiting if request.number in self._unfinished_changes
             )
             self._closed = True
-            self._wake.notify()
+            self._condition.notify()
 
     def join(self, timeout: float) -> None:
-        """Once closed. What was committed is waited for however long it takes."""
+        """Waits for the thread after `close`. The timeout starts once all the user's changes are done."""
         while self._unfinished_changes and self.worker.is_alive():
             self.worker.join(0.05)
         self.worker.join(timeout)
 
     def _run(self) -> None:
         while True:
-            with self._wake:
-                self._wake.wait_for(lambda: self._waiting or self._closed)
+            with self._condition:
+                self._condition.wait_for(lambda: self._waiting or self._closed)
                 if not self._waiting:
                     return
                 request = self._waiting.popleft()
@@ -128,18 +132,18 @@ class TaskQueue(QObject):
             elif failure is not None and request.failed:
                 request.failed(failure)
             elif isinstance(failure, LookalikeError):
-                self.refused.emit(str(failure))
+                self.error_raised.emit(str(failure))
         if failure is not None and not isinstance(failure, LookalikeError | Cancelled):
-            raise failure  # To the hook for unexpected errors.
+            raise failure  # It reaches the hook for unexpected errors.
 
 
 class TaskQueues:
-    """A lane for each kind of work, so that nothing slow ever stands in the way of a search."""
+    """One queue for each kind of work, so that slow work never delays a search."""
 
     def __init__(self) -> None:
         self.search = TaskQueue("search")
-        self.picture_search = TaskQueue("picture-search")  # These stop only between their examples.
-        self.refresh = TaskQueue("refresh")  # Searches that nobody asked for, as the library fills.
+        self.picture_search = TaskQueue("picture-search")  # These are slow to cancel.
+        self.refresh = TaskQueue("refresh")  # Repeats the current search as the library changes.
         self.suggestions = TaskQueue("suggestions")  # Completions, attributes and taught concepts.
         self.lookups = TaskQueue("lookups")  # Single rows of the catalogue.
         self.overview = TaskQueue("overview")
@@ -148,11 +152,11 @@ class TaskQueues:
         self.thumbnails = TaskQueue("thumbnails")
         self.sharpening = TaskQueue("sharpening")
         self.pictures = TaskQueue("pictures")
-        self.long_reads = TaskQueue("long-reads")  # Long, but only reading: duplicates, estimates.
+        self.long_reads = TaskQueue("long-reads")  # Finding duplicates, and estimates.
         self.changes = TaskQueue("changes")  # Changes to the library.
         self.files = TaskQueue("files")  # Copying and trashing.
-        self.opening = TaskQueue("opening")  # Files on their way in from other apps, or out to them.
-        self.model = TaskQueue("model")  # Getting it, and loading it.
+        self.opening = TaskQueue("opening")  # Checks files that come from other apps, or go to them.
+        self.model = TaskQueue("model")  # Downloading and loading the model.
         self.indexing = TaskQueue("indexing")
         self.watching = TaskQueue("watching")
         self.all: list[TaskQueue] = list(vars(self).values())

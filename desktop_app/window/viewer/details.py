@@ -1,4 +1,4 @@
-"""The pane beside the grid: a picture to draw on, why it is there, and what is known of it."""
+"""The details pane: a preview to draw a box on, why the photo matched, and its metadata."""
 
 from functools import partial
 
@@ -83,7 +83,7 @@ class Details(QFrame):
         gallery.selection_changed.connect(lambda: self._label_buttons(len(gallery.selection)))
 
     def show_preview(self, shown: bool) -> None:
-        """The viewer has the picture already."""
+        """Shows or hides the preview, which is not needed beside the viewer."""
         self._picture.setVisible(shown)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,4 +1,4 @@
-"""One picture, as sharp as the view needs, on which a box can be drawn."""
+"""Shows one picture at the resolution that the view needs, and lets the user drag a box on it."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
@@ -12,7 +12,7 @@ from desktop_app.window.services import Services
 from desktop_app.window.services.images import Loaded, on_disk, whole_image
 from desktop_app.window.widgets.drawing import draw_outline, draw_tag
 
-SMALLEST_BOX = 6  # On the screen. Less than this is a slip of the hand.
+SMALLEST_BOX = 6  # In screen pixels. A smaller drag is taken as an accident.
 RELOAD_DELAY_MS = 120
 
 

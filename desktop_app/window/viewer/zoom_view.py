@@ -1,4 +1,4 @@
-"""The viewer's picture: it also zooms and pans, and takes a box from the keys."""
+"""The viewer's picture, which adds zooming, panning and placing a box with the keyboard."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -53,7 +53,7 @@ class ZoomView(PictureView):
             self._changed()
 
     def toggle_zoom(self, around: QPointF | None = None) -> None:
-        """Between the whole photo and its own pixels; a small photo is doubled."""
+        """Switches between fitting the photo and 100%. A small photo is doubled instead."""
         if self.viewport:
             own_pixels = 1 / self.devicePixelRatio() / self.viewport.scale
             self.zoom_by(0 if self.zoomed else max(own_pixels, 2), around)
@@ -61,11 +61,11 @@ class ZoomView(PictureView):
     def begin_box(self) -> None:
         self.boxing = True
         self.setFocus()
-        self._offer_box()
+        self._place_initial_box()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._offer_box()
+        self._place_initial_box()
 
     def event(self, event: QEvent) -> bool:
         if (
@@ -118,7 +118,7 @@ class ZoomView(PictureView):
         self.region, self.boxing = None, False
         self._services.queues.pictures.cancel((self, "region"))
 
-    def _offer_box(self) -> None:
+    def _place_initial_box(self) -> None:
         if self.boxing and self.viewport:
             visible = self.rect_of(self.viewport.visible)
             across, down = visible.width() / 3, visible.height() / 3
@@ -128,7 +128,7 @@ class ZoomView(PictureView):
     def _take(self, loaded: Loaded) -> None:
         super()._take(loaded)
         if self._drag_rect is None:  # A box may have been asked for before the picture came.
-            self._offer_box()
+            self._place_initial_box()
 
     def _nudge_box(self, rect: QRectF, step: QPointF, resize: bool) -> None:
         moved = rect.adjusted(0, 0, step.x(), step.y()) if resize else rect.translated(step)

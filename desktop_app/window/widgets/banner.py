@@ -1,4 +1,4 @@
-"""A strip that stays for as long as what it says is true."""
+"""A dismissable strip that reports an ongoing condition, with optional buttons and progress."""
 
 from collections.abc import Sequence
 
@@ -44,7 +44,7 @@ class Banner(QFrame):
         self.title.setText(title)
         self.text.setText(readable(text))
         self._progress.show_progress(progress)
-        if choices != self._choices:  # A button must outlive the updates that come during a click.
+        if choices != self._choices:  # Recreating a button during a click would lose the click.
             self._choices = choices
             clear_layout(self._buttons)
             for choice in choices:

@@ -28,7 +28,7 @@ W = TypeVar("W", bound=QWidget)
 Choice = tuple[str, Callable[[], object]]  # A button's text, and what it does.
 STRETCH = None
 PAGE_MARGIN = 16
-HEADER_HEIGHT = 48  # Of the bar at the top of a page.
+HEADER_HEIGHT = 48  # The height of the bar at the top of a page.
 
 
 def styled(widget: W, kind: str) -> W:
@@ -45,7 +45,7 @@ def tooltip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where & would mark a shortcut."""
+    """Escapes text for buttons and menus, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -64,7 +64,7 @@ def icon_label(icon_name: str, side: int) -> QLabel:
 
 
 class ElidedLabel(QLabel):
-    """One line, cut short to fit; the tooltip has all of it."""
+    """A one-line label that is elided to fit. Its tooltip has the full text."""
 
     def __init__(self, text: str = "", kind: str = "", cut_middle: bool = False) -> None:
         super().__init__()
@@ -88,7 +88,7 @@ class ElidedLabel(QLabel):
 
 class _Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # Qt takes only Space outside dialogs.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # Outside dialogs, Qt accepts only Space.
             self.click()
         else:
             super().keyPressEvent(event)
@@ -98,9 +98,9 @@ def button(text: str, clicked: Callable[[], object], kind: str = "", icon_name: 
     made = styled(_Button(literal(text)), kind)
     if icon_name:
         made.setIcon(icon(icon_name))
-        made.setIconSize(QSize(22, 16))  # Wider than the icon, which would else touch the text.
+        made.setIconSize(QSize(22, 16))  # The extra width separates the icon from the text.
     made.setAutoDefault(False)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys with the photos.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click must not take the focus from the grid.
     made.clicked.connect(lambda: clicked())
     return made
 
@@ -133,8 +133,12 @@ class ProgressLine(QProgressBar):
     def show_progress(self, progress: Progress | None) -> None:
         self.setVisible(progress is not None)
         if progress is not None:
-            self.setMaximum(1000 if progress.total else 0)
-            self.setValue(1000 * progress.done // max(progress.total, 1))
+            set_progress(self, progress)
+
+
+def set_progress(bar: QProgressBar, progress: Progress) -> None:
+    bar.setMaximum(1000 if progress.total else 0)
+    bar.setValue(1000 * progress.done // max(progress.total, 1))
 
 
 Item = QWidget | QLayout | None

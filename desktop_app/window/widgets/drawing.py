@@ -17,7 +17,7 @@ def draw_outline(painter: QPainter, rect: QRectF) -> None:
 
 
 def draw_tag(painter: QPainter, within: QRect, corner: Qt.AlignmentFlag, *wordings: str) -> None:
-    """The first wording that fits, or else the last one cut short."""
+    """Draws a small label with the first wording that fits, or else the last one elided."""
     metrics, room = painter.fontMetrics(), within.width() - 22
     text = next((text for text in wordings if metrics.size(0, text).width() <= room), wordings[-1])
     text = "\n".join(

@@ -1,4 +1,4 @@
-"""What stands in the place of photos when there are none: why, and what to do next."""
+"""Shown when there is nothing to list: an icon, the reason, and buttons for what to do next."""
 
 from collections.abc import Sequence
 

@@ -19,7 +19,7 @@ class Command:
     keys: Sequence[str | QKeySequence.StandardKey] = ()
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], bool] | None = None
-    within: Sequence[QWidget] = ()  # If given, its keys work only there: they mean other things elsewhere.
+    within: Sequence[QWidget] = ()  # If given, the shortcut works only while one of these has the focus.
     icon: str = ""
     role: QAction.MenuRole = QAction.MenuRole.NoRole
 
@@ -47,7 +47,7 @@ class Menus:
                 action.setChecked(command.checked())
 
     def pop_up(self, names: Iterable[str | None], at: QPoint) -> None:
-        """Leaves out what doesn't apply."""
+        """Shows a context menu of the named commands, without the disabled ones."""
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in names:
@@ -73,7 +73,7 @@ class Menus:
             [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
             for key in command.keys
         )
-        # A key given twice would be ambiguous, and do nothing.
+        # Remove duplicates: Qt treats a key that is bound twice as ambiguous, and ignores it.
         action.setShortcuts(list({key.toString(): key for keys in bindings for key in keys}.values()))
         if command.within:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

@@ -1,4 +1,4 @@
-"""How the window tells and asks. No dialog blocks: its answer comes by callback."""
+"""Toasts, message dialogs and questions. No dialog blocks; each answers through a callback."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 from desktop_app.state.wording import readable, tr
 from desktop_app.window.widgets.controls import button, column, label, styled
 
-MOST_LINES = 5000  # Of a dialog's list.
-UNDO_MS = 12_000  # For which a message that offers Undo stays.
+MOST_LINES = 5000  # The longest list that a dialog shows.
+UNDO_MS = 12_000  # How long a toast with an Undo button stays.
 
 
 class MessageDialog(QDialog):
-    """A heading, an explanation, perhaps a list, and perhaps something to agree to.
+    """A dialog with a heading, text, an optional list and an optional accept button.
 
     `content` stands above the list, and takes any spare height.
     """
@@ -82,7 +82,7 @@ class Messages(QObject):
         self.toast.hide()
         self._undo_steps: list[Callable[[], object]] = []
         self._undo_button = button(tr("Undo"), self.undo)
-        self._undo_button.setParent(window)  # Not the toast's, which lets clicks through.
+        self._undo_button.setParent(window)  # Not a child of the toast, which ignores clicks.
         self._undo_button.hide()
         self._toast_timer = QTimer(self, singleShot=True)
         self._toast_timer.timeout.connect(self._hide_toast)
@@ -90,7 +90,7 @@ class Messages(QObject):
 
     @property
     def dialog_parent(self) -> QWidget:
-        """What a new dialog belongs to."""
+        """The parent for a new dialog: the open modal dialog, or else the window."""
         return QApplication.activeModalWidget() or self._window
 
     @property
@@ -98,13 +98,13 @@ class Messages(QObject):
         return bool(self._undo_steps)
 
     def undo(self) -> None:
-        """Takes back the latest thing that was said with an `undo`."""
+        """Runs the latest `undo` that was given to `show_toast`."""
         self._hide_toast()
         self._undo_steps.pop()()
         self.undo_changed.emit()
 
     def show_toast(self, text: str, undo: Callable[[], object] | None = None) -> None:
-        """In passing: it needs no answer, and goes by itself. `undo` stays in the menu after that."""
+        """Shows a message that disappears by itself. `undo` stays available in the Edit menu afterwards."""
         if undo:
             self._undo_steps.append(undo)
             self.undo_changed.emit()
@@ -177,7 +177,7 @@ class Messages(QObject):
         width = min(self.toast.sizeHint().width(), 640, self._window.width() - 40)
         self.toast.setWordWrap(width < self.toast.sizeHint().width())
         height = self.toast.heightForWidth(width)
-        if not undo.isHidden():  # It lies on the toast's right end.
+        if not undo.isHidden():  # The button covers the toast's right end.
             width, height = width + undo.width() + 4, max(height, undo.height() + 10)
         left, top = (self._window.width() - width) // 2, self._window.height() - height - 56
         self.toast.setGeometry(left, top, width, height)

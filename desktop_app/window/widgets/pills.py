@@ -1,4 +1,4 @@
-"""Buttons that run on like words, line after line."""
+"""A flow layout of small rounded buttons."""
 
 from collections.abc import Iterator, Sequence
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 
 ICONS = resources.FOLDER / "icons"
-OUTLINE = QColor("#ffd23f")  # Of a box or a match, on a photo.
+OUTLINE = QColor("#ffd23f")  # The colour of a box or a match on a photo.
 _BUTTON_ICON_PIXELS = (16, 20, 32, 40)
 
 LIGHT = {
@@ -64,7 +64,7 @@ _ROLES = {
 @cache
 def icon(name: str) -> QIcon:
     made = QIcon(str(ICONS / f"{name}.svg"))
-    # The style's own disabled look is brighter in the dark, not fainter. Qt takes ours only at the very size.
+    # Fusion's disabled icons look brighter in the dark theme. Qt uses these faded ones only at exact sizes.
     for side in _BUTTON_ICON_PIXELS:
         faded = made.pixmap(QSize(side, side), 1.0)
         with QPainter(faded) as painter:
@@ -93,6 +93,6 @@ def apply_theme(appearance: str) -> None:
     )
     if style_sheet != app.styleSheet():
         if not app.styleSheet():
-            app.setStyle("Fusion")  # The one style that takes a palette alike on every system.
+            app.setStyle("Fusion")  # The only style that follows the palette on every system.
         app.setPalette(palette)
         app.setStyleSheet(style_sheet)
