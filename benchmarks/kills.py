@@ -17,8 +17,10 @@ import psutil
 
 from benchmarks.model import fetched_model
 from benchmarks.report import Figure
+from core.analysers.registry import WITH_CODES
 from core.engine import Engine
 from core.query.query import Example, Query
+from core.storage.code_tables import table_of
 
 _INDEX = """
 import json, sys
@@ -73,13 +75,13 @@ def is_running(process: psutil.Process) -> bool:
 def contents(engine: Engine) -> list[tuple[object, ...]]:
     """All that is stored of each photo that is online, but for the numbers that depend on its history."""
     return engine.catalogue.db.execute(
-        """SELECT path, size, mtime_ns, companions, digest, problem, width, height, format, taken,
+        f"""SELECT path, size, mtime_ns, companions, digest, problem, width, height, format, taken,
                camera, title, caption, keywords, rating, place,
-               (SELECT jpeg FROM thumbnails WHERE photo = id),
-               (SELECT data FROM quick_codes WHERE photo = id),
-               (SELECT data FROM detail_codes WHERE photo = id),
-               (SELECT weights FROM terms WHERE photo = id)
-           FROM photos WHERE missing_since IS NULL AND NOT offline ORDER BY path"""
+               (SELECT jpeg FROM thumbnails WHERE frame = item),
+               (SELECT weights FROM terms WHERE terms.item = files.item),
+               {", ".join(f"(SELECT data FROM {table_of(one)} WHERE frame = item)" for one in WITH_CODES)}
+           FROM files LEFT JOIN items ON items.id = item
+           WHERE missing_since IS NULL AND NOT offline ORDER BY path"""
     ).fetchall()
 
 

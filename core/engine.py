@@ -12,8 +12,8 @@ from core.collections.sample_photos import Samples
 from core.lazy import lazy
 from core.models.store import ModelStore, built_in_folder
 from core.progress import OnProgress
+from core.scanning.folders import Folders
 from core.storage.catalogue import Catalogue
-from core.storage.folders import Folders
 from core.storage.photos import Photos
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from benchmarks.accuracy.examples import object_queries
 from benchmarks.report import Figure
 from benchmarks.training.encoders import DEFAULT_MIX, Mix, keypoint_encoder
 from benchmarks.training.features import keypoints_of
-from core.analysers import records
+from core.analysers.keypoints import records
 from core.analysers.keypoints.detection import detect, working_pixels
 from core.analysers.keypoints.encode import encode_keypoints
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder
@@ -19,7 +19,6 @@ from core.query.query import Example
 from core.search.example import by_keypoints
 from core.search.example.example_features import QUERY_KEYPOINTS
 from core.search.example.example_picture import read_example
-from core.storage.code_kinds import DETAIL
 from core.vectors import postings
 from core.vectors.multi_index import Table
 
@@ -53,7 +52,9 @@ def _mean_precision(
 def keypoints(bench: Bench) -> Iterator[Figure]:
     with bench.engine.searcher.index.reading() as snapshot:
         paths = bench.engine.photos.paths(snapshot.ids)
-        tables = snapshot.detail.tables(np.array([path.parent == bench.folders["coil"] for path in paths]))
+        tables = snapshot.keypoint_codes.tables(
+            np.array([path.parent == bench.folders["coil"] for path in paths])
+        )
         value = _mean_precision(bench, KeypointEncoder.shipped(), tables, paths, snapshot.aspects)
     yield Figure("COIL on clutter with the box, the keypoint index alone, mAP", value, "", "0.60")
 
@@ -66,11 +67,14 @@ def mixes(bench: Bench) -> Iterator[Figure]:
     for mix in _MIXES:
         encoder, started = keypoint_encoder(training, mix), time.process_time()
         details = [
-            bytes(records.DETAIL.itemsize) + encode_keypoints(photo, encoder).tobytes() for photo in photos
+            bytes(records.GLOBAL_RECORD.itemsize) + encode_keypoints(photo, encoder).tobytes()
+            for photo in photos
         ]
         cost = 1000 * (time.process_time() - started) / len(photos)
-        table = postings.in_order([DETAIL.postings_of(detail, row) for row, detail in enumerate(details)])
-        tables = [Table(table, postings.cell_starts(table, DETAIL.layout.cells), np.arange(len(paths)))]
+        table = postings.in_order(
+            [records.INDEX.postings_of(detail, row) for row, detail in enumerate(details)]
+        )
+        tables = [Table(table, postings.cell_starts(table, records.INDEX.cells), np.arange(len(paths)))]
         value = _mean_precision(bench, encoder, tables, paths, aspects)
         yield Figure(f"{' + '.join(mix)}: COIL mAP", value)
         yield Figure("… to encode a photo, SIFT's own time aside", cost, "ms")

@@ -11,12 +11,12 @@ from PIL import Image
 
 from benchmarks.papers.douze import hessian_affine, self_similarity
 from benchmarks.papers.store import Job, Store, key_of
+from core.analysers import keypoints as keypoint_analyser
 from core.analysers.keypoints.detection import WORKING_PIXELS, Keypoints, detect, working_pixels
 from core.analysers.keypoints.encode import DETAIL_SIDE
 from core.analysers.keypoints.fisher import FISHER_KEYPOINTS
 from core.analysers.keypoints.global_descriptors import colour_gist, phog
 from core.analysers.keypoints.local_descriptors import DESCRIPTORS
-from core.analysers.version import DETAIL_VERSION
 from core.media.decode import decode
 from core.media.errors import UnreadablePhoto
 from core.models.siglip.encoders import ImageTower
@@ -42,7 +42,8 @@ class Extractor(NamedTuple):
 
     def of(self, photos: Sequence[Path], store: Store) -> list[np.ndarray]:
         pieces = [photos[start : start + _PHOTOS_A_FILE] for start in range(0, len(photos), _PHOTOS_A_FILE)]
-        settings = (DETAIL_VERSION, self.settings)  # It changes with how the app decodes and detects.
+        # The version changes with how the app decodes and detects.
+        settings = (keypoint_analyser.KEYPOINTS.version, self.settings)
         jobs = [Job(key_of(settings, piece), _describe_all, (self.describe, piece)) for piece in pieces]
         return [array for piece in store.results(self.name, jobs) for array in piece]
 

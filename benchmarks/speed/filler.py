@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
-from core.analysers import records
+from core.analysers.embedding import records as embedding_records
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.embedding.patches import PatchEncoder
+from core.analysers.keypoints import records as keypoint_records
 from core.analysers.keypoints.fisher import FisherEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder
 from core.storage.snapshot import Snapshot
@@ -33,8 +34,10 @@ class Filler:
     def __init__(self, snapshot: Snapshot, rows: np.ndarray, seed: int) -> None:
         """`rows` are the real photos."""
         self._random = random = np.random.default_rng(seed)
-        self._strongest = snapshot.quick.fine("strongest", rows)
-        self._fishers, self._looks = (snapshot.detail.fine(field, rows) for field in ("fine_fisher", "look"))
+        self._strongest = snapshot.embedding_codes.fine("strongest", rows)
+        self._fishers, self._looks = (
+            snapshot.keypoint_codes.fine(field, rows) for field in ("fine_fisher", "look")
+        )
         embeddings = snapshot.embeddings(rows)
         self._mean = embeddings.mean(axis=0)
         real = embeddings - self._mean
@@ -42,11 +45,13 @@ class Filler:
         self._subjects = np.concatenate([real, strangers, [self._mean]])
         self._concept_scores = self._subjects @ AttributeEncoder.shipped().concepts.T
 
-        patches = snapshot.quick.fine("patches", rows).reshape(-1, records.PATCH_BYTES)
-        self._vary_patches(snapshot.quick.fine("patch_cells", rows).ravel(), patches)
-        stored = [records.stored_keypoints(snapshot.detail.whole(row)) for row in rows]
+        patches = snapshot.embedding_codes.fine("patches", rows).reshape(-1, embedding_records.PATCH_BYTES)
+        self._vary_patches(snapshot.embedding_codes.fine("patch_cells", rows).ravel(), patches)
+        stored = [keypoint_records.stored_keypoints(snapshot.keypoint_codes.whole(row)) for row in rows]
         self._vary_keypoints(np.concatenate([codes for *_, codes in stored]))
-        geometry = [geometry for _, geometry, _ in stored if len(geometry) == records.STORED_KEYPOINTS]
+        geometry = [
+            geometry for _, geometry, _ in stored if len(geometry) == keypoint_records.STORED_KEYPOINTS
+        ]
         self._geometry = np.stack(geometry)
         self._thumbnails = self._collages([snapshot.thumbnail(row) for row in rows])
 
@@ -62,14 +67,14 @@ class Filler:
             for table in (self._subjects, self._concept_scores)
         )
         lengths = np.linalg.norm(embeddings, axis=1)
-        made = np.zeros(count, records.QUICK)
+        made = np.zeros(count, embedding_records.EMBEDDING_RECORD)
         made["embedding"] = encoder.packed(embeddings / lengths[:, None])
         made["level"] = encoder.level(scores) / lengths
         made["strongest"] = np.hstack([self._strongest[one, :3], self._strongest[other, :2]])
 
-        places = np.arange(records.PATCHES)
-        split = random.integers(records.PATCHES, size=(count, 1))
-        sources = np.where(places < split, one[:, None], other[:, None]) * records.PATCHES + places
+        places = np.arange(embedding_records.PATCHES)
+        split = random.integers(embedding_records.PATCHES, size=(count, 1))
+        sources = np.where(places < split, one[:, None], other[:, None]) * embedding_records.PATCHES + places
         made["patch_cells"], made["patches"] = self._variants_of(
             sources, self._patch_cells, self._patch_codes
         )
@@ -78,20 +83,20 @@ class Filler:
     def detail(self, count: int) -> np.ndarray:
         """Returns a row of bytes for each photo, with as many keypoints as a camera photo has."""
         random, fisher = self._random, FisherEncoder.shipped()
-        made = np.zeros(count, records.DETAIL)
+        made = np.zeros(count, keypoint_records.GLOBAL_RECORD)
         made["fine_fisher"] = self._spliced(self._fishers, count, _GAUSSIANS)
         made["look"] = self._spliced(self._looks, count, self._looks.shape[1])
         vectors = unit(fisher.fine_vectors(made["fine_fisher"]))
-        made["fisher"] = records.as_nibbles(fisher.quantiser.encode(fisher.reduction(vectors)))
+        made["fisher"] = keypoint_records.as_nibbles(fisher.quantiser.encode(fisher.reduction(vectors)))
 
         # Take the codes from two runs of real keypoints, and the geometry from a third photo.
-        run = records.STORED_KEYPOINTS // 2
+        run = keypoint_records.STORED_KEYPOINTS // 2
         starts = random.integers(len(self._keypoint_cells) // _VARIANTS - run, size=(count, 2, 1))
         cells, codes = self._variants_of(
             (starts + np.arange(run)).ravel(), self._keypoint_cells, self._keypoint_codes
         )
         geometry = self._geometry[random.integers(len(self._geometry), size=count), : 2 * run]
-        keypoints = records.keypoint_records(cells, geometry.ravel(), codes)
+        keypoints = keypoint_records.keypoint_records(cells, geometry.ravel(), codes)
         return np.hstack([part.view(np.uint8).reshape(count, -1) for part in (made, keypoints)])
 
     def thumbnails(self, count: int) -> list[bytes]:

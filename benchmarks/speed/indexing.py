@@ -35,7 +35,7 @@ def _our_seconds(paths: Sequence[Path], quick: bool, workers: int | None = None)
             engine.folders.add(paths[0].parent)
             engine.indexer.run(quick=quick, workers=workers)
             seconds = time.perf_counter() - started
-            codes = "quick_codes" if quick else "detail_codes JOIN quick_codes USING (photo)"
+            codes = "embedding_codes" if quick else "keypoints_codes JOIN embedding_codes USING (frame)"
             assert engine.catalogue.db.execute(f"SELECT count(*) FROM {codes}").fetchone() == (len(paths),)
     return seconds
 

@@ -8,10 +8,9 @@ import pillow_heif
 from PIL import Image
 
 from benchmarks.report import Figure
-from core.analysers.embedding.encode import QUICK_SIDE
 from core.analysers.embedding.patches import PatchEncoder
 from core.media.decode import decode
-from core.models.siglip.encoders import ImageTower
+from core.models.siglip.encoders import SIDE, ImageTower
 
 
 def heics_with_thumbnails(data: Path) -> list[Path]:
@@ -34,7 +33,7 @@ def _agreement(
 
 def _whole(path: Path) -> Image.Image:
     image = decode(path).image
-    return image.resize((QUICK_SIDE, QUICK_SIDE), Image.Resampling.BILINEAR)
+    return image.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
 
 
 def run(data: Path, tower: ImageTower) -> Iterator[Figure]:
@@ -42,4 +41,4 @@ def run(data: Path, tower: ImageTower) -> Iterator[Figure]:
         ("JPEGs decoded at a reduced scale", sorted((data / "camera").iterdir())),
         ("HEICs read through their thumbnail", heics_with_thumbnails(data)),
     ):
-        yield from _agreement(name, tower, [(decode(path, QUICK_SIDE).image, _whole(path)) for path in paths])
+        yield from _agreement(name, tower, [(decode(path, SIDE).image, _whole(path)) for path in paths])

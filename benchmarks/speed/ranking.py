@@ -87,7 +87,7 @@ def _read_all(
     fused = np.empty((len(snapshot), len(examples)), np.float32)
     for rows in np.split(np.arange(len(snapshot)), range(_AT_ONCE, len(snapshot), _AT_ONCE)):
         embeddings[rows] = some = snapshot.embeddings(rows)
-        fine = FisherEncoder.shipped().fine_vectors(snapshot.detail.fine("fine_fisher", rows))
+        fine = FisherEncoder.shipped().fine_vectors(snapshot.keypoint_codes.fine("fine_fisher", rows))
         fused[rows] = examples[0].fused(AttributeEncoder.shipped().vectors(some) @ subjects, fine @ fishers)
     return embeddings, fused
 

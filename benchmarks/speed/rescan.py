@@ -14,11 +14,13 @@ from statistics import median
 from benchmarks.report import Figure
 from benchmarks.speed.rows import made_up_photos
 from benchmarks.speed.timing import seconds
+from core.analysers.registry import ANALYSERS
 from core.engine import Engine
 from core.progress import Control, Meter, Stage
 from core.scanning.scanner import Scanner
+from core.storage import items
+from core.storage.analyses import mask_of
 from core.storage.paths import loaded
-from core.storage.photos import code_versions
 
 FILES = 100_000
 _ROUNDS = 7
@@ -56,11 +58,9 @@ def prepare(engine: Engine, folder: Path, files: int) -> None:
     meter.begin()
     Scanner(engine.catalogue, Control(), {}).scan_all(meter)
     with engine.catalogue.transaction() as db:
-        db.execute(
-            """UPDATE photos SET width = 4000, height = 3000, format = 'jpeg', taken = '2020-01-01T00:00:00',
-                   quick_version = :quick, detail_version = :detail""",
-            code_versions(),
-        )
+        for (file,) in db.execute("SELECT id FROM files").fetchall():
+            items.create(db, file, 4000, 3000, "jpeg")
+        db.execute(f"UPDATE files SET analysed = {mask_of(ANALYSERS)}")
     engine.indexer.run()
 
 

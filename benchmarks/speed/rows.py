@@ -13,10 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import resources
+from core.analysers.registry import ANALYSERS
+from core.indexing.recorder import analyse_stored_text
 from core.media.metadata.places import place_name
+from core.storage.analyses import mask_of
 from core.storage.catalogue import Catalogue
 from core.storage.paths import SEPARATOR, stored
-from core.storage.text_index import index_text
+from core.storage.schema import stored_columns
 
 _FIRST_DAY = datetime(2000, 1, 1)
 _DAYS = 25 * 365
@@ -63,31 +66,43 @@ def add_rows(catalogue: Catalogue, root: Path, count: int, seed: int) -> np.ndar
 
 
 def made_up_photos(root: Path, seed: int) -> Iterator[dict[str, Any]]:
-    """Rows of the photos table, without end."""
+    """The columns of photos' files and items, without end."""
     life = _Life(root, seed)
     while True:
         yield from life.occasion()
 
 
 def _insert(db: sqlite3.Connection, folder: int | None, rows: list[dict[str, Any]]) -> list[int]:
-    """In one statement, since SQLite journals the pages that each statement's triggers touch."""
-    columns = ", ".join(rows[0])
-    db.execute(f"CREATE TEMP TABLE staged (parent, {columns})")
+    """One statement for each table, as SQLite journals the pages that each statement's triggers touch."""
+    (last,) = db.execute(
+        "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name IN ('files', 'items')"
+    ).fetchone()
+    of_items, of_files = (
+        ", ".join(name for name in stored_columns(db, table) if name in rows[0])
+        for table in ("items", "files")
+    )
+    ids = list(range(last + 1, last + 1 + len(rows)))
+    db.execute(f"CREATE TEMP TABLE staged (id, parent, {', '.join(rows[0])})")
     db.executemany(
-        f"INSERT INTO staged VALUES (?{', ?' * len(rows[0])})",
-        ((row["path"].rpartition(SEPARATOR)[0], *row.values()) for row in rows),
+        f"INSERT INTO staged VALUES (?, ?{', ?' * len(rows[0])})",
+        (
+            (id_, row["path"].rpartition(SEPARATOR)[0], *row.values())
+            for id_, row in zip(ids, rows, strict=True)
+        ),
     )
     db.execute(
         "INSERT OR IGNORE INTO directories (folder, path) SELECT DISTINCT ?, parent FROM staged", (folder,)
     )
-    added = db.execute(
-        f"""INSERT INTO photos (folder, directory, {columns})
-            SELECT ?, (SELECT id FROM directories WHERE path = parent), {columns} FROM staged RETURNING id""",
+    db.execute(f"INSERT INTO items (id, {of_items}) SELECT id, {of_items} FROM staged")
+    db.execute("INSERT INTO frames (id, item) SELECT id, id FROM staged")
+    db.execute(
+        f"""INSERT INTO files (id, item, folder, directory, analysed, {of_files})
+            SELECT id, id, ?, (SELECT id FROM directories WHERE path = parent),
+                {mask_of(ANALYSERS)}, {of_files} FROM staged""",
         (folder,),
     )
-    ids = sorted(photo for (photo,) in added)
     db.execute("DROP TABLE staged")
-    index_text(db, *ids)
+    analyse_stored_text(db, ids)
     return ids
 
 

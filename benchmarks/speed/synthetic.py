@@ -10,9 +10,11 @@ import numpy as np
 from benchmarks.accuracy.bench import Bench
 from benchmarks.speed.filler import Filler
 from benchmarks.speed.rows import add_rows
+from core.analysers.embedding import EMBEDDING
+from core.analysers.keypoints import KEYPOINTS
 from core.engine import Engine
 from core.storage.catalogue import Catalogue
-from core.storage.code_kinds import DETAIL, QUICK
+from core.storage.code_tables import table_of
 from core.storage.segment_writer import update_segments
 
 COPIES_EVERY = 50  # So many made-up photos hold one that is a smaller copy of the one before.
@@ -25,7 +27,7 @@ def libraries(bench: Bench, sizes: Iterable[int]) -> Iterator[tuple[int, Path]]:
     """Each grows out of the one before, and is kept for as long as the codes' versions stay."""
     smaller, filler = bench.engine.catalogue.folder, functools.cache(lambda: _filler(bench))
     for size in sorted(sizes):
-        library = bench.work / f"synthetic-{size}-{QUICK.version}-{DETAIL.version}"
+        library = bench.work / f"synthetic-{size}-{EMBEDDING.version}-{KEYPOINTS.version}"
         if not library.exists():
             for outdated in bench.work.glob(f"synthetic-{size}-*"):
                 shutil.rmtree(outdated)
@@ -59,11 +61,11 @@ def _add_codes(catalogue: Catalogue, ids: np.ndarray, filler: Filler) -> None:
     shown[copies] -= 1
     photos, thumbnails = ids.tolist(), filler.thumbnails(len(ids))
     with catalogue.transaction() as db:
-        for kind, codes in ((QUICK, filler.quick(len(ids))), (DETAIL, filler.detail(len(ids)))):
+        for analyser, codes in ((EMBEDDING, filler.quick(len(ids))), (KEYPOINTS, filler.detail(len(ids)))):
             db.executemany(
-                f"INSERT INTO {kind.table} (photo, version, data) VALUES (?, ?, ?)",
+                f"INSERT INTO {table_of(analyser)} (frame, version, data) VALUES (?, ?, ?)",
                 (
-                    (photo, kind.version, codes[row].tobytes())
+                    (photo, analyser.version, codes[row].tobytes())
                     for photo, row in zip(photos, shown, strict=True)
                 ),
             )
@@ -72,7 +74,7 @@ def _add_codes(catalogue: Catalogue, ids: np.ndarray, filler: Filler) -> None:
             zip(photos, (thumbnails[row] for row in shown), strict=True),
         )
         db.executemany(
-            """UPDATE photos SET (from_camera, width, height) =
-                (SELECT 0, width / 2, height / 2 FROM photos WHERE id = ?) WHERE id = ?""",
+            """UPDATE items SET (from_camera, width, height) =
+                (SELECT 0, width / 2, height / 2 FROM items WHERE id = ?) WHERE id = ?""",
             zip(ids[copies - 1].tolist(), ids[copies].tolist(), strict=True),
         )

@@ -19,11 +19,12 @@ import numpy as np
 
 from benchmarks.report import Figure
 from benchmarks.speed.rows import made_up_photos
+from core.analysers.text import StoredText
+from core.analysers.text.weights import UNIT_WEIGHT, term_weights
 from core.search.words.by_text import match_words
 from core.storage import term_lists
 from core.storage.catalogue import Catalogue
 from core.storage.term_lists import Postings, numbers
-from core.storage.text_index import UNIT_WEIGHT, _weights
 
 _ROOT = Path("/Pictures")
 _RUNS = 5
@@ -58,7 +59,9 @@ class Corpus:
                 *(_label(kind, row[kind]) for kind in ("camera", "place") if row[kind]),
                 *(_label("tag", tag) for tag in tags),
             ]
-            terms = _weights([name, row["place"], *tags, row["caption"]], folders) | dict.fromkeys(labels, 1)
+            terms = term_weights(
+                StoredText(name, folders, [row["place"], *tags, row["caption"]])
+            ) | dict.fromkeys(labels, 1)
             term_numbers.extend([numbered.setdefault(term, len(numbered)) for term in terms])
             weights.extend(terms.values())
             self.starts.append(len(weights))

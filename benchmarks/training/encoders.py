@@ -6,9 +6,10 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from benchmarks.training import fitting
-from core.analysers import records
+from core.analysers.embedding import records as embedding_records
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.embedding.patches import PatchEncoder, centred
+from core.analysers.keypoints import records as keypoint_records
 from core.analysers.keypoints.detection import Keypoints
 from core.analysers.keypoints.fisher import FINE_RUN, FisherEncoder
 from core.analysers.keypoints.global_descriptors import LookEncoder, look
@@ -31,17 +32,17 @@ def attribute_encoder(
     mean, spread = scores.mean(axis=0), scores.std(axis=0)
     whitened = fitting.principal_axes((scores - mean) / spread, 256, whitening=1)
     whitening = Projection(embeddings.mean(axis=0), (concepts.T / spread) @ whitened.axes)
-    whitening = fitting.balanced_axes(whitening, records.SUBJECT_PARTS)
-    plain_axes = fitting.balanced_axes(fitting.principal_axes(embeddings, 768), records.PLAIN_PARTS)
+    whitening = fitting.balanced_axes(whitening, embedding_records.SUBJECT_PARTS)
+    plain_axes = fitting.balanced_axes(fitting.principal_axes(embeddings, 768), embedding_records.PLAIN_PARTS)
     return AttributeEncoder(
         np.array(list(names)),
         np.array(list(names.values())),
         concepts,
         (mean - mean.mean()) / 3,
         whitening,
-        fitting.short_quantiser(unit(whitening(embeddings)), records.SUBJECT_PARTS),
+        fitting.short_quantiser(unit(whitening(embeddings)), embedding_records.SUBJECT_PARTS),
         plain_axes,
-        fitting.short_quantiser(plain_axes(embeddings), records.PLAIN_PARTS),
+        fitting.short_quantiser(plain_axes(embeddings), embedding_records.PLAIN_PARTS),
     )
 
 
@@ -66,12 +67,14 @@ def patch_encoder(tokens: np.ndarray, pairs: np.ndarray) -> PatchEncoder:
     steady = (directions / np.sqrt(variances + 0.1 * variances.mean())).astype(np.float32)
     some = fitting.sample(grids.reshape(-1, grids.shape[-1]), 60_000)
     reduction = fitting.balanced_axes(
-        fitting.principal_axes(some @ steady, 192, whitening=0.5), records.PATCH_BYTES
+        fitting.principal_axes(some @ steady, 192, whitening=0.5), embedding_records.PATCH_BYTES
     )
     axes = steady @ reduction.axes
     vectors = unit(some @ axes)
     vocabulary = fitting.vocabulary(PatchEncoder.descriptors(vectors), 256)
-    return PatchEncoder(means, axes, fitting.product_quantiser(vectors, records.PATCH_BYTES), vocabulary)
+    return PatchEncoder(
+        means, axes, fitting.product_quantiser(vectors, embedding_records.PATCH_BYTES), vocabulary
+    )
 
 
 def fisher_encoder(photos: Sequence[Keypoints]) -> FisherEncoder:
@@ -88,15 +91,15 @@ def fisher_encoder(photos: Sequence[Keypoints]) -> FisherEncoder:
     ]
     mean = whole.mean(axis=0)
     vectors = unit(np.concatenate([whole, halves]) - mean)
-    reduction = fitting.balanced_axes(fitting.principal_axes(vectors, 256), records.FISHER_PARTS)
-    quantiser = fitting.short_quantiser(reduction(vectors), records.FISHER_PARTS)
+    reduction = fitting.balanced_axes(fitting.principal_axes(vectors, 256), keypoint_records.FISHER_PARTS)
+    quantiser = fitting.short_quantiser(reduction(vectors), keypoint_records.FISHER_PARTS)
     fine_quantiser = fitting.product_quantiser(vectors[:300].reshape(-1, FINE_RUN), 1)
     return FisherEncoder(mixture, mean, reduction, quantiser, fine_quantiser)
 
 
 def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> KeypointEncoder:
     chosen = [
-        keypoints[fitting.sample(np.arange(len(keypoints[: records.STORED_KEYPOINTS])), 100)]
+        keypoints[fitting.sample(np.arange(len(keypoints[: keypoint_records.STORED_KEYPOINTS])), 100)]
         for keypoints in photos
     ]
     projections, reduced = [], []
@@ -122,6 +125,8 @@ def keypoint_encoder(photos: Sequence[Keypoints], mix: Mix = DEFAULT_MIX) -> Key
 def look_encoder(photos: Sequence[Keypoints]) -> LookEncoder:
     looks = np.stack([look(keypoints.pixels) for keypoints in photos])
     reduction = fitting.balanced_axes(
-        fitting.principal_axes(looks, records.LOOK_PARTS, 0.5), records.LOOK_PARTS
+        fitting.principal_axes(looks, keypoint_records.LOOK_PARTS, 0.5), keypoint_records.LOOK_PARTS
     )
-    return LookEncoder(reduction, fitting.short_quantiser(unit(reduction(looks)), records.LOOK_PARTS))
+    return LookEncoder(
+        reduction, fitting.short_quantiser(unit(reduction(looks)), keypoint_records.LOOK_PARTS)
+    )

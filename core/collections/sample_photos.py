@@ -9,7 +9,7 @@ from pathlib import Path
 
 import resources
 from core.errors import LookalikeError
-from core.storage.folders import Folders
+from core.scanning.folders import Folders
 
 SHIPPED = resources.FOLDER / "samples"
 CREDITS = "credits.csv"

@@ -15,6 +15,7 @@ from core.query.fields import FIELDS
 from core.query.filters import Under
 from core.query.parser import FIELD, QueryError, field_value, folder_filter, parse
 from core.query.query import Example, Match, Query, Sort
+from core.storage import collections
 from core.storage.catalogue import Catalogue
 from core.storage.folders import roots
 from core.storage.paths import on_disk
@@ -57,7 +58,7 @@ class SavedSearches:
         with self._catalogue.transaction() as db:
             if name not in self.too_new():
                 self.get(name)
-            db.execute("DELETE FROM saved_searches WHERE name = ?", (name,))
+            collections.delete_search(db, name)
 
     def relocate(self, old: Path, new: Path) -> None:
         """Points examples and `folder:` filters to the new place of a library folder that has moved."""
@@ -81,12 +82,13 @@ class SavedSearches:
         return name if name in names else next(alike, name)
 
     def _stored(self) -> dict[str, dict[str, Any]]:
-        rows = self._catalogue.db.execute("SELECT name, query FROM saved_searches").fetchall()
+        with self._catalogue.reading() as db:
+            rows = collections.saved_searches(db).items()
         return {name: json.loads(stored) for name, stored in sorted(rows, key=lambda row: fold(row[0]))}
 
     def _store(self, name: str, query: Query) -> None:
         with self._catalogue.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO saved_searches VALUES (?, ?)", (name, _dump(query)))
+            collections.save_search(db, name, _dump(query))
 
 
 def _is_too_new(fields: dict[str, Any]) -> bool:

@@ -9,13 +9,11 @@ import numpy as np
 
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.text.terms import fold
-from core.analysers.version import QUICK_VERSION
 from core.errors import LookalikeError
 from core.models.siglip.file_names import PREPARED_VERSION
-from core.search.evidence import Evidence, shortlisted
-from core.search.words.by_subject import PlainProducts
+from core.storage import collections
 from core.storage.catalogue import Catalogue
-from core.storage.snapshot import LibraryIndex, Snapshot
+from core.storage.snapshot import LibraryIndex
 
 _STRANGERS = 300
 _MOST_STEPS = 20
@@ -64,17 +62,12 @@ class TaughtConcepts:
         self._index = index
 
     def all(self) -> list[Concept]:
-        counts = "SELECT concept, sum(is_right), sum(NOT is_right) FROM concept_marks GROUP BY concept"
-        return sorted(
-            (Concept(*row) for row in self._catalogue.db.execute(counts)), key=lambda c: fold(c.name)
-        )
+        with self._catalogue.reading() as db:
+            return sorted((Concept(*row) for row in collections.concepts(db)), key=lambda c: fold(c.name))
 
     def marks(self, name: str) -> dict[int, bool]:
-        rows = self._catalogue.db.execute(
-            "SELECT id, is_right FROM concept_marks JOIN visible USING (size, digest) WHERE concept = ?",
-            (self._known(name),),
-        )
-        return {photo: bool(right) for photo, right in rows}
+        with self._catalogue.reading() as db:
+            return collections.marked_items(db, self._known(name))
 
     def mark(self, name: str, right_ids: Iterable[int] = (), wrong_ids: Iterable[int] = ()) -> None:
         name = self._known(name)
@@ -83,42 +76,33 @@ class TaughtConcepts:
         verdicts = dict.fromkeys(map(int, right_ids), True) | dict.fromkeys(map(int, wrong_ids), False)
         with self._index.reading() as snapshot:
             rows = snapshot.rows_of(np.array(list(verdicts), int))
-            if (rows < 0).any() or not snapshot.quick.present[rows].all():
+            if (rows < 0).any() or not snapshot.embedding_codes.present[rows].all():
                 raise LookalikeError(
                     "Some of these photos have not been looked at yet. Mark them once they have."
                 )
             embeddings = snapshot.embeddings(rows).astype(np.float16)
         with self._catalogue.transaction() as db:
-            db.executemany(
-                "INSERT OR REPLACE INTO concept_marks"
-                " SELECT ?, digest, size, ?, ?, ? FROM photos WHERE id = ?",
-                [
-                    (name, right, e.tobytes(), PREPARED_VERSION, photo)
-                    for (photo, right), e in zip(verdicts.items(), embeddings, strict=True)
-                ],
-            )
+            marks = zip(verdicts, verdicts.values(), map(np.ndarray.tobytes, embeddings), strict=True)
+            collections.store_marks(db, name, PREPARED_VERSION, marks)
         self._retrain(name)
 
     def forget(self, name: str) -> None:
         name = self._known(name)
         with self._catalogue.transaction() as db:
-            db.execute("DELETE FROM concept_marks WHERE concept = ?", (name,))
-            db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
+            collections.delete_concept(db, name)
 
     def follow_model(self) -> None:
         """Embeddings of another model can't be compared, so its marks are made again from their photos."""
-        outdated = self._catalogue.db.execute(
-            "SELECT concept, id, is_right FROM concept_marks JOIN visible USING (size, digest)"
-            " WHERE model != ? AND quick_version = ?",
-            (PREPARED_VERSION, QUICK_VERSION),
-        ).fetchall()
+        with self._catalogue.reading() as db:
+            outdated = collections.marks_of_other_models(db, PREPARED_VERSION)
         for name in {name for name, _, _ in outdated}:
             marks = {photo: right for concept, photo, right in outdated if concept == name}
             self.mark(name, filter(marks.get, marks), filterfalse(marks.get, marks))
 
     def named_in(self, words: str) -> tuple[list[str], str]:
         """The taught concepts that the words name, and the words that are left."""
-        known = [name for (name,) in self._catalogue.db.execute("SELECT concept FROM concept_classifiers")]
+        with self._catalogue.reading() as db:
+            known = collections.trained_concepts(db)
         left, named = words.split(), []
         for name in sorted(known, key=len, reverse=True):
             wanted, folded = _bare(name.split()), _bare(left)
@@ -129,44 +113,19 @@ class TaughtConcepts:
                     break
         return named, " ".join(left)
 
-    def evidence(self, snapshot: Snapshot, name: str, allowed: np.ndarray) -> Evidence:
-        stored, model = snapshot.db.execute(
-            "SELECT weights, model FROM concept_classifiers WHERE concept = ?", (name,)
-        ).fetchone()
-        weights = np.frombuffer(stored, np.float32)
-        plain = PlainProducts(snapshot, weights[:-1], allowed)
-
-        def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
-            rows, products = plain.best(count)
-            return rows, 2 * (products + weights[-1] + 0.2)
-
-        is_current = model == PREPARED_VERSION
-        evidence = shortlisted(len(snapshot), score_best) if is_current else Evidence.none(len(snapshot))
-        marks = self.marks(name)
-        for row, right in zip(snapshot.rows_of(np.array(list(marks), int)), marks.values(), strict=True):
-            evidence.scores[row] = max(evidence.scores[row], 1) if right else min(evidence.scores[row], -1)
-        return evidence
-
     def _known(self, name: str) -> str:
         """The spelling under which the concept was first taught."""
         name = " ".join(name.split())
         return next((concept.name for concept in self.all() if fold(concept.name) == fold(name)), name)
 
     def _retrain(self, name: str) -> None:
-        marks = self._catalogue.db.execute(
-            "SELECT is_right, embedding FROM concept_marks WHERE concept = ? AND model = ?",
-            (name, PREPARED_VERSION),
-        ).fetchall()
+        with self._catalogue.reading() as db:
+            marks = collections.marked_embeddings(db, name, PREPARED_VERSION)
         right = np.array([is_right for is_right, _ in marks], bool)
         embeddings = np.array([np.frombuffer(embedding, np.float16) for _, embedding in marks], np.float32)
-        weights = classifier(embeddings, right) if right.any() else None
+        weights = classifier(embeddings, right).tobytes() if right.any() else None
         with self._catalogue.transaction() as db:
-            db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (name,))
-            if weights is not None:
-                db.execute(
-                    "INSERT INTO concept_classifiers VALUES (?, ?, ?)",
-                    (name, weights.tobytes(), PREPARED_VERSION),
-                )
+            collections.store_classifier(db, name, PREPARED_VERSION, weights)
 
 
 def _bare(words: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.duplicates import candidate_pairs
 from core.progress import Control
+from core.storage import duplicates
 from core.storage.catalogue import Catalogue
 from core.storage.photos import Photo, Photos
 from core.storage.snapshot import LibraryIndex, Snapshot
@@ -57,7 +58,7 @@ class CandidateSearch:
     def __init__(self, catalogue: Catalogue, index: LibraryIndex) -> None:
         self._index = index
         self._photos = Photos(catalogue)
-        self._verdicts: dict[tuple[int, int, bool], bool] = {}  # By ids, whose pixels never change.
+        self._verdicts: dict[tuple[int, ...], bool] = {}  # By ids, and the serials of their codes.
 
     def run(self, control: Control) -> list[Candidates]:
         links = _Links()
@@ -87,7 +88,7 @@ class CandidateSearch:
             for (one, other, originals), (first, second) in zip(
                 waiting[wanted].tolist(), pairs[wanted].tolist(), strict=True
             ):
-                asked = one, other, bool(snapshot.detail.present[[first, second]].all())
+                asked = one, other, *snapshot.keypoint_codes.serials[[first, second]].tolist()
                 if not links.sets.joined(one, other) and asked not in self._verdicts:
                     verdict = candidate_pairs.may_be_copies(snapshot, first, second, originals)
                     if verdict is None:
@@ -120,13 +121,12 @@ def _distinct_files(snapshot: Snapshot, links: _Links) -> tuple[np.ndarray, np.n
     firsts: dict[bytes, int] = {}
     numbers: dict[str | None, int] = {None: 0}
     shots, formats = [], []
-    select = "SELECT id, digest, CASE WHEN from_camera THEN taken || camera END, format FROM visible"
-    for photo, digest, shot, format in snapshot.db.execute(f"{select} ORDER BY id"):
+    for photo, digest, shot, format in duplicates.contents(snapshot.db):
         if (first := firsts.setdefault(digest, photo)) != photo:
             links.add(first, photo)
         shots.append(numbers.setdefault(shot, len(numbers)))
         formats.append(format)
     rows, kinds = snapshot.rows_of(np.fromiter(firsts.values(), np.int64)), np.array(formats, str)
     # Until its detail pass, a HEIC is known by its embedded thumbnail, which a ruined picture still has.
-    seen = (kinds != "heic") | snapshot.detail.present
+    seen = (kinds != "heic") | snapshot.keypoint_codes.present
     return rows[seen[rows]], np.array(shots, np.int64), kinds == "raw"

@@ -9,7 +9,7 @@ from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.keypoints.fisher import FisherEncoder
 from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder, unpack_geometry
-from core.analysers.records import from_nibbles, stored_keypoints
+from core.analysers.keypoints.records import from_nibbles, stored_keypoints
 from core.comparison.overlay import overlay
 from core.comparison.stored_thumbnails import grey_thumbnail
 from core.search.example import by_keypoints
@@ -39,17 +39,19 @@ def candidate_searches(snapshot: Snapshot, rows: np.ndarray) -> list[Callable[[]
         return present[close_pairs(quantiser, codes.short_codes(name)[present], least)]
 
     return [
-        partial(search, snapshot.quick, "subject", AttributeEncoder.shipped().quantiser, _LEAST_SUBJECT),
-        partial(search, snapshot.detail, "look", LookEncoder.shipped().quantiser, _LEAST_LOOK),
+        partial(
+            search, snapshot.embedding_codes, "subject", AttributeEncoder.shipped().quantiser, _LEAST_SUBJECT
+        ),
+        partial(search, snapshot.keypoint_codes, "look", LookEncoder.shipped().quantiser, _LEAST_LOOK),
     ]
 
 
 def worth_comparing(snapshot: Snapshot, pairs: np.ndarray) -> np.ndarray:
     """A mask that rules out most second shots, at a hundredth of the cost of comparing them."""
-    detailed = snapshot.detail.present[pairs].all(axis=1)
+    detailed = snapshot.keypoint_codes.present[pairs].all(axis=1)
     rows = pairs[detailed].ravel()
-    fishers = FisherEncoder.shipped().fine_vectors(snapshot.detail.fine("fine_fisher", rows))
-    looks = LookEncoder.shipped().quantiser.decode(from_nibbles(snapshot.detail.fine("look", rows)))
+    fishers = FisherEncoder.shipped().fine_vectors(snapshot.keypoint_codes.fine("fine_fisher", rows))
+    looks = LookEncoder.shipped().quantiser.decode(from_nibbles(snapshot.keypoint_codes.fine("look", rows)))
     fisher, look = (np.vecdot(vectors[::2], vectors[1::2]) for vectors in (unit(fishers), unit(looks)))
     worth = ~detailed
     worth[detailed] = (fisher >= _LEAST_FISHER) | (look >= _SAME_LOOK)
@@ -71,10 +73,10 @@ def _transforms(snapshot: Snapshot, first: int, second: int) -> list[np.ndarray]
     """The ways in which the first might lie on the second."""
     aspects = snapshot.aspects[[first, second]]
     whole = [stretched_onto(*aspects)] if abs(np.log(aspects[0] / aspects[1])) < 0.03 else []
-    if not snapshot.detail.present[[first, second]].all():
+    if not snapshot.keypoint_codes.present[[first, second]].all():
         return whole
-    encoder, theirs = KeypointEncoder.shipped(), snapshot.detail.whole(second)
-    _, geometry, codes = stored_keypoints(snapshot.detail.whole(first))
+    encoder, theirs = KeypointEncoder.shipped(), snapshot.keypoint_codes.whole(second)
+    _, geometry, codes = stored_keypoints(snapshot.keypoint_codes.whole(first))
     frames, vectors = unpack_geometry(geometry, aspects[0]), encoder.quantiser.decode(codes)
     agreements = by_keypoints.compare(
         theirs, aspects[1], encoder, [by_keypoints.Side(frames, vectors, np.ones(len(codes)), False)]

@@ -10,7 +10,7 @@ from core.errors import LookalikeError
 from core.media.errors import UnreadablePhoto
 from core.media.metadata.dates import modification_time
 from core.progress import Control
-from core.storage import comparisons
+from core.storage import duplicates
 from core.storage.catalogue import Catalogue
 from core.storage.photos import Photo
 
@@ -54,7 +54,9 @@ class Confirmation:
 
     def _of_files(self, first: Photo, second: Photo) -> Comparison:
         key = first.digest, second.digest, VERSION
-        if verdict := comparisons.recall(self._catalogue, *key):
+        with self._catalogue.reading() as db:
+            verdict = duplicates.verdict(db, *key)
+        if verdict:
             return Comparison(verdict[0], Quality(*verdict[1]), Quality(*verdict[2]))
         try:
             found = compare(self._read(first.path), self._read(second.path), self._control)
@@ -64,8 +66,9 @@ class Confirmation:
             found = _UNKNOWN
         if not (is_available(first) and is_available(second)):
             return _UNKNOWN
-        with suppress(LookalikeError):  # The verdict holds even if the library's disk is full.
-            comparisons.remember(self._catalogue, *key, found)
+        # The verdict holds even if the library's disk is full.
+        with suppress(LookalikeError), self._catalogue.transaction() as db:
+            duplicates.store_verdict(db, *key, found)
         return found
 
 

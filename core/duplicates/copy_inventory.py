@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from core.duplicates.carried_extras import Item, Kind
+from core.duplicates.companion_digests import CompanionDigests
 from core.media.digest import file_digest
 from core.media.errors import UnreadablePhoto
 from core.media.metadata.boilerplate import first_worded
@@ -18,7 +19,6 @@ from core.media.names import Role, role_of
 from core.media.same_shot import check_companions
 from core.media.source import opened, read_at
 from core.scanning.walk import Listing, file_state, walk
-from core.storage.companion_digests import CompanionDigests
 from core.storage.photos import Photo
 
 _FILE_KINDS = {Role.RAW: Kind.RAW, Role.VIDEO: Kind.VIDEO}  # Any other companion is a sidecar.

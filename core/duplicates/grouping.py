@@ -11,6 +11,7 @@ from core.duplicates.candidate_groups import Candidates, CandidateSearch, Disjoi
 from core.duplicates.carried_extras import carried_rank
 from core.duplicates.confirmation import Confirmation
 from core.progress import Control, OnProgress, Progress, Stage
+from core.storage import duplicates
 from core.storage.catalogue import Catalogue
 from core.storage.photos import Photo, Photos
 from core.storage.snapshot import LibraryIndex
@@ -54,8 +55,7 @@ class Duplicates:
             )
         if on_progress and total:
             on_progress(Progress(Stage.COMPARE, total, total))
-        with self._catalogue.guarded():
-            kept = set(self._catalogue.db.execute("SELECT first, second FROM kept_pairs"))
+        kept = self._kept_pairs()
         groups.sort(key=lambda group: (group.photos[0].taken, group.photos[0].path), reverse=True)
         return [group for group in groups if not kept.issuperset(_digest_pairs(group.photos + group.similar))]
 
@@ -66,14 +66,18 @@ class Duplicates:
     def keep_all(self, ids: Iterable[int]) -> None:
         photos = [self._photos.get(photo_id) for photo_id in ids]
         with self._catalogue.transaction() as db:
-            db.executemany("INSERT OR IGNORE INTO kept_pairs VALUES (?, ?)", _digest_pairs(photos))
+            duplicates.keep_pairs(db, _digest_pairs(photos))
 
     def show_kept_again(self) -> None:
         with self._catalogue.transaction() as db:
-            db.execute("DELETE FROM kept_pairs")
+            duplicates.forget_kept_pairs(db)
 
     def any_kept(self) -> bool:
-        return self._catalogue.db.execute("SELECT 1 FROM kept_pairs").fetchone() is not None
+        return bool(self._kept_pairs())
+
+    def _kept_pairs(self) -> set[tuple[bytes, bytes]]:
+        with self._catalogue.reading() as db:
+            return duplicates.kept_pairs(db)
 
 
 def _tie_breaks(photo: Photo) -> tuple[object, ...]:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from core.comparison.picture_quality import Flaw
 from core.duplicates.carried_extras import Exemption, Item, Kind, lacking
+from core.duplicates.companion_digests import CompanionDigests
 from core.duplicates.copy_inventory import Inventory, InventoryReader
 from core.progress import Control, Meter, OnProgress, Stage
 from core.storage.catalogue import Catalogue
-from core.storage.companion_digests import CompanionDigests
 from core.storage.photos import Photo
 
 if TYPE_CHECKING:

@@ -20,8 +20,8 @@ from core.progress import Control, Meter, OnProgress, Stage
 from core.scanning.skipped_folders import foreign_library
 from core.scanning.walk import file_state
 from core.storage.catalogue import Catalogue
+from core.storage.files import Companions, companions_in, show_again
 from core.storage.photos import Photo, Photos
-from core.storage.trash_rows import Companions, companions_in, show_again
 
 _RECORD_SECONDS = 10  # Between writes of the copies made so far. Each write also renews the backup.
 
@@ -101,7 +101,8 @@ class FileActions:
                 refusals += _out_of_reach(group, error)
         keepers: dict[int, Companions | None] = dict.fromkeys(keep_ids)
         for folder, group in _by_folder(self._look_up(keepers)[0]).items():
-            known = companions_in(self._catalogue, folder)
+            with self._catalogue.reading() as db:
+                known = companions_in(db, folder)
             keepers |= {photo.id: known.get(photo.path.name) for photo in group}
         return TrashPlan(going, tuple(refusals), states, keepers)
 
@@ -136,7 +137,7 @@ class FileActions:
         return done
 
     def undo_trash(self, trashed: Trashed) -> Restored:
-        """A companion comes back only with its photo, lest it join another file that has taken the name."""
+        """A companion comes back only with its photo, so that it never joins another file of that name."""
         places, failures = dict(trashed.places), []
 
         def put_back(path: Path) -> bool:
@@ -156,7 +157,8 @@ class FileActions:
                 back.append(photo)
                 for companion in places.keys() & trashed.plan.going[photo]:
                     put_back(companion)
-        show_again(self._catalogue, (photo.id for photo in back))
+        with self._catalogue.transaction() as db:
+            show_again(db, (photo.id for photo in back))
         return Restored(back, failures)
 
     def copy_to(
@@ -177,7 +179,9 @@ class FileActions:
         recorded_at = time.monotonic()
         meter.advance(len(failures))
         for photo in takewhile(lambda _: not control.cancelled, photos):
-            for source, target in names.claim(photo).items():
+            if photo.offline:  # Another disk's file may be at its path.
+                failures.append(Failure(photo.path, "it is offline"))
+            for source, target in {}.items() if photo.offline else names.claim(photo).items():
                 try:
                     state = copy_file(source, target)
                     copies.append(target)

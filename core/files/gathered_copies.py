@@ -3,25 +3,16 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import xxhash
 
 from core.media.digest import file_digest
 from core.scanning.walk import file_state
+from core.storage import duplicates
 from core.storage.catalogue import Catalogue
+from core.storage.duplicates import GatheredCopy
 from core.storage.paths import loaded, stored
 from core.storage.photos import Photo
-
-
-class GatheredCopy(NamedTuple):
-    """A row of gathered_copies."""
-
-    digest: bytes
-    path: bytes
-    inode: str
-    ctime_ns: int
-    source: bytes
 
 
 def describe_copy(source: Photo, copy: Path, state: os.stat_result) -> GatheredCopy:
@@ -39,7 +30,7 @@ class GatheredCopies:
     def record(self, copies: list[GatheredCopy]) -> None:
         if copies:
             with self._catalogue.transaction() as db:
-                db.executemany("INSERT OR REPLACE INTO gathered_copies VALUES (?, ?, ?, ?, ?)", copies)
+                duplicates.store_gathered(db, copies)
 
     def among(self, photos: Iterable[Photo]) -> set[int]:
         return {
@@ -49,9 +40,8 @@ class GatheredCopies:
         }
 
     def _with_digest(self, digest: bytes) -> list[GatheredCopy]:
-        with self._catalogue.guarded():
-            rows = self._catalogue.db.execute("SELECT * FROM gathered_copies WHERE digest = ?", [digest])
-            return list(map(GatheredCopy._make, rows))
+        with self._catalogue.reading() as db:
+            return duplicates.gathered_with(db, digest)
 
 
 def _is_copy(photo: Photo, copy: GatheredCopy) -> bool:

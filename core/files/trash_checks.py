@@ -14,8 +14,8 @@ from core.media.same_shot import is_same_shot
 from core.scanning.skipped_folders import foreign_library
 from core.scanning.walk import file_state, walk
 from core.storage.catalogue import Catalogue
+from core.storage.files import Companions, companions_in
 from core.storage.photos import Photo
-from core.storage.trash_rows import Companions, companions_in
 
 _CHANGED = "has changed since it was indexed"
 
@@ -31,7 +31,8 @@ class FolderContents:
         self._listing = next(walk(folder))
         if self._listing.error:
             raise OSError(self._listing.error)
-        self._known = companions_in(catalogue, folder)
+        with catalogue.reading() as db:
+            self._known = companions_in(db, folder)
 
     def refusals(self, photos: Collection[Photo]) -> dict[Photo, str]:
         """Why each of those photos that can't be trashed must stay."""

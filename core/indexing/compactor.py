@@ -1,12 +1,14 @@
-"""Keeps the index files abreast of the catalogue, on a thread of its own."""
+"""Keeps the index files up to date with the catalogue, on a thread of its own."""
 
 import threading
 from contextlib import suppress
 
+from core.analysers.registry import INDEXED
 from core.progress import Control
 from core.scanning.walk import file_state
 from core.storage.catalogue import Catalogue
-from core.storage.photos import code_versions
+from core.storage.code_tables import last_serials
+from core.storage.library_files import INDEX_FOLDER
 
 _STAMP = "index.stamp"
 _TICK_SECONDS = 0.05
@@ -23,11 +25,11 @@ class Compactor:
         self._ending = threading.Event()
         self._final = False
         self._error: Exception | None = None
-        self._thread = threading.Thread(target=self._keep, name="lookalike-segments", daemon=True)
+        self._thread = threading.Thread(target=self._update_regularly, name="lookalike-segments", daemon=True)
         self._thread.start()
 
     def begin(self) -> None:
-        """Codes are on their way. A run that makes none needs only the last update."""
+        """Starts the regular updates. A run that stores no codes needs only the last one."""
         self._begun.set()
 
     def wait_until_ready(self) -> None:
@@ -54,7 +56,7 @@ class Compactor:
         self._ending.set()
         self._begun.set()
 
-    def _keep(self) -> None:
+    def _update_regularly(self) -> None:
         try:
             self._begun.wait()
             seen = float("-inf")
@@ -65,17 +67,17 @@ class Compactor:
                     self._ready.set()
                 self._ending.wait(_EVERY_SECONDS)
             if self._final:
-                self._settle()
+                self._update_last()
         except Exception as error:
             self._error = error
         finally:
             self._ready.set()
             self._catalogue.close()
 
-    def _settle(self) -> None:
+    def _update_last(self) -> None:
         """The last update, unless the catalogue and the files are as the one before left them."""
         catalogue = self._catalogue
-        contents = catalogue.revision(), catalogue.library_id, code_versions()
+        contents = catalogue.revision(), catalogue.library_id, [(one.name, one.version) for one in INDEXED]
         stamp = catalogue.folder / _STAMP
         with suppress(OSError):
             if stamp.read_bytes() == self._stamp_of(contents):
@@ -87,12 +89,12 @@ class Compactor:
             stamp.write_bytes(self._stamp_of(contents))
 
     def _stamp_of(self, contents: object) -> bytes:
-        files = sorted((self._catalogue.folder / "index").iterdir())
+        files = sorted((self._catalogue.folder / INDEX_FOLDER).iterdir())
         return ascii([contents, *((file.name, file_state(file.stat())) for file in files)]).encode()
 
     def _codes_written(self) -> float:
-        sql = "SELECT total(seq) FROM sqlite_sequence WHERE name IN ('quick_codes', 'detail_codes')"
-        return self._catalogue.db.execute(sql).fetchone()[0]
+        with self._catalogue.reading() as db:
+            return last_serials(db, INDEXED)
 
     def _update(self, final: bool) -> bool:
         from core.storage.segment_writer import update_segments  # Slow to import.

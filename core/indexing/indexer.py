@@ -53,7 +53,7 @@ class Indexer:
                 self._files_changed,
                 self._hung,
             )
-            with catalogue.guarded(), closing(run):
+            with catalogue.reading(), closing(run):
                 before = catalogue.revision()
                 run.complete(quick)
             if catalogue.revision() != before:

@@ -1,63 +1,44 @@
-"""What the indexer and its workers say to each other."""
-
-from __future__ import annotations
+"""The messages between the indexer and its workers."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from core.media.metadata.combine import Metadata
-    from core.media.same_shot import Verdict
-
-
-class Task(Enum):
-    INSPECT = auto()  # The digest and the metadata, but no pixels: for a file that was moved or meddled with.
-    QUICK = auto()
-    DETAIL = auto()
+from core.analysers.declaration import Analyser
+from core.progress import Stage
 
 
 class Phase(Enum):
-    """What a worker is at. It decides who is to blame if the worker dies or goes silent."""
+    """What a worker is doing, so that a crash or a hang can be traced to its cause."""
 
     PREPARING = auto()
     READING = auto()
     DECODING = auto()
     QUEUING = auto()  # For its turn at a huge picture.
     DECODING_HUGE = auto()
+    ANALYSING = auto()
 
 
 @dataclass(frozen=True)
 class Job:
-    task: Task
-    photo: int
+    stage: Stage  # SCAN for a job that only hashes the file and reads its tags.
+    file: int
     path: Path
     size: int
     mtime_ns: int
     ctime_ns: int
     candidates: tuple[Path, ...]  # The files that may be its companions.
     digest: bytes | None  # It is trusted for as long as the file has that ctime.
-    has_detail: bool
-    model: Path | None  # The prepared files, once they are there.
+    analysers: tuple[Analyser, ...]  # Those to run.
+    due_later: tuple[Analyser, ...]
+    models: dict[Analyser, Path | None]  # Every analyser that can run, and its model's folder.
 
 
-@dataclass(frozen=True)
-class Pixels:
+class PictureInfo(NamedTuple):
     width: int
     height: int
     format: str
-    thumbnail: bytes
-
-
-@dataclass(frozen=True)
-class Done:
-    metadata: Metadata | None = None
-    pixels: Pixels | None = None
-    codes: dict[str, bytes] = field(default_factory=dict)  # By kind: "quick" or "detail".
-    digest: bytes = b""
-    ctime_ns: int = 0
-    verdict: Verdict | None = None  # It comes with the metadata.
 
 
 @dataclass(frozen=True)
@@ -65,6 +46,16 @@ class Failed:
     reason: str
     passing: bool = False
     costly: bool = False  # It took a worker with it, so it is not tried again and again.
+    analyser: Analyser | None = None  # Without one, the file itself can't be read.
+
+
+@dataclass
+class Done:
+    results: dict[Analyser, Any] = field(default_factory=dict)
+    failures: list[Failed] = field(default_factory=list)
+    picture: PictureInfo | None = None  # If it was decoded.
+    digest: bytes = b""
+    ctime_ns: int = 0
 
 
 @dataclass(frozen=True)
@@ -72,8 +63,12 @@ class FileChanged:
     """The file is no longer as the scan saw it."""
 
 
-class Edited(FileChanged):
-    """The file has other content, under its old size and time."""
+@dataclass(frozen=True)
+class Unavailable:
+    """An analyser can't run at all, say because its model is damaged. No photo is to blame."""
+
+    analyser: Analyser
+    message: str
 
 
-Outcome = Done | Failed | FileChanged
+Outcome = Done | Failed | FileChanged | Unavailable

@@ -1,4 +1,4 @@
-"""Worker processes, each with a short queue of its own, so that a death is laid to one photo."""
+"""Worker processes, each with a short queue of its own, so that a crash can be traced to one photo."""
 
 import time
 from collections import deque
@@ -8,18 +8,20 @@ from pathlib import Path
 
 import psutil
 
+from core.analysers.declaration import Analyser
 from core.child_process import ChildProcess
 from core.errors import LookalikeError
 from core.indexing.jobs import Failed, FileChanged, Job, Outcome, Phase
 from core.indexing.worker import serve
 
 # How long a worker may be silent, in seconds.
-PATIENCE = {
+TIMEOUTS = {
     Phase.PREPARING: 300.0,
     Phase.READING: 20.0,
     Phase.DECODING: 45.0,
     Phase.QUEUING: float("inf"),
     Phase.DECODING_HUGE: 300.0,
+    Phase.ANALYSING: 120.0,
 }
 _SLOWEST_BYTES_A_SECOND = 1_000_000  # A decoder is silent while it reads, too.
 MOST_WORKERS = 61  # Windows can wait for no more connections at once.
@@ -33,6 +35,7 @@ class _Worker(ChildProcess):
         super().__init__(serve, huge_lock)
         self.jobs: deque[Job] = deque()
         self.phase = Phase.PREPARING
+        self.analyser: Analyser | None = None  # While it analyses.
         self.silence = 0.0
 
     @property
@@ -40,7 +43,7 @@ class _Worker(ChildProcess):
         if not self.jobs:
             return False
         reading = 0 if self.phase is Phase.READING else self.jobs[0].size / _SLOWEST_BYTES_A_SECOND
-        return self.silence > PATIENCE[self.phase] + reading
+        return self.silence > TIMEOUTS[self.phase] + reading
 
 
 class Pool:
@@ -76,7 +79,7 @@ class Pool:
     def collect(self, timeout: float) -> list[tuple[Job, Outcome]]:
         started = time.monotonic()
         wait([worker.connection for worker in self._workers], timeout)
-        # Time that the machine slept through is no silence.
+        # Time that the machine was asleep doesn't count towards a timeout.
         waited = min(time.monotonic() - started, timeout)
         outcomes: list[tuple[Job, Outcome]] = []
         for place, worker in list(enumerate(self._workers)):
@@ -84,11 +87,11 @@ class Pool:
             try:
                 self._listen(worker, outcomes)
             except (EOFError, OSError):
-                outcomes += self._bury(worker, hung=False)
+                outcomes += self._retire(worker, hung=False)
             else:
                 hung = worker.is_hung
                 if hung or (place >= self.limit and not worker.jobs):
-                    outcomes += self._bury(worker, hung)
+                    outcomes += self._retire(worker, hung)
         return outcomes
 
     def close(self) -> None:
@@ -101,16 +104,15 @@ class Pool:
         while worker.connection.poll():
             message = worker.connection.recv()
             worker.silence = 0
-            if isinstance(message, LookalikeError):
-                raise message
-            if isinstance(message, Phase):
-                worker.phase = message
+            if isinstance(message, Phase | Analyser):
+                worker.analyser = message if isinstance(message, Analyser) else None
+                worker.phase = message if isinstance(message, Phase) else Phase.ANALYSING
                 self._false_starts = 0
             else:
                 worker.phase = Phase.PREPARING
                 outcomes.append((worker.jobs.popleft(), message))
 
-    def _bury(self, worker: _Worker, hung: bool) -> list[tuple[Job, Outcome]]:
+    def _retire(self, worker: _Worker, hung: bool) -> list[tuple[Job, Outcome]]:
         self._workers.remove(worker)
         if hung and worker.phase is not Phase.PREPARING and _waits_for_disk(worker):
             worker.phase = Phase.READING
@@ -127,8 +129,8 @@ class Pool:
                     f"(exit code {worker.process.exitcode})."
                 )
         elif jobs and worker.phase is not Phase.QUEUING:
-            outcomes.append((jobs.popleft(), _blame(worker, hung)))
-            if hung and worker.phase is Phase.READING:  # The others would hang too; it takes a scan to know.
+            outcomes.append((jobs.popleft(), _failure_of(worker, hung)))
+            if hung and worker.phase is Phase.READING:  # The rest would hang too. The next scan tells why.
                 return outcomes + [(job, FileChanged()) for job in jobs]
         for job in jobs:
             self.submit(job)
@@ -142,13 +144,13 @@ def _waits_for_disk(worker: _Worker) -> bool:
         return False
 
 
-def _blame(worker: _Worker, hung: bool) -> Failed:
+def _failure_of(worker: _Worker, hung: bool) -> Failed:
     if hung and worker.phase is Phase.READING:
         return Failed("its disk did not answer", passing=True, costly=True)
+    culprit = f"the {worker.analyser.name} analysis" if worker.analyser else "the decoder"
     if hung:
-        return Failed("the decoder hung on it")
+        return Failed(f"{culprit} hung on it", analyser=worker.analyser)
     if worker.process.exitcode == _KILLED:
-        return Failed(
-            "the system stopped the decoder, probably for lack of memory", passing=True, costly=True
-        )
-    return Failed("the decoder crashed on it")
+        reason = f"the system stopped {culprit}, probably for lack of memory"
+        return Failed(reason, passing=True, costly=True, analyser=worker.analyser)
+    return Failed(f"{culprit} crashed on it", analyser=worker.analyser)

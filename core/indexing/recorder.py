@@ -1,123 +1,142 @@
 """Writes what the workers found into the catalogue."""
 
-from __future__ import annotations
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
 
-import json
-import sqlite3
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from core.indexing.jobs import Done, Edited, Failed, Job, Outcome, Task
+from core.analysers.declaration import Analyser, Result
+from core.analysers.registry import FIRST_PASS, OF_CATALOGUE, OF_PIXELS
+from core.analysers.thumbnail import THUMBNAIL
+from core.indexing.jobs import Done, Failed, FileChanged, Job, Outcome, Unavailable
+from core.progress import Stage
 from core.scanning.move_detection import MoveDetector
 from core.scanning.unpaired_files import record_verdict, release_partners
-from core.storage.catalogue import Catalogue
+from core.storage import analyses, code_tables, directories, files, items, text_index
+from core.storage.catalogue import Catalogue, Connection
+from core.storage.files import FileRow
 from core.storage.paths import stored
-from core.storage.photos import code_versions
-
-if TYPE_CHECKING:
-    from core.media.metadata.combine import Metadata
-
-_MOST_KILLS = 2
 
 
-def record(catalogue: Catalogue, outcomes: Iterable[tuple[Job, Outcome]], twins: MoveDetector) -> bool:
-    """Says whether another scan is due, because files have been paired or parted."""
-    changed_directories = set()
-    with catalogue.transaction() as db:
-        for job, outcome in outcomes:
-            row = db.execute(
-                "SELECT was_read FROM photos WHERE id = ? AND path = ? AND missing_since IS NULL",
-                (job.photo, stored(job.path)),
-            ).fetchone()
-            if row is None:  # Its folder was removed or moved while the worker read it.
-                continue
-            (was_read,) = row
-            if isinstance(outcome, Failed):
-                if job.task is Task.INSPECT and was_read and not (outcome.passing or outcome.costly):
-                    # Its stored picture is of a damaged file. The next scan meets it as a new one.
-                    db.execute("UPDATE photos SET missing_since = 0 WHERE id = ?", (job.photo,))
-                    changed_directories.add(job.path.parent)
-                    continue
-                _record_failure(db, job.photo, outcome)
-                if release_partners(db, job):
-                    changed_directories.add(job.path.parent)
-            elif isinstance(outcome, Edited):  # The next scan meets it as a new file.
-                db.execute("UPDATE photos SET missing_since = 0 WHERE id = ?", (job.photo,))
-            elif isinstance(outcome, Done):
-                if (outcome.digest, outcome.ctime_ns) != (job.digest, job.ctime_ns):
-                    db.execute(
-                        "UPDATE photos SET digest = ?, ctime_ns = ? WHERE id = ?",
-                        (outcome.digest, outcome.ctime_ns, job.photo),
-                    )
-                is_newcomer = job.task is Task.INSPECT and not was_read
-                if photo := twins.inherit(db, job.photo) if is_newcomer else job.photo:
-                    _record_work(db, photo, outcome)
-                    if outcome.verdict and record_verdict(db, photo, outcome.verdict):
-                        changed_directories.add(job.path.parent)
-        for directory in changed_directories:
-            db.execute("UPDATE directories SET fingerprint = NULL WHERE path = ?", (stored(directory),))
-    return bool(changed_directories)
+@dataclass
+class Findings:
+    """What recording has turned up that the run has to act on."""
+
+    files_changed: bool = False  # Some files were no longer as the scan saw them.
+    work_added: bool = False  # Files were paired or parted, or analyses became due again.
+    unavailable: dict[Analyser, str] = field(default_factory=dict)  # With the reasons.
 
 
-def _record_failure(db: sqlite3.Connection, photo: int, failure: Failed) -> None:
-    reason = failure.reason.encode(errors="replace").decode()  # It may quote a name that isn't text.
-    db.execute(
-        "UPDATE photos SET problem = :reason, kills = kills + :costly,"
-        " retry = :passing AND kills + :costly < :most WHERE id = :photo",
-        {
-            "reason": reason,
-            "costly": failure.costly,
-            "passing": failure.passing,
-            "most": _MOST_KILLS,
-            "photo": photo,
-        },
-    )
+class Recorder:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._moves = MoveDetector()
+        self.findings = Findings()
+
+    def record(self, outcomes: Iterable[tuple[Job, Outcome]]) -> None:
+        with self._catalogue.transaction() as db:
+            for job, outcome in outcomes:
+                row = files.get(db, job.file)
+                if isinstance(outcome, Unavailable):
+                    self.findings.unavailable[outcome.analyser] = outcome.message
+                    self.findings.work_added = True
+                elif isinstance(outcome, FileChanged):
+                    self.findings.files_changed = True
+                elif row is None or row.path != stored(job.path):
+                    continue  # Its folder was removed or moved while the worker read it.
+                elif isinstance(outcome, Failed):
+                    self._record_failure(db, job, row, outcome)
+                else:
+                    self._record_results(db, job, row, outcome)
+
+    def settle_moves(self) -> bool:
+        """Call it once every new file has been compared. Says whether any took over an item in place."""
+        with self._catalogue.transaction() as db:
+            self._moves.settle_outages(db)
+            return items.pass_to_resaved_files(db)
+
+    def _record_failure(self, db: Connection, job: Job, row: FileRow, failure: Failed) -> None:
+        if failure.analyser:  # It ended the worker, so the job's other analysers have to run again.
+            _record_analysis_problem(db, row.id, failure)
+            self.findings.work_added = True
+            return
+        files.record_problem(db, row.id, _as_text(failure.reason), failure.passing, failure.costly)
+        # The stored thumbnail would show a picture that the file no longer holds.
+        if row.item and not failure.passing and (job.stage is Stage.SCAN or THUMBNAIL in job.analysers):
+            items.hide_until_mended(db, row.id)
+        if (failed := files.get(db, row.id)) and release_partners(db, failed):
+            self._scan_again(db, job)
+
+    def _record_results(self, db: Connection, job: Job, row: FileRow, done: Done) -> None:
+        if (done.digest, done.ctime_ns) != (row.digest, row.ctime_ns):
+            files.set_digest(db, row.id, done.digest, done.ctime_ns)
+        if (
+            row.item and row.digest and done.digest != row.digest
+        ):  # It was edited, and kept its size and time.
+            items.follow_digest(db, row.digest, done.digest, row.size)
+            analyses.mark_due(db, row.id, OF_PIXELS)
+            self.findings.work_added |= job.stage is not Stage.SCAN
+        read = row if row.item else self._give_item(db, row, done)
+        if read is None or read.item is None:
+            return
+        if done.picture:
+            items.set_picture(db, read.item, *done.picture)
+        if row.item and job.stage is FIRST_PASS and THUMBNAIL in done.results:
+            items.count_edit(db)
+        analyses.mark_done(db, [read.id], done.results)
+        for analyser, result in done.results.items():
+            self._store(db, job, read, analyser, result)
+        for failure in done.failures:
+            _record_analysis_problem(db, read.id, failure)
+        if not row.item or any(analyser.result is Result.METADATA for analyser in done.results):
+            analyse_stored_text(db, [read.id])
+
+    def _give_item(self, db: Connection, row: FileRow, done: Done) -> FileRow | None:
+        """A file that was only hashed gets an item if the library knows its bytes."""
+        if done.picture:
+            items.create(db, row.id, *done.picture)
+            return files.get(db, row.id)
+        known = self._moves.recognise(db, row)
+        return files.get(db, known) if known else None
+
+    def _store(self, db: Connection, job: Job, row: FileRow, analyser: Analyser, result: Any) -> None:
+        assert row.item
+        match analyser.result:
+            case Result.CODES:
+                code_tables.store(db, analyser, row.item, result)
+            case Result.THUMBNAIL:
+                items.store_thumbnail(db, row.item, result)
+            case Result.METADATA:
+                # While a companion can't be read, what was known stays, and each run tries again.
+                problem = result.metadata.companion_problem
+                files.set_companion_problem(db, row.id, problem)
+                if problem:
+                    analyses.mark_due(db, row.id, [analyser])
+                if not problem or not items.has_metadata(db, row.item):
+                    items.store_metadata(db, row.item, result.metadata)
+                if record_verdict(db, row, result.pairing):
+                    self._scan_again(db, job)
+
+    def _scan_again(self, db: Connection, job: Job) -> None:
+        directories.set_fingerprint(db, os.path.dirname(job.path), None)
+        self.findings.work_added = True
 
 
-def _record_work(db: sqlite3.Connection, photo: int, done: Done) -> None:
-    if pixels := done.pixels:
-        db.execute(
-            "UPDATE photos SET width = ?, height = ?, format = ? WHERE id = ?",
-            (pixels.width, pixels.height, pixels.format, photo),
-        )
-        db.execute("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", (photo, pixels.thumbnail))
-    if done.metadata:
-        _record_metadata(db, photo, done.metadata)
-    for kind, code in done.codes.items():
-        db.execute(
-            f"INSERT OR REPLACE INTO {kind}_codes (photo, version, data) VALUES (?, ?, ?)",
-            (photo, code_versions()[kind], code),
-        )
+def analyse_stored_text(db: Connection, file_ids: Collection[int]) -> None:
+    """Runs the analysers that need only the catalogue."""
+    texts = dict(text_index.texts_of_files(db, file_ids))
+    for analyser in OF_CATALOGUE:
+        weigh = analyser.load(None)
+        text_index.store_terms(db, {item: weigh(text) for item, text in texts.items()})
+    analyses.mark_done(db, file_ids, OF_CATALOGUE)
 
 
-def _record_metadata(db: sqlite3.Connection, photo: int, metadata: Metadata) -> None:
-    """While a companion can't be read, what was known stays, and each run tries again."""
-    from core.storage.text_index import index_text
-
-    db.execute(
-        "UPDATE photos SET companion_problem = :problem, stale_metadata = :problem IS NOT NULL"
-        " WHERE id = :photo",
-        {"problem": metadata.companion_problem, "photo": photo},
-    )
-    db.execute(
-        """UPDATE photos SET taken = :taken, camera = :camera, from_camera = :from_camera, title = :title,
-               caption = :caption, keywords = :keywords, rating = :rating, latitude = :latitude,
-               longitude = :longitude, place = :place
-           WHERE id = :photo AND (taken IS NULL OR companion_problem IS NULL)""",
-        {
-            **vars(metadata),
-            "taken": metadata.taken.isoformat(timespec="seconds"),
-            "keywords": json.dumps(metadata.keywords, ensure_ascii=False),
-            "place": _place(metadata),
-            "photo": photo,
-        },
-    )
-    index_text(db, photo)
+def _record_analysis_problem(db: Connection, file: int, failure: Failed) -> None:
+    assert failure.analyser
+    reason = _as_text(failure.reason)
+    analyses.record_problem(db, file, failure.analyser, reason, failure.passing, failure.costly)
 
 
-def _place(metadata: Metadata) -> str:
-    if metadata.latitude is None or metadata.longitude is None:
-        return ""
-    from core.media.metadata.places import place_name
-
-    return place_name(metadata.latitude, metadata.longitude)
+def _as_text(reason: str) -> str:
+    """A reason may quote a file name that is not valid UTF-8."""
+    return reason.encode(errors="replace").decode()

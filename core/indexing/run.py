@@ -1,32 +1,33 @@
-"""One run of the indexer: scan, then each task in turn, and again from the top when something changes."""
+"""One run of the indexer: a scan, then each pass in turn, and again from the top when something changes."""
 
-import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from core.errors import Cancelled
+from core.analysers.declaration import Analyser
+from core.analysers.registry import ANALYSERS, FIRST_PASS, PASSES
+from core.errors import LookalikeError
 from core.indexing.backlog import Backlog
 from core.indexing.compactor import Compactor
 from core.indexing.estimate import note_pace
-from core.indexing.jobs import FileChanged, Job, Outcome, Task
+from core.indexing.jobs import Job, Outcome
 from core.indexing.pool import MOST_WORKERS, Pool
-from core.indexing.recorder import record
+from core.indexing.recorder import Recorder, analyse_stored_text
 from core.models.store import ModelStore
 from core.progress import Control, Meter, OnProgress, Stage
-from core.scanning.folder_scan import FoldersChanged, Layout
+from core.scanning.folder_scan import FoldersChanged
 from core.scanning.missing_files import forget_expired
-from core.scanning.move_detection import MoveDetector
-from core.scanning.scanner import Scanner
+from core.scanning.scanner import Scanner, current_scope
 from core.scanning.walker_thread import WalkerThread
+from core.storage import analyses
 from core.storage.catalogue import Catalogue
 
-_SQL_STEPS = 100_000
 _TICK_SECONDS = 0.05
 _COMMIT_SECONDS = 0.5
 _COMMIT_OUTCOMES = 100
+_TEXTS_AT_ONCE = 500
 _CAPACITY_SECONDS = 5.0
 _MOST_CATCH_UPS = 3  # A file that never stops changing must not keep the run going.
 _WORK_PER_SCAN = 4  # While files keep arriving, rescans take no more than a fifth of the time.
@@ -36,7 +37,7 @@ class Run:
     def __init__(
         self,
         catalogue: Catalogue,
-        model: ModelStore,
+        store: ModelStore,
         worker_limit: Callable[[int], int],
         on_progress: OnProgress,
         control: Control,
@@ -44,81 +45,76 @@ class Run:
         hung: dict[Path, WalkerThread],
     ) -> None:
         self._catalogue = catalogue
-        self._model = model
+        self._store = store
         self._worker_limit = worker_limit
         self._on_progress = on_progress
         self._control = control
         self._files_changed = files_changed
         self._scanner = Scanner(catalogue, control, hung)
         self._pool = Pool(1, catalogue.folder / "huge.lock")
-        self._twins = MoveDetector()
-        quick, detail = Meter(Stage.QUICK, on_progress), Meter(Stage.DETAIL, on_progress)
-        self._meters = {Task.INSPECT: Meter(Stage.SCAN, on_progress), Task.QUICK: quick, Task.DETAIL: detail}
-        self._has_model = False
-        self._saw_changes = False
-        self._pairs_changed = False
+        self._recorder = Recorder(catalogue)
+        self._findings = self._recorder.findings
+        self._meters = {stage: Meter(stage, on_progress) for stage in (Stage.SCAN, *PASSES)}
+        self._models: dict[Analyser, Path | None] = {}
         self._catch_ups = 0
         self._next_scan = 0.0
         self._next_capacity = 0.0
-        self._segments = Compactor(catalogue, control)
+        self._compactor = Compactor(catalogue, control)
 
     def complete(self, quick: bool) -> None:
+        """If an analyser can't run, the others finish first, and then its error is raised."""
         with self._catalogue.transaction() as db:
-            db.execute("UPDATE photos SET problem = NULL, retry = 0 WHERE problem IS NOT NULL AND retry")
-        tasks = [Task.INSPECT, Task.QUICK] if quick else list(Task)
+            analyses.retry(db, everything=False)
+        passes = [FIRST_PASS] if quick else list(PASSES)
         while True:
             with suppress(FoldersChanged):
                 self._scan()
-                is_done = all(self._work_off(task) and not self._pairs_changed for task in tasks)
-                if is_done and not self._wait_for_news():
+                is_done = self._inspect() and all(map(self._work_off, passes))
+                if is_done and not (self._findings.work_added or self._wait_for_change()):
                     break
         self._pool.close()
-        self._segments.finish()
+        self._compactor.finish()
+        for analyser, message in self._findings.unavailable.items():
+            raise LookalikeError(f"The {analyser.name} analysis can't start: {message}")
 
     def close(self) -> None:
         self._pool.close()
         self._scanner.close()
-        self._segments.close()
+        self._compactor.close()
 
-    @contextmanager
-    def _interruptible(self) -> Iterator[None]:
-        """Lets a cancel break into long work in SQLite."""
-        db = self._catalogue.db
-        db.set_progress_handler(lambda: self._control.cancelled, _SQL_STEPS)
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
-                raise Cancelled from None
-            raise
-        finally:
-            with suppress(sqlite3.ProgrammingError):  # It was closed, being damaged.
-                db.set_progress_handler(None, 0)
+    def _runnable(self) -> dict[Analyser, Path | None]:
+        """The analysers that can run, each with its model's folder."""
+        return {
+            analyser: self._store.path(analyser.model) if analyser.model else None
+            for analyser in ANALYSERS
+            if analyser not in self._findings.unavailable
+            and (analyser.model is None or self._store.is_ready(analyser.model))
+        }
 
     def _scan(self) -> None:
         self._files_changed.clear()
-        self._catch_ups += self._saw_changes
-        self._saw_changes = self._pairs_changed = False
-        self._has_model = self._model.ready
+        self._catch_ups += self._findings.files_changed
+        self._findings.files_changed = self._findings.work_added = False
+        self._models = self._runnable()
         meter = Meter(Stage.SCAN, self._on_progress)
         meter.begin()
         began = time.monotonic()
-        with self._interruptible():
+        with self._catalogue.interruptible(self._control):
             self._scanner.scan_all(meter)
         self._next_scan = began + (1 + _WORK_PER_SCAN) * (time.monotonic() - began)
         meter.report()
 
-    def _has_news(self) -> bool:
+    def _needs_scan(self) -> bool:
         return (
-            Layout.read(self._catalogue.db) != self._scanner.layout
-            or self._model.ready != self._has_model
-            or self._scanner.has_news
-            or (self._saw_changes and self._catch_ups < _MOST_CATCH_UPS)
+            current_scope(self._catalogue) != self._scanner.scope
+            or self._runnable() != self._models
+            or self._scanner.has_answer
+            or (self._findings.files_changed and self._catch_ups < _MOST_CATCH_UPS)
         )
 
-    def _wait_for_news(self) -> bool:
-        """False once there is nothing left to wait for."""
-        while not self._has_news():
+    def _wait_for_change(self) -> bool:
+        """Waits for folders that have not answered yet. False once there is nothing left to wait for."""
+        while not self._needs_scan():
             if not self._scanner.silent_folders:
                 return False
             if self._files_changed.wait(_TICK_SECONDS):
@@ -126,31 +122,46 @@ class Run:
             self._control.checkpoint()
         return True
 
-    def _work_off(self, task: Task) -> bool:
-        """False if it broke off for another scan."""
-        self._control.checkpoint()
-        model = self._model.prepared if self._has_model else None
-        with self._interruptible():
-            backlog = Backlog(self._catalogue, task, model, self._scanner.silent_folders)
-        if count := len(backlog):
-            began = time.monotonic()
-            undisturbed = self._drive(backlog, self._meters[task])
-            if undisturbed and self._has_model:
-                seconds = (time.monotonic() - began) * self._pool.limit
-                note_pace(self._catalogue, task, count - len(backlog), seconds)
-        if backlog:
+    def _inspect(self) -> bool:
+        """Does all that needs no pixels. False if it broke off for another scan."""
+        if not self._work_off(Stage.SCAN):
             return False
-        if task is Task.INSPECT:  # Only now is it known which of the vanished files have moved.
-            with self._catalogue.transaction() as db:
-                self._twins.settle_outages(db)
-            while forget_expired(self._catalogue):
-                self._control.checkpoint()
+        # Files that were saved again have just got their items back, so their new tags can be read.
+        if self._recorder.settle_moves() and not self._work_off(Stage.SCAN):
+            return False
+        while forget_expired(self._catalogue):
+            self._control.checkpoint()
+        self._update_text()
         return True
 
+    def _update_text(self) -> None:
+        with self._catalogue.interruptible(self._control) as db:
+            waiting = analyses.files_with_outdated_text(db)
+        for start in range(0, len(waiting), _TEXTS_AT_ONCE):
+            self._control.checkpoint()
+            if not start:
+                self._meters[Stage.SCAN].begin(len(waiting))
+            with self._catalogue.transaction() as db:
+                analyse_stored_text(db, batch := waiting[start : start + _TEXTS_AT_ONCE])
+            self._meters[Stage.SCAN].advance(len(batch))
+
+    def _work_off(self, stage: Stage) -> bool:
+        """False if it broke off for another scan."""
+        self._control.checkpoint()
+        with self._catalogue.interruptible(self._control) as db:
+            backlog = Backlog(db, stage, self._models, self._scanner.silent_folders)
+        if count := len(backlog):
+            began = time.monotonic()
+            undisturbed = self._drive(backlog, self._meters[stage])
+            if undisturbed and stage in PASSES and self._models.keys() >= set(PASSES[stage]):
+                seconds = (time.monotonic() - began) * self._pool.limit
+                note_pace(self._catalogue, stage, count - len(backlog), seconds)
+        return not backlog and self._runnable() == self._models
+
     def _drive(self, backlog: Backlog, meter: Meter) -> bool:
-        """Feeds the pool until the backlog is done or there is news. Says whether it ran without a pause."""
+        """Feeds the pool until the backlog is done or a scan is due. Says whether it never paused."""
         meter.begin(len(backlog))
-        self._segments.begin()
+        self._compactor.begin()
         outcomes: list[tuple[Job, Outcome]] = []
         feeding = undisturbed = True
         next_commit = time.monotonic() + _COMMIT_SECONDS
@@ -173,7 +184,7 @@ class Run:
                 self._commit(outcomes)
                 next_commit = now + _COMMIT_SECONDS
                 files_changed = self._files_changed.is_set() and now >= self._next_scan
-                feeding = feeding and not (files_changed or self._has_news())
+                feeding = feeding and not (files_changed or self._needs_scan())
         self._commit(outcomes)
         meter.report()
         return undisturbed
@@ -183,7 +194,7 @@ class Run:
             self._pool.limit = min(self._worker_limit(self._pool.size), MOST_WORKERS)
             self._next_capacity = time.monotonic() + _CAPACITY_SECONDS
         while backlog and self._pool.has_room(len(backlog)):
-            job = backlog.take()
+            job = backlog.take(self._catalogue)
             if job is None:
                 meter.advance(1)
                 return
@@ -191,7 +202,6 @@ class Run:
 
     def _commit(self, outcomes: list[tuple[Job, Outcome]]) -> None:
         if outcomes:
-            self._segments.wait_until_ready()
-            self._pairs_changed |= record(self._catalogue, outcomes, self._twins)
-            self._saw_changes |= any(isinstance(outcome, FileChanged) for _, outcome in outcomes)
+            self._compactor.wait_until_ready()
+            self._recorder.record(outcomes)
             outcomes.clear()

@@ -1,10 +1,10 @@
-"""A worker process."""
+"""A worker process: it hashes one file at a time, and has it decoded and analysed."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,13 +12,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.errors import LookalikeError
-from core.indexing.jobs import Edited, Failed, FileChanged, Job, Outcome, Phase, Task
-from core.indexing.steps import Step, step_for, tower
+from core.analysers.registry import FIRST_PASS
+from core.indexing.analysing import AnalyserUnavailable, LoadedAnalysers, Tell
+from core.indexing.jobs import Failed, FileChanged, Job, Outcome, Phase
 from core.malloc_tuning import keep_freed_memory, return_freed_memory
 from core.media.digest import file_digest
 from core.media.errors import UnreadablePhoto, explain
 from core.media.online_only import is_online_only
+from core.progress import Stage
 from core.scanning.walk import file_state
 
 if TYPE_CHECKING:
@@ -27,20 +28,22 @@ if TYPE_CHECKING:
 SETTLE_SECONDS = 1.0  # A file that changed more lately than this may still be growing.
 _READ_FIRST_BYTES = 100_000_000
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_ROOM_IN_DETAIL_PASS = 130_000_000  # What a decoder may take beside the network and the keypoints' pyramid.
+_ROOM_IN_LATER_PASSES = 130_000_000  # What a decoder may take beside the network and the keypoints' pyramid.
 
 
 def serve(connection: Connection, huge_lock: Path) -> None:
-    """Answers each job with its phases and then its outcome, or with an error that is no photo's fault."""
+    """Answers each job with the phases that it goes through, and then its outcome."""
     keep_to_one_core()
     keep_freed_memory()
+    analysers = LoadedAnalysers()
     while True:
         job = connection.recv()
         try:
-            outcome = _attempt(job, step_for(job.task, job.model), connection.send, huge_lock)
-        except Exception as error:
-            connection.send(LookalikeError(f"Indexing can't start: {error}"))
-            return
+            for analyser in job.analysers:  # Now, so that no photo is blamed if loading ends the process.
+                analysers.load(analyser, job)
+            outcome = _attempt(job, analysers, connection.send, huge_lock)
+        except AnalyserUnavailable as error:
+            outcome = error.outcome
         connection.send(outcome)
 
 
@@ -52,7 +55,7 @@ def keep_to_one_core() -> None:
     threadpool_limits(1)  # For those that the parent's main module has brought along.
 
 
-def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Path) -> Outcome:
+def _attempt(job: Job, analysers: LoadedAnalysers, tell: Tell, huge_lock: Path) -> Outcome:
     try:
         tell(Phase.READING)
         age = time.time() - job.mtime_ns / 1e9
@@ -61,25 +64,24 @@ def _attempt(job: Job, step: Step, tell: Callable[[Phase], None], huge_lock: Pat
         if not _is_as_scanned(job):
             return FileChanged()
         _, _, ctime_ns = file_state(os.stat(job.path))
-        # Reading it through first lays a stall to the disk. But a file past the limits is refused unread.
+        # Hash before decoding, so a timeout here counts as a disk fault. A huge file may be refused unread.
         digest = _digest(job, ctime_ns, tell) if job.size <= _READ_FIRST_BYTES else None
-        tell(Phase.DECODING)
-        done = step(job, partial(_turn, job.task, tell, huge_lock))
+        done = analysers.run(job, partial(_turn, job.stage, analysers, tell, huge_lock), tell)
         tell(Phase.READING)
         digest = digest or _digest(job, ctime_ns, tell)
         if not _is_as_scanned(job):
             return FileChanged()
-        return replace(done, digest=digest, ctime_ns=ctime_ns) if job.digest in (None, digest) else Edited()
+        return replace(done, digest=digest, ctime_ns=ctime_ns)
+    except AnalyserUnavailable:
+        raise
     except Exception as error:
-        if isinstance(error, LookalikeError) and not isinstance(error, UnreadablePhoto):
-            raise  # The model's fault.
         if not _is_as_scanned(job):
             return FileChanged()
         unreadable = error if isinstance(error, UnreadablePhoto) else explain(job.path, error)
         return Failed(unreadable.reason, unreadable.passing)
 
 
-def _digest(job: Job, ctime_ns: int, tell: Callable[[Phase], None]) -> bytes:
+def _digest(job: Job, ctime_ns: int, tell: Tell) -> bytes:
     if job.digest and ctime_ns == job.ctime_ns:
         return job.digest
     return file_digest(job.path, lambda: tell(Phase.READING))
@@ -94,10 +96,12 @@ def _is_as_scanned(job: Job) -> bool:
 
 
 @contextmanager
-def _turn(task: Task, tell: Callable[[Phase], None], huge_lock: Path, header: Header) -> Iterator[None]:
+def _turn(
+    stage: Stage, analysers: LoadedAnalysers, tell: Tell, huge_lock: Path, header: Header
+) -> Iterator[None]:
     """A large picture gets the network's memory, and only one worker at a time decodes a huge one."""
-    if header.is_huge or (task is Task.DETAIL and header.memory > _ROOM_IN_DETAIL_PASS):
-        tower.cache_clear()  # Loading it again is quicker than such a decode.
+    if header.is_huge or (stage is not FIRST_PASS and header.memory > _ROOM_IN_LATER_PASSES):
+        analysers.unload_models()  # Loading them again is quicker than such a decode.
         return_freed_memory()
     if not header.is_huge:
         yield

@@ -11,7 +11,8 @@ import numpy as np
 from core.analysers.text.terms import fold
 from core.query.fields import NAMED_SIZES
 from core.query.parser import FIELD, MOST_CHARACTERS, field_filter, field_value, plain_words
-from core.storage.catalogue import Catalogue
+from core.storage import collections
+from core.storage.catalogue import Catalogue, Connection
 from core.storage.term_lists import label_counts
 from core.storage.text_index import named_directories
 
@@ -100,19 +101,19 @@ class Completion:
     def _of(self, kind: str) -> _Labels:
         revision = self._catalogue.revision()
         if kind == "taught" or self._revisions.get(kind) != revision:  # Marks leave the revision as it is.
-            counts = self._count(kind)
+            with self._catalogue.reading() as db:
+                counts = self._count(db, kind)
             if kind not in self._labels or self._labels[kind].counts != counts:
                 self._labels[kind] = _Labels(counts)
             self._revisions[kind] = revision
         return self._labels[kind]
 
-    def _count(self, kind: str) -> Mapping[str, int]:
-        db = self._catalogue.db
+    def _count(self, db: Connection, kind: str) -> Mapping[str, int]:
         match kind:
             case "concept":
                 return dict(self._concepts())
             case "taught":
-                return dict(db.execute("SELECT concept, count(*) FROM concept_marks GROUP BY concept"))
+                return {name: right + wrong for name, right, wrong in collections.concepts(db)}
             case "rating":
                 return dict.fromkeys(_RATINGS, 0)
             case "size":
@@ -122,7 +123,7 @@ class Completion:
                 names = [names for directory, names in named_directories(db) if directory in filled]
                 return Counter(filter(None, "/".join(names).split("/")))
         counts: Counter[str] = Counter()
-        for label, photos in label_counts(db, kind).items():
+        for label, photos in label_counts(db, "place name" if kind == "place" else kind).items():
             for name in label.rsplit(", ", 1) if kind == "place" else [label]:
                 counts[name] += photos
         return counts

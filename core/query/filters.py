@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import os
 import re
@@ -19,9 +18,9 @@ import numpy as np
 
 from core.analysers.text.terms import fold, literal_words, query_terms
 from core.media.names import ROLES, Role
+from core.storage import directories as directory_rows
 from core.storage import term_lists
-from core.storage.paths import IN_TREE, tree
-from core.storage.text_index import named_directories
+from core.storage.text_index import named_directories, own_texts
 
 if TYPE_CHECKING:
     from core.storage.snapshot import Snapshot
@@ -101,8 +100,7 @@ class Between:
         whole = range(math.ceil(start / _MEGABYTE), int(end // _MEGABYTE))
         passing = _with_label(snapshot, "megabytes", whole.__contains__)
         for part in ((start, min(end, whole.start * _MEGABYTE)), (max(start, whole.stop * _MEGABYTE), end)):
-            sized = "SELECT group_concat(id) FROM photos WHERE width IS NOT NULL AND size >= ? AND size < ?"
-            passing |= _among(snapshot, term_lists.numbers(snapshot.db.execute(sized, part).fetchone()[0]))
+            passing |= _among(snapshot, term_lists.sized(snapshot.db, *part))
         return passing
 
 
@@ -154,9 +152,8 @@ class Under:
     folder: Path
 
     def passes(self, snapshot: Snapshot) -> np.ndarray:
-        below = snapshot.db.execute(f"SELECT id FROM directories WHERE {IN_TREE}", tree(self.folder))
         directories = (
-            [directory for (directory,) in below]
+            directory_rows.within(snapshot.db, self.folder)
             or self._spelt_alike(snapshot, partial(unicodedata.normalize, "NFC"))
             or self._spelt_alike(snapshot, fold)
         )
@@ -166,8 +163,8 @@ class Under:
         top = os.path.join(spelling(str(self.folder)), "")
         return [
             directory
-            for directory, path in snapshot.db.execute("SELECT id, path FROM directories")
-            if (spelling(os.fsdecode(path)) + os.sep).startswith(top)
+            for directory, path in directory_rows.paths(snapshot.db)
+            if (spelling(path) + os.sep).startswith(top)
         ]
 
 
@@ -203,19 +200,13 @@ class Phrase:
             if longest in fold(names) and any(map(says, names.split("/")))
         ]
         passing = _in_directories(snapshot, directories)
-        passing |= _with_label(snapshot, "tag", says) | _with_label(snapshot, "place", says)
+        passing |= _with_label(snapshot, "tag", says) | _with_label(snapshot, "place name", says)
 
         candidates = ~passing
         for term in sorted(set(query_terms(phrase)), key=len)[-3:]:
             candidates &= _among(snapshot, term_lists.of_term(db, term).ids)
-        texts = db.execute(
-            """SELECT photos.path, title, caption
-               FROM json_each(?) AS wanted CROSS JOIN photos ON photos.id = wanted.value""",
-            (json.dumps(snapshot.ids[candidates].tolist()),),
-        )
         passing[candidates] = [
-            says(caption) or says(title) or says(os.fsdecode(os.path.basename(path)))
-            for path, title, caption in texts
+            any(map(says, texts)) for texts in own_texts(db, snapshot.ids[candidates].tolist())
         ]
         return passing
 

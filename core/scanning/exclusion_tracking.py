@@ -8,14 +8,14 @@ from pathlib import Path
 import xxhash
 
 from core.scanning import moved_photos
-from core.scanning.folder_identity import Identity
+from core.scanning.folder_identity import has_sampled_files
 from core.scanning.folder_scan import FoldersChanged
+from core.scanning.folders import Folders
 from core.scanning.walk import Listing
 from core.scanning.walker_thread import SeenDirectory, WalkerThread
-from core.storage import exclusions
+from core.storage import directories, exclusions, files
 from core.storage.catalogue import Catalogue
-from core.storage.folders import Folders
-from core.storage.paths import stored
+from core.storage.exclusions import Identity
 from core.storage.secure_delete import wipe
 
 _DAY_SECONDS = 86_400
@@ -28,7 +28,8 @@ class ExclusionTracker:
         self._catalogue = catalogue
         self._root = root
         self._walker = walker
-        self._identities = exclusions.identities(catalogue.db)
+        with catalogue.reading() as db:
+            self._identities = exclusions.identities(db)
         self._new: dict[Path, bool] = {}  # Whether the catalogue lacked a directory when it was sighted.
 
     def check(self, seen_directories: list[SeenDirectory]) -> None:
@@ -53,15 +54,15 @@ class ExclusionTracker:
             return None
         # A folder that was there before is no new place of the excluded one, even if it has the same files.
         path = Path(seen.listing.path)
-        if path != self._root and self._is_new(path) and identity.has_files_of(seen.listing):
+        if path != self._root and self._is_new(path) and has_sampled_files(seen.listing, identity):
             top = Path(*path.parts[: len(path.parts) - identity.depth])
             return top if self._new.get(top) else None
         return None
 
     def _is_new(self, path: Path) -> bool:
         if path not in self._new:
-            known = self._catalogue.db.execute("SELECT 1 FROM directories WHERE path = ?", (stored(path),))
-            self._new[path] = not known.fetchall()
+            with self._catalogue.reading() as db:
+                self._new[path] = not directories.exists(db, path)
         return self._new[path]
 
     def _follow(self, old: Path, new: Path, identity: Identity, seen: SeenDirectory) -> None:
@@ -83,11 +84,11 @@ def forget_moved_photos(
 
     Those folders may be huge, so they are searched only if they or the missing photos changed, or once a day.
     """
-    if not excluded_times or not (missing := moved_photos.missing_photos(catalogue.db)):
-        return
-    facts = [trace.id for trace in missing], sorted(excluded_times.items()), time.time() // _DAY_SECONDS
+    with catalogue.reading() as db:
+        missing, last_search = files.missing(db) if excluded_times else [], exclusions.last_search(db)
+    facts = [row.id for row in missing], sorted(excluded_times.items()), time.time() // _DAY_SECONDS
     state = xxhash.xxh64_hexdigest(ascii(facts).encode())
-    if state == exclusions.last_search(catalogue.db):
+    if not missing or state == last_search:
         return
     moved = moved_photos.found_in((found for top in excluded_times for found in listings(top)), missing)
     with catalogue.transaction() as db:

@@ -8,11 +8,12 @@ import sys
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import xxhash
 
 from core.scanning.walk import Listing, walk
+from core.storage.exclusions import Identity
 
 _SAMPLED_FILES = 16
 _SEARCHED_FOLDERS = 20
@@ -21,17 +22,10 @@ _STATX_BTIME = 0x800
 _STATX = struct.Struct("=I76xqI164x")  # Of Linux's struct statx: the mask, and the time of creation.
 
 
-class Identity(NamedTuple):
-    """The inode survives a rename. The sample survives a move to another disk, and FAT's changing inodes."""
-
-    inode: str
-    depth: int
-    sample: list[int]
-
-    def has_files_of(self, listing: Listing) -> bool:
-        """Whether most of the sampled files are in the listing, and most of its files are such."""
-        other = _sample(listing, self.depth)
-        return 2 * len(set(self.sample) & set(other)) > max(len(self.sample), len(other))
+def has_sampled_files(listing: Listing, identity: Identity) -> bool:
+    """Whether most of the identity's sampled files are in the listing, and most of its files are such."""
+    other = _sample(listing, identity.depth)
+    return 2 * len(set(identity.sample) & set(other)) > max(len(identity.sample), len(other))
 
 
 def identify(folder: Path) -> Identity | None:

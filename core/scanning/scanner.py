@@ -5,22 +5,28 @@ from pathlib import Path
 
 from core.progress import Control, Meter
 from core.scanning.exclusion_tracking import ExclusionTracker, forget_moved_photos
-from core.scanning.folder_scan import Layout, Scan
+from core.scanning.folder_scan import FolderScan
 from core.scanning.walk import Listing
 from core.scanning.walker_thread import WalkerThread
+from core.storage import folders
 from core.storage.catalogue import Catalogue
 
 SLOW_SECONDS = 2.0  # After this much silence the other folders go first.
 HUNG_SECONDS = 20.0  # Longer than a disk takes to spin up.
 
 
+def current_scope(catalogue: Catalogue) -> folders.ScanScope:
+    with catalogue.reading() as db:
+        return folders.scan_scope(db)
+
+
 class Scanner:
     def __init__(self, catalogue: Catalogue, control: Control, hung: dict[Path, WalkerThread]) -> None:
-        self.layout = Layout.read(catalogue.db)
+        self.scope = current_scope(catalogue)
         self._catalogue = catalogue
         self._control = control
         self._hung = hung
-        self._unfinished: dict[int, Scan] = {}
+        self._unfinished: dict[int, FolderScan] = {}
         self._trackers: dict[int, ExclusionTracker] = {}
 
     @property
@@ -28,22 +34,22 @@ class Scanner:
         return list(self._unfinished)
 
     @property
-    def has_news(self) -> bool:
+    def has_answer(self) -> bool:
         """A folder that was passed over has answered, or is to be given up."""
         silences = (scan.walker.silence for scan in self._unfinished.values())
         return any(not SLOW_SECONDS <= silence < HUNG_SECONDS for silence in silences)
 
     def scan_all(self, meter: Meter) -> None:
-        layout = Layout.read(self._catalogue.db)
-        if layout != self.layout:
+        scope = current_scope(self._catalogue)
+        if scope != self.scope:
             self.close()
-            self.layout = layout
+            self.scope = scope
         excluded_times: dict[Path, int] = {}
-        for folder, root in layout.roots:
+        for folder, root in scope.roots:
             if root in self._hung and self._hung[root].alive:  # One stuck thread for each mount is enough.
                 continue
             if folder not in self._unfinished:
-                scan = self._unfinished[folder] = Scan(self._catalogue, layout, folder, root)
+                scan = self._unfinished[folder] = FolderScan(self._catalogue, scope, folder, root)
                 self._trackers[folder] = ExclusionTracker(self._catalogue, root, scan.walker)
             scan = self._unfinished[folder]
             self._follow(scan, meter)
@@ -66,7 +72,7 @@ class Scanner:
         finally:
             walker.dismiss()
 
-    def _follow(self, scan: Scan, meter: Meter) -> None:
+    def _follow(self, scan: FolderScan, meter: Meter) -> None:
         while not scan.walker.finished:
             self._control.checkpoint()
             before = scan.photos

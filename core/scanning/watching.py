@@ -16,13 +16,16 @@ from core.child_process import ChildProcess
 from core.media.names import role_of
 from core.mounts import is_on_network, mounts_within
 from core.progress import Control
-from core.scanning.folder_scan import Layout
+from core.scanning.scanner import current_scope
 from core.scanning.skipped_folders import is_skipped_folder
 from core.scanning.walk import walk
 from core.storage.catalogue import Catalogue
+from core.storage.folders import ScanScope
 
 RESCAN_SECONDS = 300.0
-_HASTE = 30  # A local disk is cheap to rescan, and an odd name or a vanished folder may not come up again.
+_RETRY_FACTOR = (
+    30  # A local disk is cheap to rescan, and an odd name or a vanished folder may not come up again.
+)
 _PROBE_SECONDS = 1.0
 _QUIET_MS = 400
 _LONGEST_DELAY_MS = 3000
@@ -33,25 +36,25 @@ _WATCHES_EACH_FOLDER = sys.platform == "linux"
 
 def watch(catalogue: Catalogue, on_change: Callable[[], None], control: Control) -> None:
     while not control.cancelled:
-        watched = Layout.read(catalogue.db), catalogue.folder
+        watched = current_scope(catalogue), catalogue.folder
         child = ChildProcess(_watch_all, *watched, RESCAN_SECONDS)
         try:
-            while not control.cancelled and (Layout.read(catalogue.db), catalogue.folder) == watched:
+            while not control.cancelled and (current_scope(catalogue), catalogue.folder) == watched:
                 if child.connection.poll(0.1):
                     while child.connection.poll():
                         child.connection.recv()
                     on_change()
-        except (EOFError, ConnectionError):  # It has died; wait a moment, lest it keep doing so.
+        except (EOFError, ConnectionError):  # It has died. Wait a moment, in case it dies at every start.
             for _ in range(50):
                 time.sleep(0 if control.cancelled else 0.1)
         finally:
             child.stop()
 
 
-def _watch_all(connection: Connection, layout: Layout, library: Path, rescan_seconds: float) -> None:
+def _watch_all(connection: Connection, scope: ScanScope, library: Path, rescan_seconds: float) -> None:
     changed = threading.Event()
-    ignored = (*layout.excluded, library.resolve())
-    for _, root in layout.roots:
+    ignored = (*scope.excluded, library.resolve())
+    for _, root in scope.roots:
         threading.Thread(
             target=_watch_root, args=(root, ignored, rescan_seconds, changed), daemon=True
         ).start()
@@ -71,12 +74,12 @@ def _watch_root(
                 _listen(root, ignored, disks, changed)
                 continue
             except (FileNotFoundError, PermissionError):  # A folder has changed since it was listed.
-                pause /= _HASTE
+                pause /= _RETRY_FACTOR
             except OSError:  # Out of watches.
                 pass
             except (RuntimeError, UnicodeError) as error:  # Out of watchers, or at a name that isn't UTF-8.
                 if "creating" not in str(error):
-                    pause /= _HASTE
+                    pause /= _RETRY_FACTOR
         changed.set()
         due = time.monotonic() + pause
         while time.monotonic() < due and _disks_at(root) == disks:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.analysers.embedding import EMBEDDING
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.collections.taught_concepts import TaughtConcepts
 from core.errors import LookalikeError
@@ -22,10 +23,12 @@ from core.search.evidence import Evidence
 from core.search.query_encoders import QueryEncoders
 from core.search.results import Reason, Results
 from core.search.words.by_subject import add_text, by_subject
+from core.search.words.by_taught_concept import by_taught_concept
 from core.search.words.by_text import match_words
+from core.storage import code_tables
 from core.storage.catalogue import Catalogue
-from core.storage.code_kinds import QUICK
 from core.storage.photos import Photos
+from core.storage.segment_builder import index_of, records_in
 from core.storage.snapshot import LibraryIndex, Snapshot
 
 if TYPE_CHECKING:
@@ -59,8 +62,7 @@ class Searcher:
             raise LookalikeError("Matching by subject needs the model, which has not been downloaded yet.")
         needs_codes = bool(parsed.words or parsed.without or query.like or query.unlike)
         if parsed.words or parsed.without:
-            with self._catalogue.guarded():
-                self.taught.follow_model()
+            self.taught.follow_model()
         with self.index.reading(needs_codes) as snapshot:
             allowed = allowed_rows(snapshot, parsed.filters)
             for word in parsed.without:
@@ -92,17 +94,19 @@ class Searcher:
 
     def attributes(self, photo_id: int) -> list[str]:
         """The strongest first. None while the photo waits for the network."""
-        with self._catalogue.guarded():
-            records = QUICK.records_of(self._catalogue.db, photo_id)
+        with self._catalogue.reading() as db:
+            records = records_in(index_of(EMBEDDING), code_tables.of_item(db, EMBEDDING, photo_id))
         return AttributeEncoder.shipped().names[records["strongest"].ravel()].tolist()
 
     def concepts_in_library(self) -> dict[str, int]:
         """How many photos have each concept among their strongest. New photos wait until they are 1%."""
         with self.index.reading() as snapshot:
-            serials, (newest, counted, concepts) = snapshot.roster.quick[snapshot.ids], self._concepts_counted
+            serials, (newest, counted, concepts) = snapshot.serials(EMBEDDING), self._concepts_counted
             coded, new = int(np.count_nonzero(serials)), int(np.count_nonzero(serials > newest))
             if coded - new != counted or 100 * new > counted:
-                counts = np.bincount(snapshot.quick.column("strongest")[snapshot.quick.present].ravel())
+                counts = np.bincount(
+                    snapshot.embedding_codes.column("strongest")[snapshot.embedding_codes.present].ravel()
+                )
                 names = AttributeEncoder.shipped().names[np.flatnonzero(counts)]
                 concepts = dict(zip(names.tolist(), counts[counts > 0].tolist(), strict=True))
                 self._concepts_counted = int(serials.max(initial=0)), coded, concepts
@@ -123,7 +127,7 @@ class Searcher:
         is_name = text and (text.coverage == 1).any() and re.fullmatch(r"\S*\d\d\S*", words)
         if match != Match.CAPTION and not is_name:
             named, others = self.taught.named_in(words)
-            parts = [self.taught.evidence(snapshot, name, allowed) for name in named]
+            parts = [by_taught_concept(snapshot, name, allowed) for name in named]
             if others and self.networks.ready:
                 parts.append(by_subject(snapshot, self.networks.embed_text(others), allowed, control))
             evidence = ranking.all_of(parts) if parts else evidence

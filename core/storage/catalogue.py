@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from core.errors import LookalikeError
+from core.errors import Cancelled, LookalikeError
 from core.media.names import is_photo_name
-from core.progress import OnProgress, Progress, Stage
-from core.storage import backup
+from core.progress import Control, OnProgress, Progress, Stage
+from core.storage import analyses, backup
 from core.storage.library_files import (
     CATALOGUE,
     DAMAGE_SEEN,
@@ -26,6 +26,9 @@ from core.storage.library_files import (
 
 _CHECKED_AT_OPEN_BYTES = 16_000_000  # A file this small is checked whole; a larger one as it is read.
 _OLDEST_SQLITE = (3, 38)
+_STEPS_BETWEEN_CHECKS = 100_000
+
+Connection = sqlite3.Connection  # For the annotations of code that only passes it on.
 
 
 class CatalogueDamaged(LookalikeError):
@@ -52,7 +55,7 @@ class Catalogue:
 
     @property
     def db(self) -> sqlite3.Connection:
-        """This thread's connection."""
+        """This thread's connection. Outside this package, get it from `reading` or `transaction`."""
         mine = self._threads
         db = getattr(mine, "db", None)
         if db is None or (mine.generation != self._generation and not db.in_transaction):
@@ -67,7 +70,7 @@ class Catalogue:
     def revision(self) -> int:
         """Changes when visible photos or their codes do, in any process."""
         self.refresh()
-        with self.guarded():
+        with self.reading():
             return self.db.execute("SELECT revision FROM state").fetchone()[0]
 
     @contextmanager
@@ -76,7 +79,7 @@ class Catalogue:
         if getattr(self._threads, "is_writing", False):
             yield self.db
             return
-        with self.guarded(), self._begin() as db:
+        with self.reading(), self._begin() as db:
             self._with_backup(backup.take_in_if_unknown, db)
             self._threads.is_writing = True
             try:
@@ -86,11 +89,11 @@ class Catalogue:
             self._with_backup(backup.back_up_if_due, db)
 
     @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """Turns SQLite's faults into messages, and replaces the catalogue if it proves damaged."""
+    def reading(self) -> Iterator[Connection]:
+        """Gives the connection. SQLite's faults become messages, and a damaged catalogue is replaced."""
         generation = self._generation
         try:
-            yield
+            yield self.db
         except sqlite3.DatabaseError as error:
             if is_damage(error):
                 raise self._replace_damaged(generation) from error
@@ -98,9 +101,24 @@ class Catalogue:
                 raise self._unusable(error) from error
             raise
 
+    @contextmanager
+    def interruptible(self, control: Control) -> Iterator[Connection]:
+        """As `reading`, but a cancel breaks into long work in SQLite."""
+        with self.reading() as db:
+            db.set_progress_handler(lambda: control.cancelled, _STEPS_BETWEEN_CHECKS)
+            try:
+                yield db
+            except sqlite3.OperationalError as error:
+                if error_code(error) == sqlite3.SQLITE_INTERRUPT:
+                    raise Cancelled from None
+                raise
+            finally:
+                with suppress(sqlite3.ProgrammingError):  # It was closed because it is damaged.
+                    db.set_progress_handler(None, 0)
+
     def recoveries(self) -> list[Problem]:
         """What happened each time the catalogue was found damaged or missing."""
-        with self.guarded():
+        with self.reading():
             rows = self.db.execute("SELECT file, report FROM recoveries").fetchall()
         return [Problem(self.folder / file, report) for file, report in rows]
 
@@ -120,7 +138,7 @@ class Catalogue:
 
     def shrink(self, wait_seconds: float = 0.2) -> None:
         """Gives free pages back to the disk, and empties the log unless a reader holds on to it."""
-        with self.guarded(), closing(connect(self.folder / CATALOGUE)) as db:
+        with self.reading(), closing(connect(self.folder / CATALOGUE)) as db:
             while db.execute("PRAGMA freelist_count").fetchone()[0]:
                 db.executescript("PRAGMA incremental_vacuum(4096)")
             db.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
@@ -145,7 +163,7 @@ class Catalogue:
     def _begin(self) -> sqlite3.Connection:
         db = self.db
         db.execute("BEGIN IMMEDIATE")
-        if self._is_superseded():  # Asked only now, since a move holds the catalogue until it is done.
+        if self._is_superseded():  # Check with the lock held, since a move holds it until it is done.
             db.rollback()
             self._reopen()
             return self._begin()
@@ -167,9 +185,18 @@ class Catalogue:
             self.folder = _follow_moves(self._origin)
             if self._format() != FORMAT_VERSION:
                 self._make_usable(on_progress)
+            self._follow_analysers(on_progress)
             self._inode = (self.folder / CATALOGUE).stat().st_ino
         except (OSError, sqlite3.DatabaseError) as error:
             raise self._unusable(error) from error
+
+    def _follow_analysers(self, on_progress: OnProgress) -> None:
+        with closing(connect(self.folder / CATALOGUE)) as db:
+            if not analyses.is_registered(db):
+                on_progress(Progress(Stage.UPGRADE, 0, 0))
+                db.execute("BEGIN IMMEDIATE")
+                analyses.register(db)
+                db.commit()
 
     def _make_usable(self, on_progress: OnProgress) -> None:
         # These are slow to import, and seldom needed.
@@ -219,7 +246,7 @@ class Catalogue:
             raise
 
     def _replace_damaged(self, generation: int) -> CatalogueDamaged:
-        if generation == self._generation:  # Else another thread has seen to it.
+        if generation == self._generation:  # Otherwise another thread has replaced it already.
             if not self._is_superseded():
                 # The mark outlives this process, in case Windows won't let go of the file before then.
                 (self.folder / DAMAGE_SEEN).touch(0o600)
@@ -250,6 +277,8 @@ def _is_sound(db: sqlite3.Connection, version: int, size: int) -> bool:
         return False
     if not db.execute("SELECT revision FROM state").fetchone():
         return False
+    if "analysers" in tables:  # They are read before damage could be handled in any other way.
+        db.execute("SELECT * FROM analysers").fetchall()
     return size > _CHECKED_AT_OPEN_BYTES or db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
 
 

@@ -1,4 +1,4 @@
-"""One kind of codes of a snapshot's photos, from the index files and from the catalogue."""
+"""One analyser's codes for a snapshot's photos, from the index files and from the catalogue."""
 
 import json
 import os
@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from core.storage.catalogue import Catalogue
+from core.storage.code_tables import table_of
+from core.storage.segment_builder import build_segment, index_of
 from core.storage.segment_file import Segment
 from core.storage.segment_reader import SegmentReader, gaps
 from core.vectors.interleaving import BLOCK, in_rows
@@ -35,17 +37,21 @@ def _scanned_together(segments: Sequence[Segment]) -> list[tuple[Segment, ...]]:
 
 
 class Codes:
-    def __init__(self, catalogue: Catalogue, shelf: SegmentReader, scans: Scans, serials: np.ndarray) -> None:
+    def __init__(
+        self, catalogue: Catalogue, reader: SegmentReader, scans: Scans, serials: np.ndarray
+    ) -> None:
         """`serials` has each row's, or 0. `scans` outlives the snapshot."""
-        self._catalogue, self._kind, self._scans, self._serials = catalogue, shelf.kind, scans, serials
+        self._catalogue, self._analyser, self._scans = catalogue, reader.analyser, scans
+        self._index = index_of(reader.analyser)
+        self.serials = serials
         self.present = serials > 0
         row_of = np.full(int(serials.max(initial=0)) + 2, -1, np.int32)
         row_of[serials] = np.arange(len(serials), dtype=np.int32)
         row_of[0] = -1
 
-        files = shelf.sound_files()
+        files = reader.sound_files()
         unfiled = [
-            self._kind.build(catalogue.db, int(run[0]), int(run[-1]))
+            build_segment(catalogue.db, self._analyser, int(run[0]), int(run[-1]))
             for run in gaps(files, np.flatnonzero(row_of >= 0))
         ]
         segments = [file.segment for file in files] + unfiled
@@ -89,7 +95,7 @@ class Codes:
 
     def short_codes(self, name: str) -> np.ndarray:
         """For every row; zeros for a photo without these codes."""
-        codes = np.zeros((len(self.present) + 1, self._kind.layout.short_parts[name]), np.uint8)
+        codes = np.zeros((len(self.present) + 1, self._index.short_parts[name]), np.uint8)
         for segment, rows in self._rows.items():
             codes[rows] = in_rows(segment.short_codes[name], len(rows))
         return codes[:-1]
@@ -97,7 +103,7 @@ class Codes:
     def column(self, field: str) -> np.ndarray:
         """A field of the index files' records for every row; zeros for a photo without these codes."""
         if field not in self._columns:
-            column = np.zeros(len(self.present) + 1, self._kind.record[field])  # The last takes row -1.
+            column = np.zeros(len(self.present) + 1, self._index.record[field])  # The last takes row -1.
             for segment, rows in self._rows.items():
                 column[rows] = segment.photos[field]
             self._columns[field] = column[:-1]
@@ -114,8 +120,8 @@ class Codes:
 
     def rescoring_codes(self, rows: np.ndarray) -> np.ndarray:
         """For rows that a scan has found."""
-        serials = self._serials[rows]
-        codes = np.empty((len(rows), self._kind.layout.rescoring_bytes), np.uint8)
+        serials = self.serials[rows]
+        codes = np.empty((len(rows), self._index.rescoring_bytes), np.uint8)
         for segment in self._rows:
             if len(filed := segment.serials):
                 inside = np.flatnonzero((filed[0] <= serials) & (serials <= filed[-1]))
@@ -124,7 +130,7 @@ class Codes:
 
     def fine(self, field: str, rows: np.ndarray) -> np.ndarray:
         """A field of the full record, from the catalogue, for rows that are present."""
-        layout, offset = cast(Any, self._kind.record.fields)[field]
+        layout, offset = cast(Any, self._index.record.fields)[field]
         parts = self._select(f"substr(data, {offset + 1}, {layout.itemsize})", rows)
         return np.frombuffer(b"".join(parts), layout)
 
@@ -132,6 +138,6 @@ class Codes:
         return self._select("data", np.array([row]))[0]
 
     def _select(self, what: str, rows: np.ndarray) -> list[bytes]:
-        select = f"SELECT {what} FROM json_each(?) CROSS JOIN {self._kind.table} ON serial = value"
-        serials = json.dumps(self._serials[rows].tolist())
+        select = f"SELECT {what} FROM json_each(?) CROSS JOIN {table_of(self._analyser)} ON serial = value"
+        serials = json.dumps(self.serials[rows].tolist())
         return [data for (data,) in self._catalogue.db.execute(select, (serials,))]

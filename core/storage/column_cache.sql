@@ -1,24 +1,19 @@
--- What every search needs of every photo, as arrays by id, since reading a million rows takes seconds.
--- The arrays are stored now and then. Triggers list the photos that have changed since; roster.py joins the two.
+-- What every search needs of every item, as arrays by id, since reading a million rows takes seconds.
+-- The arrays are stored now and then. Triggers list the items that have changed since; column_cache.py joins the two.
 
-CREATE TABLE roster (
-    stamp INTEGER PRIMARY KEY AUTOINCREMENT,  -- There is one row at most.
-    versions TEXT NOT NULL,                   -- Of the codes whose serials it holds.
-    widths BLOB NOT NULL,
-    heights BLOB NOT NULL,
-    taken BLOB NOT NULL,
-    quick BLOB NOT NULL,
-    detail BLOB NOT NULL
+CREATE TABLE column_cache (
+    stamp INTEGER PRIMARY KEY AUTOINCREMENT,  -- Tells a reader whether it has this row already.
+    name TEXT NOT NULL,
+    data BLOB NOT NULL
 );
+CREATE TABLE changed_items (item INTEGER PRIMARY KEY);
 
-CREATE TABLE roster_changes (photo INTEGER PRIMARY KEY);
-
-CREATE TRIGGER roster_new_photo AFTER INSERT ON photos WHEN new.width IS NOT NULL
-BEGIN INSERT INTO roster_changes VALUES (new.id) ON CONFLICT DO NOTHING; END;
-
-CREATE TRIGGER roster_changed_photo
-AFTER UPDATE OF missing_since, width, height, taken, quick_version, detail_version ON photos
-BEGIN INSERT INTO roster_changes VALUES (new.id) ON CONFLICT DO NOTHING; END;
-
-CREATE TRIGGER roster_deleted_photo AFTER DELETE ON photos WHEN old.width IS NOT NULL
-BEGIN INSERT INTO roster_changes VALUES (old.id) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER cache_new_file AFTER INSERT ON files WHEN new.item IS NOT NULL
+BEGIN INSERT INTO changed_items VALUES (new.item) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER cache_changed_file AFTER UPDATE OF item, missing_since ON files
+WHEN coalesce(new.item, old.item) IS NOT NULL
+BEGIN INSERT INTO changed_items VALUES (coalesce(new.item, old.item)) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER cache_changed_item AFTER UPDATE OF width, height, taken ON items
+BEGIN INSERT INTO changed_items VALUES (new.id) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER cache_deleted_item AFTER DELETE ON items
+BEGIN INSERT INTO changed_items VALUES (old.id) ON CONFLICT DO NOTHING; END;

@@ -3,12 +3,20 @@
 import json
 import sqlite3
 from pathlib import Path
+from typing import NamedTuple
 
 from core.errors import LookalikeError
-from core.scanning.folder_identity import Identity
 from core.storage.paths import IN_TREE, loaded, stored, tree
 
 _TABLES = ("excluded", "excluded_identities")
+
+
+class Identity(NamedTuple):
+    """The inode survives a rename. The sample survives a move to another disk, and FAT's changing inodes."""
+
+    inode: str
+    depth: int
+    sample: list[int]
 
 
 def within(db: sqlite3.Connection, root: Path) -> tuple[Path, ...]:

@@ -20,42 +20,33 @@ CREATE TRIGGER drop_unused_label AFTER UPDATE ON labels WHEN new.photos = 0 BEGI
     DELETE FROM labels WHERE kind = new.kind AND label = new.label;
 END;
 
--- Inserting a photo's columns here gives it its labels if `change` is 1, and takes them away if it is -1.
-CREATE VIEW labelling (change, photo, directory, size, format, camera, rating, place, keywords, companions)
-AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 WHERE 0;
-
-CREATE TRIGGER label_photo INSTEAD OF INSERT ON labelling BEGIN
-    INSERT INTO label_changes SELECT new.change, new.photo, * FROM (
-        SELECT 'directory', new.directory
-        UNION ALL SELECT 'megabytes', new.size / 1000000
-        UNION ALL SELECT 'type', new.format
-        UNION ALL SELECT 'camera', new.camera
-        UNION ALL SELECT 'rating', coalesce(new.rating, 0)
-        UNION ALL SELECT 'place', new.place
-        UNION ALL SELECT 'tag', value FROM json_each(new.keywords)
-        UNION ALL SELECT 'companion', lower(substr(json_extract(value, '$[0]'), -3)) FROM json_each(new.companions)
-    );
+-- Inserting here gives a visible item its labels if `change` is 1, and takes them away if it is -1.
+CREATE VIEW labelling (change, item) AS SELECT 0, 0 WHERE 0;
+CREATE TRIGGER label_item INSTEAD OF INSERT ON labelling WHEN new.item IS NOT NULL BEGIN
+    INSERT INTO label_changes SELECT new.change, new.item, label.key, label.value
+    FROM visible, json_each(json_object(
+        'directory', directory, 'megabytes', size / 1000000, 'type', format, 'camera', camera,
+        'rating', coalesce(rating, 0), 'place name', place
+    )) AS label WHERE visible.id = new.item;
+    INSERT INTO label_changes SELECT new.change, new.item, 'tag', value
+    FROM visible, json_each(keywords) WHERE visible.id = new.item;
+    INSERT INTO label_changes SELECT new.change, new.item, 'person', value
+    FROM visible, json_each(people) WHERE visible.id = new.item;
+    INSERT INTO label_changes SELECT new.change, new.item, 'place', value
+    FROM visible, json_each(place_keys) WHERE visible.id = new.item;
+    INSERT INTO label_changes SELECT new.change, new.item, 'companion', lower(substr(value ->> 0, -3))
+    FROM visible, json_each(companions) WHERE visible.id = new.item;
 END;
 
-CREATE TRIGGER label_new_photo AFTER INSERT ON photos
-WHEN new.missing_since IS NULL AND new.width IS NOT NULL BEGIN
-    INSERT INTO labelling VALUES (1, new.id,
-        new.directory, new.size, new.format, new.camera, new.rating, new.place, new.keywords, new.companions);
-END;
-
-CREATE TRIGGER label_changed_photo
-AFTER UPDATE OF missing_since, width, directory, size, format, camera, rating, place, keywords, companions
-ON photos BEGIN
-    INSERT INTO labelling SELECT -1, old.id,
-        old.directory, old.size, old.format, old.camera, old.rating, old.place, old.keywords, old.companions
-    WHERE old.missing_since IS NULL AND old.width IS NOT NULL;
-    INSERT INTO labelling SELECT 1, new.id,
-        new.directory, new.size, new.format, new.camera, new.rating, new.place, new.keywords, new.companions
-    WHERE new.missing_since IS NULL AND new.width IS NOT NULL;
-END;
-
-CREATE TRIGGER label_deleted_photo AFTER DELETE ON photos
-WHEN old.missing_since IS NULL AND old.width IS NOT NULL BEGIN
-    INSERT INTO labelling VALUES (-1, old.id,
-        old.directory, old.size, old.format, old.camera, old.rating, old.place, old.keywords, old.companions);
-END;
+CREATE TRIGGER label_new_file AFTER INSERT ON files
+BEGIN INSERT INTO labelling VALUES (1, new.item); END;
+CREATE TRIGGER unlabel_changing_file BEFORE UPDATE OF item, missing_since, directory, size, companions ON files
+BEGIN INSERT INTO labelling VALUES (-1, old.item); END;
+CREATE TRIGGER label_changed_file AFTER UPDATE OF item, missing_since, directory, size, companions ON files
+BEGIN INSERT INTO labelling VALUES (1, new.item); END;
+CREATE TRIGGER unlabel_deleted_file BEFORE DELETE ON files
+BEGIN INSERT INTO labelling VALUES (-1, old.item); END;
+CREATE TRIGGER unlabel_changing_item BEFORE UPDATE ON items
+BEGIN INSERT INTO labelling VALUES (-1, old.id); END;
+CREATE TRIGGER label_changed_item AFTER UPDATE ON items
+BEGIN INSERT INTO labelling VALUES (1, new.id); END;

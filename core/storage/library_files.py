@@ -13,6 +13,7 @@ from core.errors import LookalikeError
 
 FORMAT_VERSION = 3
 CATALOGUE = "catalogue.sqlite"
+INDEX_FOLDER = "index"
 MOVED_TO = "moved-to"
 DAMAGE_SEEN = "damage-seen"
 REPLACEMENT = "replacement-catalogue.sqlite"  # Whole, and about to take the catalogue's place.

@@ -10,10 +10,8 @@ from core.errors import LookalikeError
 from core.mounts import is_on_network
 from core.storage.backup import own_backup
 from core.storage.catalogue import Catalogue, claim_folder
-from core.storage.library_files import CATALOGUE, LOG_ENDINGS, MOVED_TO, old_catalogues
+from core.storage.library_files import CATALOGUE, INDEX_FOLDER, LOG_ENDINGS, MOVED_TO, old_catalogues
 from core.storage.writer_lock import writer_lock
-
-_INDEX = "index"
 
 
 def move_library(catalogue: Catalogue, destination: Path) -> None:
@@ -45,7 +43,7 @@ def _check(source: Path, destination: Path) -> None:
     if names and MOVED_TO not in names:  # It may go back to where it once was.
         raise _refusal(destination, "that folder is not empty")
     claim_folder(destination)
-    files = (source / CATALOGUE, *old_catalogues(source), *(source / _INDEX).glob("*"))
+    files = (source / CATALOGUE, *old_catalogues(source), *(source / INDEX_FOLDER).glob("*"))
     needed = sum(path.stat().st_size for path in files)
     if needed > shutil.disk_usage(destination).free:
         raise _refusal(destination, f"it needs {needed / 1e6:,.0f} MB, and that disk has less free")
@@ -64,8 +62,8 @@ def _copy_and_point(source: Path, destination: Path) -> None:
             shutil.copy(own_backup(source), own_backup(destination))
         for path in old_catalogues(source):
             shutil.copy2(path, destination)
-        if (source / _INDEX).exists():
-            shutil.copytree(source / _INDEX, destination / _INDEX, dirs_exist_ok=True)
+        if (source / INDEX_FOLDER).exists():
+            shutil.copytree(source / INDEX_FOLDER, destination / INDEX_FOLDER, dirs_exist_ok=True)
         draft = source / f"{MOVED_TO}.new"
         with open(draft, "wb") as file:
             file.write(os.fsencode(destination))
@@ -80,7 +78,7 @@ def _copy_and_point(source: Path, destination: Path) -> None:
 
 def _delete(folder: Path) -> None:
     """Only the library's own files. Windows keeps those that are still open somewhere."""
-    shutil.rmtree(folder / _INDEX, ignore_errors=True)
+    shutil.rmtree(folder / INDEX_FOLDER, ignore_errors=True)
     catalogue = (folder / f"{CATALOGUE}{ending}" for ending in ("", *LOG_ENDINGS))
     for path in (*catalogue, own_backup(folder), *old_catalogues(folder)):
         with suppress(OSError):

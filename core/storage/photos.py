@@ -1,22 +1,23 @@
-"""The photos in the catalogue, one at a time and in sum."""
+"""What front ends read of the library's photos: one at a time, and the library's status."""
 
 import json
 import os
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from core.analysers.registry import OF_PIXELS
 from core.errors import LookalikeError
+from core.storage import analyses, files, items
 from core.storage.catalogue import Catalogue, Problem
 from core.storage.paths import loaded, on_disk, stored
 
 
 @dataclass(frozen=True)
 class Photo:
-    id: int
+    id: int  # The item's. It lasts through moves, renames and edits.
     path: Path
     size: int
     mtime_ns: int
@@ -37,35 +38,28 @@ class Photo:
     latitude: float | None
     longitude: float | None
     place: str
+    taken_precision: str = "second"
+    taken_source: str = ""
+    notes: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    favourite: bool = False
+    place_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Status:
     photos: int  # That a search can find.
-    pending: int  # That still lack a pass.
+    pending: int  # That still wait for an analysis of their pixels.
     offline: int
     videos: int
     online_only: int
     unread: int  # Of the pending, those that no search can find yet.
     problems: list[Problem]
     recoveries: tuple[Problem, ...] = ()  # Those of the problems that concern the catalogue itself.
+    edits: int = 0  # Goes up when an edited photo gets a new thumbnail.
 
 
 _COLUMNS = [field.name for field in fields(Photo)]
-
-# Conditions on a row of photos or of tally. Their parameters come from `code_versions`.
-LACKS_QUICK = "quick_version != :quick"
-LACKS_DETAIL = "detail_version != :detail"
-
-
-def code_versions() -> dict[str, str]:
-    from core.analysers.version import DETAIL_VERSION, QUICK_VERSION  # Reads the trained files.
-
-    return {"quick": QUICK_VERSION, "detail": DETAIL_VERSION}
-
-
-def companion_paths(path: Path, companions: str) -> tuple[Path, ...]:
-    return tuple(path.with_name(name) for name, *_ in json.loads(companions))
 
 
 class Photos:
@@ -91,55 +85,58 @@ class Photos:
     def paths_by_id(self, ids: Iterable[int]) -> dict[int, str]:
         """For very many: they are read in the table's order, and a string is much cheaper than a Path."""
         rows = self._read(
-            "SELECT value, photos.path FROM json_each(?) CROSS JOIN photos ON photos.id = value",
+            "SELECT value, files.path FROM json_each(?) CROSS JOIN files ON item = value",
             [json.dumps(sorted(ids))],
         )
         return {photo_id: os.fsdecode(path) for photo_id, path in rows}
 
     def thumbnail(self, photo_id: int) -> bytes | None:
-        rows = self._read("SELECT jpeg FROM thumbnails WHERE photo = ?", [int(photo_id)])
-        return rows[0][0] if rows else None
+        with self._catalogue.reading() as db:
+            return items.thumbnail(db, int(photo_id))
 
     def hide(self, ids: Iterable[int]) -> None:
         """For photos whose files have gone. Their work is kept for a while, in case they come back."""
         with self._catalogue.transaction() as db:
-            db.executemany(
-                "UPDATE photos SET missing_since = ? WHERE id = ? AND missing_since IS NULL",
-                ((int(time.time()), int(photo_id)) for photo_id in ids),
-            )
+            files.hide(db, ids)
 
     def status(self) -> Status:
         [counts] = self._read(
             f"""SELECT total(photos * was_read),
-                    total(photos * (NOT has_problem AND ({LACKS_QUICK} OR {LACKS_DETAIL}))),
+                    total(photos * (NOT has_problem AND {analyses.lacks_any(OF_PIXELS)})),
                     total(photos * (was_read AND offline)),
                     total(photos * (NOT has_problem AND NOT was_read))
-                FROM tally""",
-            code_versions(),
+                FROM status_counts"""
         )
         photos, pending, offline, unread = map(int, counts)
-        [(videos, online_only)] = self._read("SELECT total(videos), total(online_only) FROM folders")
+        [(videos, online_only, edits)] = self._read(
+            "SELECT total(videos), total(online_only), (SELECT edits FROM state) FROM folders"
+        )
         problems = self._read(
-            """SELECT path, problem FROM photos INDEXED BY photos_with_problems
+            """SELECT path, problem FROM files INDEXED BY files_with_problems
                    WHERE problem IS NOT NULL AND missing_since IS NULL
-               UNION ALL SELECT path, companion_problem FROM photos INDEXED BY photos_with_companion_problems
+               UNION ALL SELECT path, companion_problem FROM files INDEXED BY files_with_companion_problems
                    WHERE companion_problem IS NOT NULL AND missing_since IS NULL AND problem IS NULL
+               UNION ALL SELECT path, reason FROM analysis_problems CROSS JOIN files ON id = file
+                   WHERE missing_since IS NULL AND problem IS NULL
                UNION ALL SELECT path, problem FROM directories WHERE problem IS NOT NULL"""
         )
         recoveries = tuple(self._catalogue.recoveries())
         listed = [*recoveries, *(Problem(loaded(path), reason) for path, reason in sorted(problems))]
-        return Status(photos, pending, offline, int(videos), int(online_only), unread, listed, recoveries)
+        return Status(
+            photos, pending, offline, int(videos), int(online_only), unread, listed, recoveries, edits
+        )
 
     def retry_problems(self) -> None:
         """The next run of the indexer reads these files again."""
         with self._catalogue.transaction() as db:
-            db.execute("UPDATE photos SET problem = NULL, retry = 0, kills = 0 WHERE problem IS NOT NULL")
+            analyses.retry(db, everything=True)
 
     def _at(self, path: Path) -> Photo | None:
-        if photos := self._select("path = ?", stored(path)):
+        if photos := self._select("path = ? ORDER BY offline", stored(path)):
             return photos[0]
         neighbours = self._select(
-            "directory = (SELECT id FROM directories WHERE path = ?) AND instr(companions, ?)",
+            "directory = (SELECT id FROM directories WHERE path = ?) AND instr(companions, ?)"
+            " ORDER BY offline",
             stored(path.parent),
             json.dumps(path.name),
         )
@@ -150,15 +147,16 @@ class Photos:
         return [_photo(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
 
     def _read(self, sql: str, values: Any = ()) -> list[Any]:
-        with self._catalogue.guarded():
-            return self._catalogue.db.execute(sql, values).fetchall()
+        with self._catalogue.reading() as db:
+            return db.execute(sql, values).fetchall()
 
 
 def _photo(row: dict[str, Any]) -> Photo:
     row["path"] = loaded(row["path"])
-    row["companions"] = companion_paths(row["path"], row["companions"])
+    row["companions"] = tuple(row["path"].with_name(name) for name, *_ in json.loads(row["companions"]))
     row["taken"] = datetime.fromisoformat(row["taken"])
-    row["keywords"] = tuple(json.loads(row["keywords"]))
-    for flag in ("offline", "online_only", "from_camera"):
+    for texts in ("keywords", "notes", "people", "place_keys"):
+        row[texts] = tuple(json.loads(row[texts]))
+    for flag in ("offline", "online_only", "from_camera", "favourite"):
         row[flag] = bool(row[flag])
     return Photo(**row)

@@ -5,8 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from core.analysers.registry import OF_CATALOGUE, WITH_CODES
+from core.analysers.thumbnail import THUMBNAIL
 from core.progress import OnProgress, Progress, Stage
 from core.storage import schema
+from core.storage.analyses import mask_of
+from core.storage.code_tables import is_usable, table_of
 from core.storage.library_files import PAGE_SIZE
 from core.storage.migrations import RELEASED_FORMATS, migrate, tables_of
 from core.storage.paths import IN_TREE, loaded, tree
@@ -23,7 +27,7 @@ def salvage(damaged: Path, db: sqlite3.Connection, on_progress: OnProgress) -> b
         trees = pages.trees()
         entries = [row.values for page in trees.pop(SCHEMA_ROOT, ()) for row in pages.rows(page)]
         roots = {entry[1]: entry[3] for entry in entries if len(entry) == 5 and isinstance(entry[3], int)}
-        if not roots.keys() & {"quick_codes", "concept_marks", "kept_pairs", "roster"}:
+        if not roots.keys() & {"concept_marks", "concept_classifiers", "kept_pairs", "outages", "postings"}:
             return False
         version = max((schema.FORMAT_VERSION, *RELEASED_FORMATS), key=lambda one: _likeness(one, roots))
         for definition in tables_of(version):
@@ -95,34 +99,36 @@ def _match_by_shape(
 
 def mend_references(db: sqlite3.Connection) -> None:
     """Makes the saved rows agree with each other, and leaves what was lost to the next run of indexing."""
-    from core.storage.text_index import index_text
-
     folders = db.execute("SELECT id, path FROM folders ORDER BY length(path)").fetchall()
     for folder, path in folders:
-        for table in ("directories", "photos"):
+        for table in ("directories", "files"):
             db.execute(
                 f"UPDATE {table} SET folder = :folder WHERE {IN_TREE} AND folder != :folder",
                 {**tree(loaded(path)), "folder": folder},
             )
     db.create_function("dirname", 1, os.path.dirname)
+    results = ("thumbnails", *map(table_of, WITH_CODES))
     for statement in (
         "DELETE FROM directories WHERE folder NOT IN (SELECT id FROM folders)",
-        "DELETE FROM photos WHERE folder NOT IN (SELECT id FROM folders)",
-        "INSERT OR IGNORE INTO directories (folder, path) SELECT folder, dirname(path) FROM photos",
-        "UPDATE photos SET directory = d.id FROM directories AS d"
-        " WHERE d.path = dirname(photos.path) AND directory IS NOT d.id",
+        "DELETE FROM files WHERE folder NOT IN (SELECT id FROM folders)",
+        "INSERT OR IGNORE INTO directories (folder, path) SELECT folder, dirname(path) FROM files",
+        "UPDATE files SET directory = d.id FROM directories AS d"
+        " WHERE d.path = dirname(files.path) AND directory IS NOT d.id",
         "UPDATE directories SET fingerprint = NULL",
+        "UPDATE files SET item = NULL, analysed = 0 WHERE item NOT IN (SELECT id FROM items)",
+        "DELETE FROM items WHERE id NOT IN (SELECT item FROM files WHERE item IS NOT NULL)",
+        *(f"DELETE FROM {table} WHERE item NOT IN (SELECT id FROM items)" for table in ("frames", "terms")),
+        # A first frame has its item's id, so a lost one can be made again and finds its results.
+        "INSERT OR IGNORE INTO frames (id, item) SELECT id, id FROM items",
+        *(f"DELETE FROM {table} WHERE frame NOT IN (SELECT id FROM frames)" for table in results),
+        "DELETE FROM analysis_problems WHERE file NOT IN (SELECT id FROM files)",
         "UPDATE folders SET offline = 1 WHERE (SELECT min(offline) FROM visible WHERE folder = folders.id)",
-        *(
-            f"DELETE FROM {table} WHERE photo NOT IN (SELECT id FROM photos)"
-            for table in ("thumbnails", "terms", "quick_codes", "detail_codes")
-        ),
-        *(
-            f"UPDATE photos SET {kind}_version = '' WHERE id NOT IN (SELECT photo FROM {kind}_codes)"
-            for kind in ("quick", "detail")
-        ),
-        "UPDATE photos SET quick_version = '' WHERE id NOT IN (SELECT photo FROM thumbnails) AND NOT offline",
     ):
         db.execute(statement)
-    lacking = db.execute("SELECT id FROM photos WHERE id NOT IN (SELECT photo FROM terms)").fetchall()
-    index_text(db, *(photo for (photo,) in lacking))
+    # An analysis whose result is lost is due again.
+    for analysers, done in (
+        (OF_CATALOGUE, "SELECT item FROM terms"),
+        ([THUMBNAIL], "SELECT frame FROM thumbnails"),
+        *(([a], f"SELECT frame FROM {table_of(a)} WHERE {is_usable(a)}") for a in WITH_CODES),
+    ):
+        db.execute(f"UPDATE files SET analysed = analysed & ~{mask_of(analysers)} WHERE item NOT IN ({done})")

@@ -7,13 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from core.storage import backup
+from core.analysers.registry import WITH_CODES
+from core.storage import analyses, backup
+from core.storage.code_tables import definitions_for, table_of
 from core.storage.library_files import FORMAT_VERSION
 
 # Triggers fill these from the other tables, so they are never migrated or salvaged.
-DERIVED_TABLES = ("tally", "labels", "postings", "roster", "roster_changes")
+DERIVED_TABLES = ("status_counts", "labels", "postings", "column_cache", "changed_items")
 # Nearly all of a catalogue's bytes are in these, so `rebuild` leaves their rows where they are.
-_LARGE_TABLES = ("thumbnails", "quick_codes", "detail_codes")
+_LARGE_TABLES = ("thumbnails", *map(table_of, WITH_CODES))
 _ROWS_AT_ONCE = 5000
 
 
@@ -40,7 +42,9 @@ def definitions_in(script: str) -> list[Definition]:
 @cache
 def current() -> list[Definition]:
     files = sorted(Path(__file__).parent.glob("*.sql"), key=lambda file: (file.name != "schema.sql", file))
-    return definitions_in("".join(file.read_text(encoding="utf-8") for file in files) + backup.TRIGGERS)
+    code_tables = [f"{sql};" for analyser in WITH_CODES for sql in definitions_for(analyser)]
+    scripts = [*(file.read_text(encoding="utf-8") for file in files), *code_tables, backup.TRIGGERS]
+    return definitions_in("".join(scripts))
 
 
 def stored_columns(db: sqlite3.Connection, table: str) -> list[str]:
@@ -61,6 +65,8 @@ def rebuild(db: sqlite3.Connection, on_progress: Callable[[int, int], None] = la
     fill the derived tables. Foreign keys must be off, and `drop_derived` must have run.
     """
     old = [name for _, name, _ in definitions(db) if name not in _LARGE_TABLES]
+    if "analysers" in old:  # Before the triggers are there, since it may change every file's row.
+        analyses.forget_outdated(db)
     db.execute("PRAGMA legacy_alter_table = ON")  # So that the large tables' references keep their target.
     for name in old:
         db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
@@ -73,6 +79,7 @@ def rebuild(db: sqlite3.Connection, on_progress: Callable[[int, int], None] = la
     for name in old:
         db.execute(f"DROP TABLE old_{name}")
     db.execute("INSERT INTO state (revision) SELECT 0 WHERE NOT EXISTS (SELECT 1 FROM state)")
+    analyses.register(db)
     db.execute("UPDATE state SET backup_due = 1")
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 

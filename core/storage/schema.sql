@@ -5,8 +5,7 @@ CREATE TABLE state (
     revision INTEGER NOT NULL DEFAULT 0,
     backup_due INTEGER NOT NULL DEFAULT 0,
     backup_token TEXT,                         -- Names the backup that this catalogue wrote last.
-    quick_seconds REAL NOT NULL DEFAULT 0.16,  -- That one worker takes for a photo; a guess until measured here.
-    detail_seconds REAL NOT NULL DEFAULT 0.25
+    edits INTEGER NOT NULL DEFAULT 0           -- Counts the thumbnails that an edit of their photo replaced.
 );
 
 -- What happened each time the catalogue was found damaged or missing, until the user lets it go.
@@ -26,95 +25,119 @@ CREATE TABLE directories (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
     path BLOB NOT NULL UNIQUE,
-    fingerprint BLOB,                    -- Of its last listing, for as long as its photos' rows agree with that.
-    is_mount INTEGER NOT NULL DEFAULT 0, -- It has been seen to lead to another disk.
-    disk TEXT,                           -- Of a library folder or a mount: which it was at the last scan.
+    fingerprint BLOB,                    -- Of its last listing, while the rows of its files agree with that.
+    is_mount INTEGER NOT NULL DEFAULT 0, -- Another disk has been seen mounted here.
+    disk TEXT,                           -- For a library folder or a mount: the disk's identity at the last scan.
     problem TEXT
 );
 
--- Which disk the photos of an outage left with.
+-- An outage is a set of files that went offline together. This names the disk that they were on.
 CREATE TABLE outages (outage INTEGER PRIMARY KEY, disk TEXT);
 
-CREATE TABLE photos (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- Never reused; new pixels get a new id.
-    folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
-    directory INTEGER,
-    path BLOB NOT NULL,
-    size INTEGER NOT NULL,
-    mtime_ns INTEGER NOT NULL,
-    ctime_ns INTEGER NOT NULL DEFAULT 0,    -- The file's when the digest was taken.
-    companions TEXT NOT NULL DEFAULT '[]',  -- The candidates that were found to belong: RAW partner, sidecars, video.
-    companion_problem TEXT,                 -- One of them could not be read. The photo is indexed all the same.
-    digest BLOB,                            -- Of the whole file.
-    offline INTEGER NOT NULL DEFAULT 0,
-    outage INTEGER NOT NULL DEFAULT 0,      -- Shared by the photos that left with one disk: when, in ns.
-    online_only INTEGER NOT NULL DEFAULT 0,
-    missing_since INTEGER,
-    problem TEXT,
-    retry INTEGER NOT NULL DEFAULT 0,       -- The problem may pass.
-    kills INTEGER NOT NULL DEFAULT 0,       -- Workers that the system ended while they read it.
-    stale_metadata INTEGER NOT NULL DEFAULT 0,
-    width INTEGER,                          -- Upright. NULL until the photo has been read.
-    height INTEGER,
-    format TEXT,                            -- By content: jpeg, png, heic, raw...
-    taken TEXT,                             -- Wall clock, YYYY-MM-DDTHH:MM:SS.
+-- What the user sees as one thing. Its id lasts through moves, renames and edits, and is never reused.
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    width INTEGER NOT NULL,                 -- Of its first frame, upright.
+    height INTEGER NOT NULL,
+    format TEXT NOT NULL,                   -- By content: jpeg, png, heic, raw...
+    taken TEXT NOT NULL,                    -- Wall clock, YYYY-MM-DDTHH:MM:SS.
+    taken_precision TEXT NOT NULL DEFAULT 'second',
+    taken_source TEXT NOT NULL DEFAULT '',
     camera TEXT NOT NULL DEFAULT '',
     from_camera INTEGER NOT NULL DEFAULT 0, -- As the camera wrote it, by its metadata.
     title TEXT NOT NULL DEFAULT '',
     caption TEXT NOT NULL DEFAULT '',
-    keywords TEXT NOT NULL DEFAULT '[]',    -- JSON.
+    notes TEXT NOT NULL DEFAULT '[]',       -- JSON, as are the other columns that default to '[]'.
+    keywords TEXT NOT NULL DEFAULT '[]',
+    people TEXT NOT NULL DEFAULT '[]',
+    face_regions TEXT NOT NULL DEFAULT '[]',
     rating INTEGER,
+    favourite INTEGER NOT NULL DEFAULT 0,
     latitude REAL,
     longitude REAL,
     place TEXT NOT NULL DEFAULT '',
-    quick_version TEXT NOT NULL DEFAULT '', -- Of its codes; triggers keep these two.
-    detail_version TEXT NOT NULL DEFAULT '',
-    was_read INTEGER AS (width IS NOT NULL),
-    has_problem INTEGER AS (problem IS NOT NULL),
-    candidates TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns, ctime_ns] of the other files of its name.
-    rejected TEXT NOT NULL DEFAULT '[]'     -- The RAW files and videos among them that were found not to belong.
+    place_keys TEXT NOT NULL DEFAULT '[]'
 );
-CREATE UNIQUE INDEX photos_by_path ON photos (path) WHERE missing_since IS NULL;
-CREATE INDEX photos_by_directory ON photos (directory);
-CREATE INDEX photos_by_content ON photos (size, digest) WHERE width IS NOT NULL;
-CREATE INDEX photos_with_problems ON photos (id) WHERE problem IS NOT NULL;
-CREATE INDEX photos_with_companion_problems ON photos (id) WHERE companion_problem IS NOT NULL;
-CREATE INDEX photos_missing ON photos (missing_since) WHERE missing_since IS NOT NULL;
--- Work is found without a scan. These hold nothing once it is done.
-CREATE INDEX photos_to_read ON photos (id) WHERE (stale_metadata OR quick_version = '') AND NOT offline;
-CREATE INDEX photos_to_detail ON photos (id) WHERE detail_version = '' AND NOT offline;
 
-CREATE VIEW visible AS SELECT * FROM photos WHERE missing_since IS NULL AND width IS NOT NULL;
+-- One picture of an item. A photo has only frame 0. Thumbnails and codes belong to frames.
+CREATE TABLE frames (
+    id INTEGER PRIMARY KEY,                 -- item + (number << 32), so a first frame has its item's id.
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    number INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (item, number)
+);
 
+-- A photo's file on a disk, with the state of its companion files. Each item has exactly one such row.
+-- A file that changes gets a new row, which takes over the item.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    item INTEGER UNIQUE REFERENCES items,   -- NULL until the file has been read.
+    replaces INTEGER,                       -- The row that had this path before, if this one has no item yet.
+    folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    directory INTEGER,
+    path BLOB NOT NULL,                     -- Two disks that take turns at one mount point can share a path.
+    size INTEGER NOT NULL,
+    mtime_ns INTEGER NOT NULL,
+    ctime_ns INTEGER NOT NULL DEFAULT 0,    -- The file's when the digest was taken.
+    digest BLOB,                            -- Of the whole file.
+    candidates TEXT NOT NULL DEFAULT '[]',  -- JSON [name, size, mtime_ns, ctime_ns] of the other files of its name.
+    companions TEXT NOT NULL DEFAULT '[]',  -- The candidates that were found to belong: RAW partner, sidecars, video.
+    rejected TEXT NOT NULL DEFAULT '[]',    -- The RAW files and videos among them that were found not to belong.
+    companion_problem TEXT,                 -- One of them could not be read. The photo is indexed all the same.
+    offline INTEGER NOT NULL DEFAULT 0,
+    outage INTEGER NOT NULL DEFAULT 0,      -- Shared by the files that left with one disk: when, in ns.
+    online_only INTEGER NOT NULL DEFAULT 0,
+    missing_since INTEGER,
+    problem TEXT,                           -- Why the file can't be read. See also analysis_problems.
+    retry INTEGER NOT NULL DEFAULT 0,       -- The problem may pass.
+    kills INTEGER NOT NULL DEFAULT 0,       -- Workers that the system ended while they read it.
+    analysed INTEGER NOT NULL DEFAULT 0,    -- The bits of the analysers whose current version has run on it.
+    was_read INTEGER AS (item IS NOT NULL),
+    has_problem INTEGER AS (problem IS NOT NULL)
+);
+CREATE INDEX files_by_path ON files (path);
+CREATE INDEX files_by_directory ON files (directory);
+CREATE INDEX files_by_content ON files (size, digest) WHERE item IS NOT NULL;
+CREATE INDEX files_by_progress ON files (analysed, offline);
+CREATE INDEX files_that_replace ON files (id) WHERE replaces IS NOT NULL;
+CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
+CREATE INDEX files_with_companion_problems ON files (id) WHERE companion_problem IS NOT NULL;
+CREATE INDEX files_missing ON files (missing_since) WHERE missing_since IS NOT NULL;
+
+-- The items that searches can find.
+CREATE VIEW visible AS
+SELECT items.*, files.id AS file, folder, directory, path, size, mtime_ns, digest, companions, offline, online_only,
+    analysed
+FROM items JOIN files ON item = items.id WHERE missing_since IS NULL;
+
+-- The analysers that this library knows, each with its bit in files.analysed.
+CREATE TABLE analysers (name TEXT PRIMARY KEY, version TEXT NOT NULL, bit INTEGER NOT NULL UNIQUE);
+
+-- Why one analyser failed on a file that the others could use.
+CREATE TABLE analysis_problems (
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    analyser TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    retry INTEGER NOT NULL,
+    kills INTEGER NOT NULL,
+    PRIMARY KEY (file, analyser)
+) WITHOUT ROWID;
+
+-- The seconds that one worker took for a photo in each pass, on this machine.
+CREATE TABLE paces (stage TEXT PRIMARY KEY, seconds REAL NOT NULL);
+
+-- The analysers' results. Each that makes codes also has a table of its own: see code_tables.py.
 CREATE TABLE thumbnails (
-    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE,
     jpeg BLOB NOT NULL
 );
-
--- Rows of codes are never updated: a redone photo gets a new serial. So an index file that covers a range of
--- serials stays true, and those of its rows that are no longer here are simply passed over.
-CREATE TABLE quick_codes (
-    serial INTEGER PRIMARY KEY AUTOINCREMENT,
-    photo INTEGER NOT NULL UNIQUE REFERENCES photos ON DELETE CASCADE,
-    version TEXT NOT NULL,
-    data BLOB NOT NULL
-);
-CREATE INDEX quick_codes_by_version ON quick_codes (version, photo);
-
-CREATE TABLE detail_codes (
-    serial INTEGER PRIMARY KEY AUTOINCREMENT,
-    photo INTEGER NOT NULL UNIQUE REFERENCES photos ON DELETE CASCADE,
-    version TEXT NOT NULL,
-    data BLOB NOT NULL
-);
-CREATE INDEX detail_codes_by_version ON detail_codes (version, photo);
-
 CREATE TABLE terms (
-    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
     weights TEXT NOT NULL  -- JSON {term: weight}. Rows are never updated.
 );
 
--- The user's own work. It names photos by digest, so that it outlives any re-index.
+-- The user's own work. It names photos by digest, so that it also outlives the loss of the catalogue.
+-- When an item's file is saved again, its marks move to the new digest.
 CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL);
 
 CREATE TABLE concept_marks (
@@ -135,16 +158,20 @@ CREATE TABLE concept_classifiers (
 
 CREATE TABLE kept_pairs (first BLOB NOT NULL, second BLOB NOT NULL, PRIMARY KEY (first, second)) WITHOUT ROWID;
 
-CREATE TRIGGER photo_added AFTER INSERT ON photos WHEN new.width IS NOT NULL
-BEGIN UPDATE state SET revision = revision + 1; END;
-CREATE TRIGGER photo_changed AFTER UPDATE ON photos WHEN new.width IS NOT NULL
-BEGIN UPDATE state SET revision = revision + 1; END;
-CREATE TRIGGER photo_deleted AFTER DELETE ON photos WHEN old.width IS NOT NULL
-BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TABLE migrations (name TEXT PRIMARY KEY, applied TEXT NOT NULL DEFAULT (datetime()));
 
--- A file that comes back, from the trash say, makes the listing what it was; it must be looked at all the same.
-CREATE TRIGGER photo_left AFTER UPDATE OF missing_since, offline ON photos
+CREATE TRIGGER file_added AFTER INSERT ON files WHEN new.item IS NOT NULL
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER file_changed AFTER UPDATE ON files WHEN coalesce(new.item, old.item) IS NOT NULL
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER item_changed AFTER UPDATE ON items
+BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER file_deleted AFTER DELETE ON files WHEN old.item IS NOT NULL BEGIN
+    DELETE FROM items WHERE id = old.item;
+    UPDATE state SET revision = revision + 1;
+END;
+
+-- A file that comes back, say from the trash, restores the old fingerprint. Clear it, so that the scan notices.
+CREATE TRIGGER file_left AFTER UPDATE OF missing_since, offline ON files
 WHEN new.missing_since IS NOT NULL OR new.offline
 BEGIN UPDATE directories SET fingerprint = NULL WHERE id = new.directory AND fingerprint IS NOT NULL; END;
-
-CREATE TABLE migrations (name TEXT PRIMARY KEY, applied TEXT NOT NULL DEFAULT (datetime()));

@@ -3,18 +3,13 @@
 import sqlite3
 
 from core.errors import LookalikeError
+from core.storage import duplicates
 from core.storage.catalogue import Catalogue
+from core.storage.schema import stored_columns
 
 _TABLES_OF_TEXT = (
-    "folders",
-    "excluded",
-    "directories",
-    "photos",
-    "terms",
-    "postings",
-    "labels",
-    "excluded_identities",
-    "gathered_copies",
+    *("folders", "excluded", "excluded_identities", "directories", "files", "items", "analysis_problems"),
+    *("terms", "postings", "labels", "gathered_copies"),
 )
 
 
@@ -32,15 +27,7 @@ def wipe(catalogue: Catalogue) -> None:
     VACUUM would, but it copies every thumbnail twice, once to outside the library.
     """
     with catalogue.transaction() as db:
-        db.execute("DELETE FROM companion_digests")
-        db.execute(
-            "WITH known AS (SELECT digest FROM photos WHERE digest NOT NULL)"
-            " DELETE FROM comparisons WHERE first NOT IN known OR second NOT IN known"
-        )
-        db.execute(
-            "DELETE FROM gathered_copies"
-            " WHERE digest NOT IN (SELECT digest FROM photos WHERE digest NOT NULL)"
-        )
+        duplicates.forget_deleted_files(db)
     for table in _TABLES_OF_TEXT:
         catalogue.refresh()
         catalogue.db.execute("PRAGMA foreign_keys = OFF")
@@ -58,7 +45,7 @@ def wipe(catalogue: Catalogue) -> None:
 
 
 def _write_anew(db: sqlite3.Connection, table: str) -> None:
-    """By way of a twin in memory, to and from which SQLite copies rows without taking them apart."""
+    """Copies the table to a temporary one in memory and back."""
     (definition,) = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,)).fetchone()
     attached = db.execute(
         "SELECT type, name, sql FROM sqlite_master WHERE tbl_name = ? AND type != 'table' AND sql NOT NULL",
@@ -67,9 +54,10 @@ def _write_anew(db: sqlite3.Connection, table: str) -> None:
     for kind, name, _ in attached:
         db.execute(f"DROP {kind} {name}")
     db.execute(definition.replace(f"TABLE {table}", "TEMP TABLE spare", 1))
-    db.execute(f"INSERT INTO spare SELECT * FROM {table}")
+    columns = ", ".join(stored_columns(db, table))
+    db.execute(f"INSERT INTO spare ({columns}) SELECT {columns} FROM {table}")
     db.execute(f"DELETE FROM {table}")
-    db.execute(f"INSERT INTO {table} SELECT * FROM spare")
+    db.execute(f"INSERT INTO {table} ({columns}) SELECT {columns} FROM spare")
     db.execute("DROP TABLE spare")
     for _, _, sql in attached:
         db.execute(sql)

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import xxhash
 
+from core.analysers.code_index import CodeIndex
 from core.vectors import postings
 from core.vectors.interleaving import blocks_shape
 
@@ -29,14 +29,8 @@ class DamagedSegment(Exception):
     pass
 
 
-class Layout(NamedTuple):
-    photo: np.dtype
-    short_parts: Mapping[str, int]
-    cells: int
-    rescoring_bytes: int = 0
-
-    def starts_stored(self, posting_count: int) -> bool:
-        return posting_count >= _POSTINGS_A_STORED_START * self.cells
+def _stores_starts(index: CodeIndex, posting_count: int) -> bool:
+    return posting_count >= _POSTINGS_A_STORED_START * index.cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +61,7 @@ def _checksum(body: np.ndarray) -> int:
 
 def write_segment(
     path: Path,
-    layout: Layout,
+    index: CodeIndex,
     photos: np.ndarray,
     short_codes: Mapping[str, np.ndarray],
     rescoring_codes: np.ndarray,
@@ -77,13 +71,13 @@ def write_segment(
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             count = sum(file.write(table.tobytes()) for table in tables) // postings.BYTES
-            if layout.starts_stored(count):
+            if _stores_starts(index, count):
                 file.flush()
                 written = np.memmap(partial, "<u8", "r").reshape(count, -1)
-                file.write(postings.cell_starts(written, layout.cells).tobytes())
+                file.write(postings.cell_starts(written, index.cells).tobytes())
                 del written  # Windows renames no file that is mapped.
             file.write(photos.tobytes())
-            file.writelines(short_codes[name].tobytes() for name in layout.short_parts)
+            file.writelines(short_codes[name].tobytes() for name in index.short_parts)
             file.write(rescoring_codes.tobytes())
             file.flush()
             checksum = _checksum(np.memmap(partial, np.uint8, "r"))
@@ -95,29 +89,29 @@ def write_segment(
         partial.unlink(missing_ok=True)
 
 
-def open_segment(path: Path, layout: Layout) -> Segment:
+def open_segment(path: Path, index: CodeIndex) -> Segment:
     with path.open("rb") as file:
         if os.fstat(file.fileno()).st_size < _FOOTER.itemsize:
             raise DamagedSegment(path)
         content = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
     body = content[: -_FOOTER.itemsize]
     count, photo_count, checksum = content[-_FOOTER.itemsize :].view(_FOOTER)[0].item()
-    shapes = {name: blocks_shape(photo_count, parts) for name, parts in layout.short_parts.items()}
+    shapes = {name: blocks_shape(photo_count, parts) for name, parts in index.short_parts.items()}
     sizes = [
         count * postings.BYTES,
-        4 * (layout.cells + 1) * layout.starts_stored(count),
-        photo_count * layout.photo.itemsize,
+        4 * (index.cells + 1) * _stores_starts(index, count),
+        photo_count * index.entry.itemsize,
         *map(math.prod, shapes.values()),
-        photo_count * layout.rescoring_bytes,
+        photo_count * index.rescoring_bytes,
     ]
     if len(body) != sum(sizes) or checksum != _checksum(body):
         raise DamagedSegment(path)
     table, starts, photos, *blocks, rescoring_codes = np.split(body, np.cumsum(sizes)[:-1])
     return Segment(
-        photos.view(layout.photo),
+        photos.view(index.entry),
         {name: part.reshape(shape) for (name, shape), part in zip(shapes.items(), blocks, strict=True)},
-        rescoring_codes.reshape(photo_count, layout.rescoring_bytes),
+        rescoring_codes.reshape(photo_count, index.rescoring_bytes),
         table.view("<u8").reshape(-1, postings.WORDS),
-        layout.cells,
+        index.cells,
         starts.view("<u4") if len(starts) else None,
     )

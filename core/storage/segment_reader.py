@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.analysers.declaration import Analyser
 from core.storage.catalogue import Catalogue
-from core.storage.code_kinds import Kind
+from core.storage.library_files import INDEX_FOLDER
+from core.storage.segment_builder import index_of
 from core.storage.segment_file import DamagedSegment, Segment, open_segment
 
 MOST_BUILT = 1024  # Photos whose postings are sorted in memory at once.
@@ -23,12 +25,12 @@ class SegmentFile(NamedTuple):
 
 
 class SegmentReader:
-    """The files of one kind."""
+    """The files of one analyser."""
 
-    def __init__(self, catalogue: Catalogue, kind: Kind) -> None:
-        self.kind = kind
-        self.folder = catalogue.folder / "index"
-        self._prefix = f"{kind.name}-{catalogue.library_id}-{kind.version}"
+    def __init__(self, catalogue: Catalogue, analyser: Analyser) -> None:
+        self.analyser = analyser
+        self.folder = catalogue.folder / INDEX_FOLDER
+        self._prefix = f"{analyser.name}-{catalogue.library_id}-{analyser.usable_versions[0]}"
         self._opened: dict[tuple[Path, int], Segment] = {}
 
     def path_for(self, first: int, last: int, photos: int) -> Path:
@@ -52,7 +54,7 @@ class SegmentReader:
             if not files or first > files[-1].last:
                 try:
                     state = path, path.stat().st_mtime_ns
-                    opened[state] = self._opened.get(state) or open_segment(path, self.kind.layout)
+                    opened[state] = self._opened.get(state) or open_segment(path, index_of(self.analyser))
                     files.append(SegmentFile(first, -negated_last, path, opened[state]))
                 except (DamagedSegment, OSError):
                     if not os.path.lexists(path):

@@ -11,11 +11,14 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from filelock import FileLock
 
+from core.analysers.declaration import Analyser
+from core.analysers.registry import INDEXED
 from core.errors import LookalikeError
 from core.storage.catalogue import Catalogue
-from core.storage.code_kinds import DETAIL, QUICK, Kind
-from core.storage.column_cache import kept_roster
-from core.storage.library_files import CATALOGUE
+from core.storage.code_tables import last_serials
+from core.storage.column_cache import refreshed_columns
+from core.storage.library_files import CATALOGUE, INDEX_FOLDER
+from core.storage.segment_builder import build_segment, index_of
 from core.storage.segment_file import open_segment, write_segment
 from core.storage.segment_reader import MOST_BUILT, SegmentFile, SegmentReader, gaps
 from core.vectors import postings
@@ -26,15 +29,15 @@ _MOST_DELETED_SHARE = 0.25
 
 
 class _Writer:
-    def __init__(self, catalogue: Catalogue, kind: Kind, serials: np.ndarray) -> None:
+    def __init__(self, catalogue: Catalogue, analyser: Analyser, serials: np.ndarray) -> None:
+        """`serials` are those in the catalogue, in any order and among zeros."""
         self._catalogue = catalogue
-        self._kind = kind
-        self._serials = serials.astype(np.int64)
-        self._shelf = SegmentReader(catalogue, kind)
-        newest = catalogue.db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = ?", (kind.table,))
-        given_out = newest.fetchone()[0]
-        # They are opened by a shelf that is then dropped, since Windows deletes no file that is mapped.
-        files = SegmentReader(catalogue, kind).sound_files()
+        self._analyser, self._index = analyser, index_of(analyser)
+        self._serials = np.sort(serials[serials > 0]).astype(np.int64)
+        self._reader = SegmentReader(catalogue, analyser)
+        given_out = last_serials(catalogue.db, [analyser])
+        # They are opened by a reader that is then dropped, since Windows deletes no file that is mapped.
+        files = SegmentReader(catalogue, analyser).sound_files()
         # A file that goes beyond the catalogue's end, or lacks some of its codes, is of a newer copy of it.
         self._files = [
             file
@@ -52,7 +55,7 @@ class _Writer:
         ]
         for done, run in enumerate(runs, 1):
             first, last = int(run[0]), int(run[-1])
-            built = self._kind.build(self._catalogue.db, first, last)
+            built = build_segment(self._catalogue.db, self._analyser, first, last)
             self._add(first, last, built.photos, built.short_codes, built.rescoring_codes, [built.postings])
             if done == len(runs) or not done % (postings.MOST_PHOTOS // MOST_BUILT):
                 self._merge_neighbours()
@@ -63,7 +66,9 @@ class _Writer:
 
     def tidy(self) -> bool:
         """Says whether all the files that are not wanted have gone."""
-        unwanted = set(self._shelf.folder.glob(f"{self._kind.name}-*")) - {file.path for file in self._files}
+        unwanted = set(self._reader.folder.glob(f"{self._analyser.name}-*")) - {
+            file.path for file in self._files
+        }
         for path in unwanted:
             with contextlib.suppress(PermissionError):  # Windows, while it is mapped. The next tidy gets it.
                 path.unlink()
@@ -100,7 +105,7 @@ class _Writer:
             name: interleaved(
                 np.concatenate([in_rows(s.short_codes[name], len(s.photos)) for s in segments])[kept]
             )
-            for name in self._kind.layout.short_parts
+            for name in self._index.short_parts
         }
         rescoring_codes = np.concatenate([segment.rescoring_codes for segment in segments])[kept]
         self._files = [file for file in self._files if not first <= file.first <= last]
@@ -118,9 +123,9 @@ class _Writer:
     ) -> None:
         self._sync_catalogue()
         if len(photos):
-            path = self._shelf.path_for(first, last, len(photos))
-            write_segment(path, self._kind.layout, photos, short_codes, rescoring_codes, tables)
-            self._files.append(SegmentFile(first, last, path, open_segment(path, self._kind.layout)))
+            path = self._reader.path_for(first, last, len(photos))
+            write_segment(path, self._index, photos, short_codes, rescoring_codes, tables)
+            self._files.append(SegmentFile(first, last, path, open_segment(path, self._index)))
             self._files.sort(key=lambda file: file.first)
         self.tidy()
 
@@ -136,14 +141,18 @@ class _Writer:
 def _maintain(catalogue: Catalogue, least_written: int, wipe: bool) -> bool:
     is_tidy = True
     try:
-        (catalogue.folder / "index").mkdir(mode=0o700, exist_ok=True)
-        with FileLock(catalogue.folder / "index.lock", mode=0o600), catalogue.guarded():
-            roster = kept_roster(catalogue, wipe)
-            for kind in (QUICK, DETAIL):
-                writer = _Writer(catalogue, kind, roster.serials(kind.name))
+        (catalogue.folder / INDEX_FOLDER).mkdir(mode=0o700, exist_ok=True)
+        with FileLock(catalogue.folder / "index.lock", mode=0o600), catalogue.reading():
+            columns = refreshed_columns(catalogue, wipe)
+            for analyser in INDEXED:
+                writer = _Writer(catalogue, analyser, columns.serials(analyser))
                 writer.drop_deleted(0 if wipe else _MOST_DELETED_SHARE)
                 writer.fill_gaps(least_written)
                 is_tidy &= writer.tidy()
+            names = {analyser.name for analyser in INDEXED}
+            for path in (catalogue.folder / INDEX_FOLDER).glob("*.segment"):
+                if path.name.partition("-")[0] not in names:  # Its analyser has left the list.
+                    path.unlink()
     except OSError as error:
         raise LookalikeError(
             f"The library in {catalogue.folder} can't be written: {error.strerror}."

@@ -8,13 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
+from core.analysers.declaration import Analyser
+from core.analysers.embedding import EMBEDDING
 from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.keypoints import KEYPOINTS
+from core.analysers.registry import INDEXED
 from core.errors import LookalikeError
-from core.lazy import lazy
+from core.storage import items
 from core.storage.catalogue import Catalogue
-from core.storage.code_kinds import DETAIL, QUICK, Kind
 from core.storage.codes import Codes, Scans
-from core.storage.column_cache import Roster, RosterReader
+from core.storage.column_cache import ColumnReader, Columns
 from core.storage.photos import Photo, Photos
 from core.storage.segment_reader import SegmentReader, unfiled_count
 from core.storage.segment_writer import update_segments
@@ -22,31 +25,34 @@ from core.storage.segment_writer import update_segments
 _MOST_UNFILED = 2048
 
 
-class _Kept:
+class _SnapshotCache:
     """What one snapshot leaves for the next, so that a change costs little however large the library is."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.place = catalogue.folder, catalogue.library_id
-        self.roster = RosterReader()
-        self.shelves = {kind: SegmentReader(catalogue, kind) for kind in (QUICK, DETAIL)}
-        self.scans: dict[Kind, Scans] = {kind: {} for kind in self.shelves}
-        self.new_thumbnails: dict[int, bytes] = {}  # By photo. They replace damaged ones.
+        self.columns = ColumnReader()
+        self.readers = {analyser: SegmentReader(catalogue, analyser) for analyser in INDEXED}
+        self.scans: dict[Analyser, Scans] = {analyser: {} for analyser in INDEXED}
+        self.new_thumbnails: dict[int, bytes] = {}  # By item. They replace damaged ones.
 
-    def lacks_many_files(self, roster: Roster) -> bool:
+    def lacks_many_files(self, columns: Columns) -> bool:
         return any(
-            unfiled_count(shelf.sound_files(), getattr(roster, kind.name)) > _MOST_UNFILED
-            for kind, shelf in self.shelves.items()
+            unfiled_count(reader.sound_files(), columns.serials(analyser)) > _MOST_UNFILED
+            for analyser, reader in self.readers.items()
         )
 
 
 class Snapshot:
-    def __init__(self, catalogue: Catalogue, kept: _Kept) -> None:
-        self._catalogue, self._kept = catalogue, kept
+    def __init__(self, catalogue: Catalogue, cache: _SnapshotCache) -> None:
+        self._catalogue, self._cache = catalogue, cache
         self.revision = catalogue.revision()
-        self.roster = roster = kept.roster.read(catalogue.db)
-        self.ids = np.flatnonzero(roster.widths > 0)
-        self.widths, self.heights = roster.widths[self.ids], roster.heights[self.ids]
-        self.taken = roster.taken[self.ids].view("datetime64[s]")
+        self.columns = cache.columns.read(catalogue.db)
+        by_id = self.columns.by_name
+        self.ids = np.flatnonzero(by_id["widths"] > 0)
+        self.widths, self.heights = by_id["widths"][self.ids], by_id["heights"][self.ids]
+        self.taken = by_id["taken"][self.ids].view("datetime64[s]")
+        self._codes: dict[Analyser, Codes] = {}
+        self._locks = {analyser: threading.Lock() for analyser in INDEXED}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -55,20 +61,31 @@ class Snapshot:
     def db(self) -> sqlite3.Connection:
         return self._catalogue.db
 
-    @lazy
-    def quick(self) -> Codes:
-        return self._codes(QUICK, self.roster.quick)
+    def codes(self, analyser: Analyser) -> Codes:
+        with self._locks[analyser]:
+            if analyser not in self._codes:
+                reader, scans = self._cache.readers[analyser], self._cache.scans[analyser]
+                self._codes[analyser] = Codes(self._catalogue, reader, scans, self.serials(analyser))
+            return self._codes[analyser]
 
-    @lazy
-    def detail(self) -> Codes:
-        return self._codes(DETAIL, self.roster.detail)
+    def serials(self, analyser: Analyser) -> np.ndarray:
+        """For each row, or 0. A photo that is analysed again gets a higher one."""
+        return self.columns.serials(analyser)[self.ids]
+
+    @property
+    def embedding_codes(self) -> Codes:
+        return self.codes(EMBEDDING)
+
+    @property
+    def keypoint_codes(self) -> Codes:
+        return self.codes(KEYPOINTS)
 
     @cached_property
     def aspects(self) -> np.ndarray:
         return self.widths / self.heights
 
     def embeddings(self, rows: np.ndarray) -> np.ndarray:
-        return AttributeEncoder.shipped().unpacked(self.quick.fine("embedding", rows))
+        return AttributeEncoder.shipped().unpacked(self.embedding_codes.fine("embedding", rows))
 
     def size(self, row: int) -> tuple[int, int]:
         return int(self.widths[row]), int(self.heights[row])
@@ -80,26 +97,20 @@ class Snapshot:
     def thumbnail(self, row: int) -> bytes:
         """Empty if it is lost."""
         photo = int(self.ids[row])
-        select = "SELECT CAST(jpeg AS BLOB) FROM thumbnails WHERE photo = ?"
-        return (
-            self._kept.new_thumbnails.get(photo) or (self.db.execute(select, (photo,)).fetchone() or [b""])[0]
-        )
+        return self._cache.new_thumbnails.get(photo) or items.thumbnail(self.db, photo) or b""
 
     def replace_thumbnail(self, row: int, jpeg: bytes) -> None:
         """It is stored when the read ends."""
-        self._kept.new_thumbnails[int(self.ids[row])] = jpeg
+        self._cache.new_thumbnails[int(self.ids[row])] = jpeg
 
     def photo(self, row: int) -> Photo:
         return Photos(self._catalogue).get(self.ids[row])
 
     @cached_property
     def _row_by_id(self) -> np.ndarray:
-        rows = np.full(len(self.roster.widths) + 1, -1, np.int32)
+        rows = np.full(len(self.columns.by_name["widths"]) + 1, -1, np.int32)
         rows[self.ids] = np.arange(len(self.ids))
         return rows
-
-    def _codes(self, kind: Kind, serials: np.ndarray) -> Codes:
-        return Codes(self._catalogue, self._kept.shelves[kind], self._kept.scans[kind], serials[self.ids])
 
 
 class LibraryIndex:
@@ -108,9 +119,9 @@ class LibraryIndex:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._lock = threading.Lock()
-        self._kept: _Kept | None = None
+        self._cache: _SnapshotCache | None = None
         self._snapshot: Snapshot | None = None
-        self._repaired: tuple[_Kept | None, int] | None = None
+        self._repaired: tuple[_SnapshotCache | None, int] | None = None
 
     @contextmanager
     def reading(self, codes: bool = True) -> Iterator[Snapshot]:
@@ -120,7 +131,7 @@ class LibraryIndex:
         """
         catalogue = self._catalogue
         catalogue.refresh()
-        with catalogue.guarded():
+        with catalogue.reading():
             if codes:
                 self._repair()
             db = catalogue.db
@@ -132,30 +143,27 @@ class LibraryIndex:
         self._store_thumbnails()
 
     def _store_thumbnails(self) -> None:
-        if waiting := self._kept and self._kept.new_thumbnails:
+        if waiting := self._cache and self._cache.new_thumbnails:
             # A library that can't be written to just now can still be searched. The next read tries again.
             with suppress(LookalikeError), self._catalogue.transaction() as db:
                 for photo, jpeg in waiting.copy().items():
-                    db.execute(
-                        "INSERT OR REPLACE INTO thumbnails SELECT id, ? FROM photos WHERE id = ?",
-                        (jpeg, photo),
-                    )
+                    items.store_thumbnail(db, photo, jpeg)
                     waiting.pop(photo, None)
 
     def _newest(self) -> Snapshot:
         catalogue = self._catalogue
         with self._lock:
-            if not self._kept or self._kept.place != (catalogue.folder, catalogue.library_id):
-                self._kept, self._snapshot = _Kept(catalogue), None
+            if not self._cache or self._cache.place != (catalogue.folder, catalogue.library_id):
+                self._cache, self._snapshot = _SnapshotCache(catalogue), None
             if self._snapshot is None or self._snapshot.revision != catalogue.revision():
-                self._snapshot = Snapshot(catalogue, self._kept)
+                self._snapshot = Snapshot(catalogue, self._cache)
             return self._snapshot
 
     def _repair(self) -> None:
-        """What lost files held can be searched from the catalogue, but much of it would not fit in memory."""
+        """Makes lost index files again, since many codes searched from the catalogue would fill memory."""
         with self.reading(codes=False) as snapshot:
-            kept = self._kept
-        if kept and (kept, snapshot.revision) != self._repaired:
-            if kept.lacks_many_files(snapshot.roster):
+            cache = self._cache
+        if cache and (cache, snapshot.revision) != self._repaired:
+            if cache.lacks_many_files(snapshot.columns):
                 update_segments(self._catalogue)
-            self._repaired = kept, snapshot.revision
+            self._repaired = cache, snapshot.revision

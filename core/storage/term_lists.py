@@ -32,6 +32,12 @@ def label_counts(db: sqlite3.Connection, kind: str) -> dict[Any, int]:
     return dict(db.execute("SELECT label, photos FROM labels WHERE kind = ?", (kind,)))
 
 
+def sized(db: sqlite3.Connection, least: float, below: float) -> np.ndarray:
+    """The ids of the items whose files have this many bytes."""
+    select = "SELECT group_concat(item) FROM files WHERE item IS NOT NULL AND size >= ? AND size < ?"
+    return numbers(db.execute(select, (least, below)).fetchone()[0])
+
+
 def numbers(concatenated: str | None) -> np.ndarray:
     """What SQL's group_concat made of a column of whole numbers."""
     return np.fromstring(concatenated or "", np.int64, sep=",")

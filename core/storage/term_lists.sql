@@ -8,31 +8,37 @@ CREATE TABLE postings (
     PRIMARY KEY (term, block)
 ) WITHOUT ROWID;
 
--- Inserting here lists a photo under a term, or strikes it off if the weight is negative.
+-- Inserting here lists a photo under a term, or removes it if the weight is negative.
 CREATE VIEW posting_changes (term, photo, weight) AS SELECT 0, 0, 0 WHERE 0;
 
-CREATE TRIGGER post INSTEAD OF INSERT ON posting_changes WHEN new.weight > 0 BEGIN
+CREATE TRIGGER add_posting INSTEAD OF INSERT ON posting_changes WHEN new.weight > 0 BEGIN
     INSERT INTO postings VALUES (new.term, new.photo / 128, char(128 + new.photo % 128, new.weight))
     ON CONFLICT DO UPDATE SET photos = photos || excluded.photos;
 END;
 
-CREATE TRIGGER strike_off INSTEAD OF INSERT ON posting_changes WHEN new.weight < 0 BEGIN
+CREATE TRIGGER remove_posting INSTEAD OF INSERT ON posting_changes WHEN new.weight < 0 BEGIN
     UPDATE postings SET photos = replace(photos, char(128 + new.photo % 128, -new.weight), '')
     WHERE term = new.term AND block = new.photo / 128;
     DELETE FROM postings WHERE term = new.term AND block = new.photo / 128 AND photos = '';
 END;
 
-CREATE TRIGGER post_new_terms AFTER INSERT ON terms
-WHEN EXISTS (SELECT 1 FROM visible WHERE id = new.photo) BEGIN
-    INSERT INTO posting_changes SELECT key, new.photo, value FROM json_each(new.weights);
+-- Inserting here lists a visible item under all its terms if `change` is 1, and removes it if that is -1.
+CREATE VIEW term_listing (change, item) AS SELECT 0, 0 WHERE 0;
+CREATE TRIGGER list_terms INSTEAD OF INSERT ON term_listing
+WHEN EXISTS (SELECT 1 FROM files WHERE item = new.item AND missing_since IS NULL) BEGIN
+    INSERT INTO posting_changes SELECT key, item, new.change * value
+    FROM terms, json_each(weights) WHERE item = new.item;
 END;
 
-CREATE TRIGGER strike_off_deleted_terms AFTER DELETE ON terms BEGIN
-    INSERT INTO posting_changes SELECT key, old.photo, -value FROM json_each(old.weights);
-END;
-
-CREATE TRIGGER post_terms_of_visible_photos AFTER UPDATE OF missing_since ON photos
-WHEN (new.missing_since IS NULL) != (old.missing_since IS NULL) BEGIN
-    INSERT INTO posting_changes SELECT key, photo, iif(new.missing_since IS NULL, value, -value)
-    FROM terms, json_each(weights) WHERE photo = new.id;
-END;
+CREATE TRIGGER list_new_terms AFTER INSERT ON terms
+BEGIN INSERT INTO term_listing VALUES (1, new.item); END;
+CREATE TRIGGER unlist_deleted_terms BEFORE DELETE ON terms
+BEGIN INSERT INTO term_listing VALUES (-1, old.item); END;
+CREATE TRIGGER list_new_file AFTER INSERT ON files
+BEGIN INSERT INTO term_listing VALUES (1, new.item); END;
+CREATE TRIGGER unlist_changing_file BEFORE UPDATE OF item, missing_since ON files
+BEGIN INSERT INTO term_listing VALUES (-1, old.item); END;
+CREATE TRIGGER list_changed_file AFTER UPDATE OF item, missing_since ON files
+BEGIN INSERT INTO term_listing VALUES (1, new.item); END;
+CREATE TRIGGER unlist_deleted_file BEFORE DELETE ON files
+BEGIN INSERT INTO term_listing VALUES (-1, old.item); END;

@@ -1,41 +1,49 @@
-"""Stores the terms of each photo's text.
-
-A stored weight depends on that photo alone (log term frequency, L2-normalised, as in Douze et al.). Rarity
-is applied to the query, so adding photos never rewrites another photo's rows.
-"""
+"""Each item's text, and the terms that are stored for it."""
 
 import json
-import math
 import os
 import sqlite3
-from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 
-from core.analysers.text.terms import photo_terms
-
-UNIT_WEIGHT = 127  # A posting has one byte of UTF-8 for it.
-MOST_TERMS = 500
-_FOLDER_WEIGHT = 0.6  # A folder's name says less of one photo than that photo's own text does.
+from core.analysers.text import StoredText
 
 
-def index_text(db: sqlite3.Connection, *photo_ids: int) -> None:
-    """Writes the photos' terms anew from their rows. A photo that has not been read yet has none."""
-    wanted = (json.dumps(photo_ids),)
-    db.execute("DELETE FROM terms WHERE photo IN (SELECT value FROM json_each(?))", wanted)
+def texts_of_files(db: sqlite3.Connection, files: Iterable[int]) -> Iterator[tuple[int, StoredText]]:
+    """The item and the text of those files that have been read."""
     rows = db.execute(
-        """SELECT id, path, (SELECT path FROM folders WHERE id = folder), title, caption, keywords, place
-           FROM photos WHERE id IN (SELECT value FROM json_each(?)) AND width IS NOT NULL""",
-        wanted,
+        """SELECT item, files.path, folders.path, title, place, keywords, caption, notes
+           FROM files JOIN items ON items.id = item JOIN folders ON folders.id = folder
+           WHERE files.id IN (SELECT value FROM json_each(?))""",
+        (json.dumps(list(files)),),
     )
-    weights = {}
-    for photo, path, root, title, caption, keywords, place in rows:
+    for item, path, root, title, place, keywords, caption, notes in rows.fetchall():
         *folders, name = _names(path, len(os.path.dirname(root))).split("/")
-        weights[photo] = _weights([name, title, place, *json.loads(keywords), caption], folders)
-    packed = json.dumps(weights, ensure_ascii=False)
-    db.execute("INSERT INTO terms SELECT CAST(key AS INTEGER), value FROM json_each(?)", (packed,))
+        yield (
+            item,
+            StoredText(name, folders, [title, place, *json.loads(keywords), caption, *json.loads(notes)]),
+        )
 
 
-def terms_of(db: sqlite3.Connection, photo_id: int) -> dict[str, int]:
-    return dict(db.execute("SELECT key, value FROM terms, json_each(weights) WHERE photo = ?", (photo_id,)))
+def store_terms(db: sqlite3.Connection, weights: Mapping[int, Mapping[str, int]]) -> None:
+    """Replaces the terms of these items."""
+    packed = (json.dumps(weights, ensure_ascii=False),)
+    db.execute("DELETE FROM terms WHERE item IN (SELECT CAST(key AS INTEGER) FROM json_each(?))", packed)
+    db.execute("INSERT INTO terms SELECT CAST(key AS INTEGER), value FROM json_each(?)", packed)
+
+
+def terms_of(db: sqlite3.Connection, item: int) -> dict[str, int]:
+    return dict(db.execute("SELECT key, value FROM terms, json_each(weights) WHERE item = ?", (item,)))
+
+
+def own_texts(db: sqlite3.Connection, items: list[int]) -> Iterator[list[str]]:
+    """For each of these visible items, its own texts: caption, title, file name and notes."""
+    rows = db.execute(
+        """SELECT files.path, title, caption, notes FROM json_each(?) AS wanted
+           CROSS JOIN items ON items.id = wanted.value CROSS JOIN files ON item = items.id""",
+        (json.dumps(items),),
+    )
+    for path, title, caption, notes in rows:
+        yield [caption, title, os.fsdecode(os.path.basename(path)), *json.loads(notes)]
 
 
 def named_directories(db: sqlite3.Connection) -> list[tuple[int, str]]:
@@ -47,12 +55,3 @@ def named_directories(db: sqlite3.Connection) -> list[tuple[int, str]]:
 
 def _names(path: bytes, start: int) -> str:
     return os.fsdecode(path[start:]).replace(os.sep, "/").strip("/")
-
-
-def _weights(own: list[str], folders: list[str]) -> dict[str, int]:
-    weights = {term: _FOLDER_WEIGHT for name in folders for term in photo_terms(name)}
-    counts = Counter(term for field in own for term in photo_terms(field))
-    weights |= {term: 1 + math.log(count) for term, count in counts.items()}
-    kept = list(weights.items())[:MOST_TERMS]
-    norm = math.hypot(*(weight for _, weight in kept))
-    return {term: max(1, round(UNIT_WEIGHT * weight / norm)) for term, weight in kept}

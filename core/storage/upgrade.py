@@ -6,8 +6,16 @@ from pathlib import Path
 
 from core.progress import OnProgress, Progress, Stage
 from core.storage import schema
-from core.storage.library_files import CATALOGUE, connect, new_draft, require_room, sync, upgrade_backup
-from core.storage.migrations import migrate
+from core.storage.library_files import (
+    CATALOGUE,
+    INDEX_FOLDER,
+    connect,
+    new_draft,
+    require_room,
+    sync,
+    upgrade_backup,
+)
+from core.storage.migrations import migrate, rename_index_files
 
 _PAGES_AT_ONCE = 8192
 _ROOM = 1.2  # Times the catalogue's size: the copy, and the log of the tables that are written anew.
@@ -32,6 +40,7 @@ def upgrade(folder: Path, version: int, on_progress: OnProgress) -> None:
         schema.rebuild(db, lambda done, total: on_progress(Progress(Stage.UPGRADE, done, total)))
         db.executemany("INSERT INTO migrations (name) VALUES (?)", ((name,) for name in applied))
         db.commit()
+    rename_index_files(folder / INDEX_FOLDER)
 
 
 def _copy(source: Path, target: Path, on_progress: OnProgress) -> None:

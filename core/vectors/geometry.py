@@ -5,14 +5,25 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from core.analysers.keypoints.keypoint_codes import Frames
-
 _HYPOTHESES = 60
 # The error allowed, as a share of the distance from the keypoint that proposed the transform. It is large
 # because a thing may be seen from another side.
 _LOOSE = 0.3
 _TURN_OR_ZOOM = 0.6  # The most a match may differ, in radians and in the natural log of its scale.
 _TIGHT = 0.009  # An inlier's greatest error, as a share of the square root of the photo's area.
+
+
+class KeypointFrames(NamedTuple):
+    """Keypoints' positions (x + iy) and axes (size × e^(i angle)), as complex numbers.
+
+    The unit of length is the square root of the picture's area.
+    """
+
+    places: np.ndarray
+    axes: np.ndarray
+
+    def select(self, which: np.ndarray) -> "KeypointFrames":
+        return KeypointFrames(self.places[which], self.axes[which])
 
 
 class Agreement(NamedTuple):
@@ -30,7 +41,7 @@ def _similarity(source: np.ndarray, target: np.ndarray, zoom: complex) -> np.nda
     return np.array([[zoom.real, -zoom.imag, shift.real], [zoom.imag, zoom.real, shift.imag]])
 
 
-def agree(query: Frames, photo: Frames, weights: np.ndarray) -> Agreement:
+def agree(query: KeypointFrames, photo: KeypointFrames, weights: np.ndarray) -> Agreement:
     """Finds the transform that most matches agree on.
 
     Each strong match proposes a rotation, a scale and a shift. RANSAC refines the best supported one.

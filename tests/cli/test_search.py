@@ -32,7 +32,7 @@ def test_a_word_to_leave_out_needs_no_quotes(lookalike, photo_of):
 
 def test_filters_alone_list_by_date_in_either_order(lookalike, indexed, photo_of):
     for year, subject in enumerate(["rocket", "cat", "coins"], 2001):
-        dated = "UPDATE photos SET taken = ? WHERE path = ?"
+        dated = "UPDATE items SET taken = ? WHERE id = (SELECT item FROM files WHERE path = ?)"
         indexed.catalogue.db.execute(dated, (f"{year}-01-01T12:00:00", os.fsencode(photo_of[subject])))
     newest = [str(photo_of[subject]) for subject in ("coins", "cat", "rocket")]
     assert lookalike("search", "..2003").lines == newest

@@ -11,7 +11,7 @@ from core.analysers.keypoints.fisher import FisherEncoder
 from core.analysers.keypoints.global_descriptors import colour_gist, phog
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder, frames_of, pack_geometry, unpack_geometry
 from core.analysers.keypoints.local_descriptors import DESCRIPTORS, surf
-from core.analysers.records import DETAIL, keypoint_records, stored_keypoints
+from core.analysers.keypoints.records import GLOBAL_RECORD, keypoint_records, stored_keypoints
 from core.vectors.codebooks import squared_distances
 
 
@@ -104,7 +104,9 @@ def test_a_keypoint_survives_storage(keypoints):
     encoder, frames = KeypointEncoder.shipped(), frames_of(keypoints)
     vectors = encoder.vectors(keypoints)
     cells, codes = encoder.vocabulary.cells(encoder.descriptors(vectors)), encoder.quantiser.encode(vectors)
-    stored = bytes(DETAIL.itemsize) + keypoint_records(cells, pack_geometry(frames, 1), codes).tobytes()
+    stored = (
+        bytes(GLOBAL_RECORD.itemsize) + keypoint_records(cells, pack_geometry(frames, 1), codes).tobytes()
+    )
     read_cells, geometry, read_codes = stored_keypoints(stored)
     read = unpack_geometry(geometry, 1)
     assert np.array_equal(read_cells, cells) and np.array_equal(read_codes, codes)

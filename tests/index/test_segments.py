@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.analysers import records
+from core.analysers.keypoints import KEYPOINTS, records
 from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.storage import codes, column_cache, segment_file, segment_writer
-from core.storage.code_kinds import DETAIL
 from core.storage.snapshot import LibraryIndex
 from core.vectors import postings
 
@@ -24,23 +23,26 @@ def catalogue(offline_engine, tmp_path):
 
 
 def recode(catalogue, photo, random):
-    data = random.bytes(records.DETAIL.itemsize + records.KEYPOINT.itemsize * int(random.integers(0, 16)))
+    data = random.bytes(
+        records.GLOBAL_RECORD.itemsize + records.KEYPOINT.itemsize * int(random.integers(0, 16))
+    )
     with catalogue.transaction() as db:
-        db.execute("DELETE FROM detail_codes WHERE photo = ?", (photo,))
+        db.execute("DELETE FROM keypoints_codes WHERE frame = ?", (photo,))
         db.execute(
-            "INSERT INTO detail_codes (photo, version, data) VALUES (?, ?, ?)", (photo, DETAIL.version, data)
+            "INSERT INTO keypoints_codes (frame, version, data) VALUES (?, ?, ?)",
+            (photo, KEYPOINTS.version, data),
         )
 
 
 def assert_index_equals_catalogue(catalogue, index=None):
-    stored = dict(catalogue.db.execute("SELECT photo, data FROM detail_codes JOIN visible ON id = photo"))
+    stored = dict(catalogue.db.execute("SELECT frame, data FROM keypoints_codes JOIN visible ON id = frame"))
     with (index or LibraryIndex(catalogue)).reading() as snapshot:
         listed = zip(snapshot.ids, snapshot.widths, snapshot.taken.astype(str), strict=True)
         assert (
             list(listed)
             == catalogue.db.execute("SELECT id, width, taken FROM visible ORDER BY id").fetchall()
         )
-        detail = snapshot.detail
+        detail = snapshot.keypoint_codes
         assert set(snapshot.ids[detail.present]) == set(stored)
         tables = detail.tables(np.ones(len(snapshot), bool))
         quantiser = LookEncoder.shipped().quantiser
@@ -50,7 +52,7 @@ def assert_index_equals_catalogue(catalogue, index=None):
         looks = records.as_nibbles(detail.short_codes("look"))
         for row in np.flatnonzero(detail.present):
             data = stored[snapshot.ids[row]]
-            [record] = np.frombuffer(data, records.DETAIL, 1)
+            [record] = np.frombuffer(data, records.GLOBAL_RECORD, 1)
             assert np.array_equal(looks[row], record["look"])
             cells, _, keypoint_codes = records.stored_keypoints(data)
             for cell, code in zip(cells, keypoint_codes.view("<u8")[:, 0], strict=True):
@@ -63,24 +65,27 @@ def assert_index_equals_catalogue(catalogue, index=None):
 
 
 def files(catalogue):
-    return sorted((catalogue.folder / "index").glob("detail-*"))
+    return sorted((catalogue.folder / "index").glob("keypoints-*"))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_run_of_changes_leaves_the_index_equal_to_the_catalogue(catalogue, seed, monkeypatch):
     monkeypatch.setattr(column_cache, "MOST_CHANGES", 12)
     monkeypatch.setattr(codes, "_LEAST_LARGE", 10)
-    monkeypatch.setattr(segment_file, "_POSTINGS_A_STORED_START", 200 / DETAIL.layout.cells)
+    monkeypatch.setattr(segment_file, "_POSTINGS_A_STORED_START", 200 / records.INDEX.cells)
     random, index = np.random.default_rng(seed), LibraryIndex(catalogue)
     for _ in range(25):
         for photo in random.integers(1, 41, random.integers(1, 9)).tolist():
             recode(catalogue, photo, random)
         with catalogue.transaction() as db:
-            db.execute("DELETE FROM detail_codes WHERE photo = ?", (int(random.integers(1, 41)),))
+            db.execute("DELETE FROM keypoints_codes WHERE frame = ?", (int(random.integers(1, 41)),))
             change = random.choice(
                 ["missing_since = 1", "missing_since = NULL", "taken = '1931-02-03T04:05:06'"]
             )
-            db.execute(f"UPDATE photos SET {change} WHERE id % 9 = ?", (int(random.integers(9)),))
+            db.execute(
+                f"UPDATE {'items' if 'taken' in change else 'files'} SET {change} WHERE id % 9 = ?",
+                (int(random.integers(9)),),
+            )
         if random.random() < 0.2:
             segment_writer.purge_segments(catalogue)
         segment_writer.update_segments(catalogue, final=random.random() < 0.7)
@@ -124,7 +129,7 @@ def test_a_file_that_could_not_be_deleted_goes_in_the_next_run(offline_engine, c
             raise PermissionError(path)
         unlink(path, missing_ok)
 
-    unlink, stale = Path.unlink, catalogue.folder / "index" / "detail-old-1-2-2.segment"
+    unlink, stale = Path.unlink, catalogue.folder / "index" / "keypoints-old-1-2-2.segment"
     stale.touch()
     with monkeypatch.context() as mapped:
         mapped.setattr(Path, "unlink", refuse)
@@ -149,10 +154,10 @@ def test_a_file_that_lacks_codes_of_a_restored_catalogue_is_made_again(catalogue
     for photo in range(1, 41):
         recode(catalogue, photo, random)
     segment_writer.update_segments(catalogue, final=True)
-    removed = catalogue.db.execute("SELECT * FROM detail_codes WHERE photo IN (5, 6)").fetchall()
-    catalogue.db.execute("DELETE FROM detail_codes WHERE photo IN (5, 6)")
+    removed = catalogue.db.execute("SELECT * FROM keypoints_codes WHERE frame IN (5, 6)").fetchall()
+    catalogue.db.execute("DELETE FROM keypoints_codes WHERE frame IN (5, 6)")
     segment_writer.purge_segments(catalogue)
-    catalogue.db.executemany("INSERT INTO detail_codes VALUES (?, ?, ?, ?)", removed)
+    catalogue.db.executemany("INSERT INTO keypoints_codes VALUES (?, ?, ?, ?)", removed)
     segment_writer.update_segments(catalogue, final=True)
     assert_index_equals_catalogue(catalogue)
 

@@ -8,10 +8,10 @@ from core.query.filters import allowed_rows
 from core.query.parser import parse
 from core.storage.catalogue import Catalogue
 from core.storage.snapshot import LibraryIndex
-from core.storage.text_index import index_text
+from tests.library.pictures import insert_photo
 
 
-class SegmentReader:
+class RowLibrary:
     """A real catalogue whose photos are rows alone, so that a test can have thousands."""
 
     def __init__(self, folder):
@@ -33,12 +33,10 @@ class SegmentReader:
                 "keywords": json.dumps(list(keywords)),
                 "companions": json.dumps([[companion, 1, 1] for companion in companions]),
             }
-            photo = self._id("photos", **row | columns)
-            index_text(db, photo)
-        return photo
+            return insert_photo(db, **row | columns)
 
     def hide(self, photo):
-        self.db.execute("UPDATE photos SET missing_since = 1 WHERE id = ?", (photo,))
+        self.db.execute("UPDATE files SET missing_since = 1 WHERE item = ?", (photo,))
 
     def allowed(self, text):
         parsed = parse(text)
@@ -48,7 +46,7 @@ class SegmentReader:
 
     def _id(self, table, **row):
         known = self.db.execute(f"SELECT id FROM {table} WHERE path = ?", (row["path"],)).fetchone()
-        if known and table != "photos":
+        if known:
             return known[0]
         insert = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         return self.db.execute(insert, list(row.values())).lastrowid
@@ -56,6 +54,6 @@ class SegmentReader:
 
 @pytest.fixture
 def shelf(tmp_path):
-    shelf = SegmentReader(tmp_path)
+    shelf = RowLibrary(tmp_path)
     yield shelf
     shelf.catalogue.close()

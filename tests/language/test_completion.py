@@ -13,7 +13,7 @@ def completion(shelf):
     shelf.hide(
         shelf.add("top/Lille/d.jpg", ["Lilies"], place="Lille, France", camera="Nikon D70", format="png")
     )
-    shelf.db.execute("INSERT INTO concept_marks VALUES ('Lily', x'00', 9, 1, x'00')")
+    shelf.db.execute("INSERT INTO concept_marks VALUES ('Lily', x'00', 9, 1, x'00', 'm')")
     return Completion(shelf.catalogue, lambda: {"lighthouse": 1, "lion": 9, "street light": 20})
 
 

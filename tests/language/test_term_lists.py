@@ -2,23 +2,26 @@ import json
 import random
 from collections import Counter, defaultdict
 
-from core.storage.folders import Folders
+from core.scanning.folders import Folders
 from core.storage.term_lists import of_term
-from core.storage.text_index import index_text, terms_of
+from core.storage.text_index import terms_of
+from tests.library.pictures import index_text
 
 CHANGES = [
-    "UPDATE photos SET missing_since = 1",
-    "UPDATE photos SET missing_since = NULL",
-    "UPDATE photos SET width = 1, place = 'p'",
-    "UPDATE photos SET rating = 3, size = 2500000, directory = 1",
-    """UPDATE photos SET keywords = '["e", "b"]', companions = '[["x.NEF", 1, 1]]'""",
-    "DELETE FROM photos",
+    "UPDATE files SET missing_since = 1",
+    "UPDATE files SET missing_since = NULL",
+    "UPDATE items SET rating = 3, place = 'p'",
+    "UPDATE files SET size = 2500000, directory = 1",
+    """UPDATE items SET keywords = '["e", "b"]'""",
+    """UPDATE files SET companions = '[["x.NEF", 1, 1]]'""",
+    "UPDATE files SET item = NULL",
+    "DELETE FROM files",
 ]
 
 
 def labels_of(directory, size, form, camera, rating, place, tags, companions):
     labels = [("directory", directory), ("megabytes", size // 10**6), ("type", form), ("rating", rating or 0)]
-    labels += [("camera", camera), ("place", place), *(("tag", tag) for tag in json.loads(tags))]
+    labels += [("camera", camera), ("place name", place), *(("tag", tag) for tag in json.loads(tags))]
     labels += [("companion", "nef") for _ in json.loads(companions)]
     return [(kind, label) for kind, label in labels if label != ""]
 

@@ -6,8 +6,10 @@ from collections import Counter
 import pytest
 
 from core.analysers.text.terms import query_terms
+from core.analysers.text.weights import MOST_TERMS
 from core.search.words.by_text import match_photo, match_words
-from core.storage.text_index import MOST_TERMS, index_text, terms_of
+from core.storage.text_index import terms_of
+from tests.library.pictures import index_text
 
 
 def sure(shelf, words):
@@ -116,7 +118,7 @@ def test_hidden_and_unread_photos_and_old_text_are_not_found(shelf):
     shelf.hide(shelf.add("top/dog 1.jpg"))
     shelf.add("top/dog 2.jpg", width=None)
     edited = shelf.add("top/3.jpg", caption="dog")
-    shelf.db.execute("UPDATE photos SET caption = 'cat' WHERE id = ?", (edited,))
+    shelf.db.execute("UPDATE items SET caption = 'cat' WHERE id = ?", (edited,))
     index_text(shelf.db, edited)
     assert (sure(shelf, "dog"), sure(shelf, "cat")) == ([], [edited])
 
@@ -125,7 +127,7 @@ def test_adding_photos_leaves_the_rows_of_others_alone(shelf):
     first = shelf.add("top/a.jpg", caption="black dog")
     before = shelf.db.execute("SELECT * FROM terms").fetchall()
     shelf.add("top/b.jpg", caption="black cat")
-    assert shelf.db.execute("SELECT * FROM terms WHERE photo = ?", (first,)).fetchall() == before
+    assert shelf.db.execute("SELECT * FROM terms WHERE item = ?", (first,)).fetchall() == before
 
 
 def test_scores_equal_plain_tf_idf(shelf):

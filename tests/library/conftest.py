@@ -41,7 +41,7 @@ def library(home):
     with Engine(home / "library", home / "no-model") as engine:
         with engine.catalogue.transaction() as db:  # Putting the album back gave its files new ctimes.
             db.create_function("ctime", 1, lambda path: os.stat(path).st_ctime_ns)
-            db.execute("UPDATE photos SET ctime_ns = ctime(path)")
+            db.execute("UPDATE files SET ctime_ns = ctime(path)")
         engine.indexer.run()
         yield engine
 

@@ -9,7 +9,10 @@ from contextlib import contextmanager, suppress
 from PIL import Image
 
 from core.errors import Cancelled
+from core.indexing.recorder import analyse_stored_text
 from core.progress import Control
+from core.storage import items
+from core.storage.schema import stored_columns
 
 LONG_AGO = 1_600_000_000
 
@@ -20,6 +23,27 @@ def picture(path, seed, size=(64, 48)):
     Image.frombytes("RGB", (8, 6), random.Random(seed).randbytes(144)).resize(size).save(path)
     os.utime(path, (LONG_AGO + seed, LONG_AGO + seed))
     return path
+
+
+def insert_photo(db, **columns):
+    """Rows alone, with no file, so that a test can have thousands. With `width=None` it is unread."""
+    columns = {"size": 1, "mtime_ns": 0, "width": 1, "taken": "2010-01-01T00:00:00"} | columns
+    of_file = {name: columns.pop(name) for name in stored_columns(db, "files") if name in columns}
+    marks = ", ".join("?" * len(of_file))
+    file = db.execute(
+        f"INSERT INTO files ({', '.join(of_file)}) VALUES ({marks})", [*of_file.values()]
+    ).lastrowid
+    if columns["width"] is None:
+        return None
+    item = items.create(db, file, 1, 1, "jpeg")
+    changes = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE items SET {changes} WHERE id = ?", [*columns.values(), item])
+    index_text(db, item)
+    return item
+
+
+def index_text(db, item):
+    analyse_stored_text(db, [file for (file,) in db.execute("SELECT id FROM files WHERE item = ?", (item,))])
 
 
 def rows(engine, sql):
@@ -33,7 +57,7 @@ def names(engine, condition="1"):
 
 def work(engine):
     """By file name, what changes if a photo is done again."""
-    found = rows(engine, "SELECT path, id, serial FROM visible JOIN detail_codes ON photo = id")
+    found = rows(engine, "SELECT path, id, serial FROM visible JOIN keypoints_codes ON frame = id")
     return {os.path.basename(os.fsdecode(path)): rest for path, *rest in found}
 
 

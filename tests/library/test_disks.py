@@ -54,13 +54,13 @@ def test_another_disk_at_the_same_place_is_no_mass_deletion(library, home, album
     picture(album / "other.jpg", 51)
     for _ in range(2):
         library.indexer.run(quick=True, workers=1)
-        assert names(library, "offline") == ["b.jpg", "c.jpg", "d.png", "e.jpg"]
+        assert names(library, "offline") == ["a.jpg", "b.jpg", "c.jpg", "d.png", "e.jpg"]
         assert names(library, "NOT offline") == ["a.jpg", "other.jpg"]
     album.rename(home / "second")
     (home / "first").rename(album)
     library.indexer.run(quick=True, workers=1)
     assert work(library) == before
-    assert names(library, "offline") == ["other.jpg"]
+    assert names(library, "offline") == ["a.jpg", "other.jpg"]
 
 
 def delete_photos(folder):

@@ -27,7 +27,7 @@ def excluded(library):
 
 
 def stored_names(library):
-    return sorted(os.path.basename(path).decode() for (path,) in rows(library, "SELECT path FROM photos"))
+    return sorted(os.path.basename(path).decode() for (path,) in rows(library, "SELECT path FROM files"))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from benchmarks import kills
+from core.analysers.registry import WITH_CODES
 from core.engine import Engine
 from core.errors import LookalikeError
 from core.indexing import pool
@@ -15,6 +16,7 @@ from core.indexing.indexer import LibraryBusy
 from core.indexing.jobs import Phase
 from core.query.query import Example, Query
 from core.storage import catalogue
+from core.storage.analyses import mask_of
 from tests.library.pictures import LONG_AGO, names, picture, problems, rows, wait_until
 from tests.photos.samples import dng, xmp
 
@@ -29,7 +31,7 @@ def test_a_bad_file_costs_itself_alone_and_only_once(library, album, spy, monkey
 
     def lose_patience_only_with_the_hung(progress):
         is_stuck = spy.saw("stuck", "read", "decode")[-1:] == ["hang.jpg"] and spy.saw("stuck")
-        monkeypatch.setitem(pool.PATIENCE, Phase.DECODING, 0.2 if is_stuck else 60)
+        monkeypatch.setitem(pool.TIMEOUTS, Phase.DECODING, 0.2 if is_stuck else 60)
 
     library.indexer.run(quick=True, workers=1, on_progress=lose_patience_only_with_the_hung)
     reasons = problems(library)
@@ -89,12 +91,12 @@ def test_a_read_that_stalls_is_laid_to_the_disk_and_tried_again(library, album, 
 
     def lose_patience_only_with_the_stalled(progress):
         is_stuck = spy.saw("stuck", "read", "decode")[-1:] == ["stalls.jpg"] and spy.saw("stuck")
-        monkeypatch.setitem(pool.PATIENCE, Phase.READING, 0.2 if is_stuck else 60)
+        monkeypatch.setitem(pool.TIMEOUTS, Phase.READING, 0.2 if is_stuck else 60)
 
     library.indexer.run(quick=True, workers=1, on_progress=lose_patience_only_with_the_stalled)
     assert problems(library) == {"stalls.jpg": "its disk did not answer"}
     assert "behind.jpg" in names(library)
-    assert rows(library, "SELECT retry FROM photos WHERE problem IS NOT NULL") == [(1,)]
+    assert rows(library, "SELECT retry FROM files WHERE problem IS NOT NULL") == [(1,)]
 
 
 def test_workers_that_cannot_start_blame_no_photo(library, album, tmp_path, monkeypatch):
@@ -160,7 +162,7 @@ def test_the_users_own_data_outlives_a_damaged_catalogue(library, home, album, m
         db.execute("INSERT INTO concept_marks VALUES ('Rex', x'01', 9, 1, x'0203', 'm')")
         db.execute("INSERT INTO concept_classifiers VALUES ('Rex', x'04', 'm')")
         db.execute("INSERT INTO kept_pairs VALUES (x'01', x'02')")
-    [(page,)] = rows(library, "SELECT rootpage FROM sqlite_schema WHERE name = 'photos'")
+    [(page,)] = rows(library, "SELECT rootpage FROM sqlite_schema WHERE name = 'files'")
     old_id, path = library.catalogue.library_id, home / "library" / catalogue.CATALOGUE
     library.close()
     if damage == "header":
@@ -255,9 +257,10 @@ def test_codes_of_another_version_are_left_out_of_searches_and_redone(indexed, p
 
     before, cat = kills.contents(indexed), indexed.photos.find(photo_of["cat"])
     with indexed.catalogue.transaction() as db:
-        for table in ("quick_codes", "detail_codes"):
-            [(data,)] = db.execute(f"DELETE FROM {table} WHERE photo = ? RETURNING data", (cat.id,))
-            db.execute(f"INSERT INTO {table} (photo, version, data) VALUES (?, 'old', ?)", (cat.id, data))
+        for table in ("embedding_codes", "keypoints_codes"):
+            [(data,)] = db.execute(f"DELETE FROM {table} WHERE frame = ? RETURNING data", (cat.id,))
+            db.execute(f"INSERT INTO {table} (frame, version, data) VALUES (?, 'old', ?)", (cat.id, data))
+        db.execute(f"UPDATE files SET analysed = analysed & ~{mask_of(WITH_CODES)} WHERE item = ?", (cat.id,))
     assert indexed.photos.status().pending == 1
     assert best_cat() != cat.path
     indexed.indexer.run()

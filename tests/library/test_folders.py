@@ -15,8 +15,7 @@ from core.errors import LookalikeError
 from core.media.online_only import SYSTEM_MARKS, Marks
 from core.query.query import Query
 from core.storage.move_library import move_library
-from core.storage.text_index import index_text
-from tests.library.pictures import names, picture, rows, work
+from tests.library.pictures import insert_photo, names, picture, rows, work
 
 
 def all_bytes(folder):
@@ -87,8 +86,8 @@ def test_removing_a_folder_wipes_its_thumbnails_codes_and_names_from_the_disk(in
     library = indexed.catalogue.folder
     blobs = rows(
         indexed,
-        "SELECT jpeg FROM thumbnails UNION ALL SELECT data FROM quick_codes"
-        " UNION ALL SELECT data FROM detail_codes",
+        "SELECT jpeg FROM thumbnails UNION ALL SELECT data FROM embedding_codes"
+        " UNION ALL SELECT data FROM keypoints_codes",
     )
     pieces = [blob[start : start + 24] for (blob,) in blobs for start in range(0, len(blob) - 24, 500)]
     traces = {piece for piece in pieces if len(set(piece)) > 16} | {b"IMG_1001", os.fsencode(photos)}
@@ -109,22 +108,17 @@ def test_no_name_lingers_in_the_pages_that_it_shared_with_other_photos(library, 
         for _ in range(3000):
             folder, parent = chance.choice([(1, album), (2, secret)])
             word = "".join(chance.choices("abcdefghij", k=12)) + parent.name
-            photo = db.execute(
-                "INSERT INTO photos (folder, path, size, mtime_ns, width, keywords)"
-                " VALUES (?, ?, 1, 1, 1, ?)",
-                (folder, os.fsencode(parent / word), f'["{word}"]'),
-            )
-            index_text(db, photo.lastrowid)
-    schema, kept = rows(library, "SELECT sql FROM sqlite_master"), rows(library, "SELECT * FROM photos")
+            photo = insert_photo(db, folder=folder, path=os.fsencode(parent / word), keywords=f'["{word}"]')
+    schema, kept = rows(library, "SELECT sql FROM sqlite_master"), rows(library, "SELECT * FROM visible")
     kept = [row for row in kept if "qzqzq" not in repr(row)]
     shutil.copy(home / "library/catalogue.sqlite", home / "library/damaged-catalogue.sqlite")
     library.folders.remove(secret)
     assert all_bytes(home / "library").count(b"qzqzq") == 0
-    assert rows(library, "SELECT * FROM photos") == kept
+    assert rows(library, "SELECT * FROM visible") == kept
     assert library.photos.status().photos == len(kept)
     assert set(rows(library, "SELECT sql FROM sqlite_master")) == set(schema)
     assert rows(library, "PRAGMA foreign_key_check") == []
-    assert rows(library, "SELECT seq FROM sqlite_sequence WHERE name = 'photos'") == [(photo.lastrowid,)]
+    assert rows(library, "SELECT seq FROM sqlite_sequence WHERE name = 'items'") == [(photo,)]
 
 
 def test_a_lost_backup_is_made_again(library, home, album):

@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from core.storage.analyses import REDO_ALL_BUT_PIXELS
 from tests.library.pictures import LONG_AGO, names, problems, rows
 from tests.photos.samples import xmp
 from tests.photos.shots import cut, raw, still, video
@@ -102,10 +103,10 @@ def test_a_cut_jpeg_that_was_indexed_is_found_when_its_metadata_is_read_again(li
     os.utime(album / "x.jpg", ns=(before.st_atime_ns, before.st_mtime_ns))
     with library.catalogue.transaction() as db:  # As if it had been indexed in this state.
         db.execute(
-            "UPDATE photos SET ctime_ns = ? WHERE path = ?",
+            "UPDATE files SET ctime_ns = ? WHERE path = ?",
             ((album / "x.jpg").stat().st_ctime_ns, os.fsencode(album / "x.jpg")),
         )
-        db.execute("UPDATE photos SET stale_metadata = 1")
+        db.execute(f"UPDATE files SET {REDO_ALL_BUT_PIXELS}")
     spy.forget()
     assert (index({}), list(problems(library))) == ({"x.dng": []}, ["x.jpg"])
     assert set(spy.saw("decode")) <= {"x.dng", "x.jpg"}

@@ -31,12 +31,13 @@ def test_only_new_and_changed_files_are_read_newest_first(library, album, spy):
     picture(album / "a.jpg", 20, size=(48, 64))
     picture(album / "trip/new.jpg", 30)
     library.indexer.run(workers=1)
-    assert spy.saw("decode") == ["new.jpg", "a.jpg", "old.jpg"] * 2
+    # The edited photo can be found meanwhile, so in the first pass it waits for those that can't.
+    assert spy.saw("decode") == ["new.jpg", "old.jpg", "a.jpg", "new.jpg", "a.jpg", "old.jpg"]
     assert set(spy.saw("read")) == {"new.jpg", "a.jpg", "old.jpg"}
     edited = library.photos.find(album / "a.jpg")
     assert (edited.width, edited.height) == (48, 64)
-    assert edited.id != before["a.jpg"][0]
-    assert rows(library, "SELECT count(*) FROM detail_codes") == [(7,)]
+    assert edited.id == before["a.jpg"][0]
+    assert rows(library, "SELECT count(*) FROM keypoints_codes") == [(7,)]
     assert library.catalogue.revision() != revision
 
 
@@ -56,7 +57,7 @@ def test_moved_renamed_touched_and_copied_files_are_not_decoded_again(library, h
     assert all(after[name] == before[name] for name in ("b.jpg", "c.jpg", "e.jpg"))
     assert before["d.png"] in (after["d.png"], after["z.png"])
     assert len(after) == 6
-    assert rows(library, "SELECT photo FROM terms WHERE weights LIKE '%harbo%'") == [(before["a.jpg"][0],)]
+    assert rows(library, "SELECT item FROM terms WHERE weights LIKE '%harbo%'") == [(before["a.jpg"][0],)]
     assert names(library, "offline") == []
 
 
@@ -147,7 +148,7 @@ def test_a_vanished_photo_is_hidden_and_its_work_kept_for_thirty_days(library, h
     with library.catalogue.transaction() as db:
         for name, age in (("a.jpg", KEEP_SECONDS - 3600), ("b.jpg", KEEP_SECONDS + 3600)):
             db.execute(
-                "UPDATE photos SET missing_since = missing_since - ? WHERE id = ?", (age, before[name][0])
+                "UPDATE files SET missing_since = missing_since - ? WHERE item = ?", (age, before[name][0])
             )
     library.indexer.run()
     assert library.photos.thumbnail(before["b.jpg"][0]) is None

@@ -14,7 +14,7 @@ import pytest
 from filelock import FileLock
 from PIL import Image
 
-from core.analysers.embedding.encode import encode_quick
+from core.analysers.embedding.encode import encode_embedding
 from core.child_process import ChildProcess
 from core.engine import Engine
 from core.errors import LookalikeError
@@ -102,7 +102,7 @@ def test_folders_can_come_and_go_during_a_long_pass(library, home, album, spy):
         library.folders.remove(album)
         thread.join()
     assert list(work(library)) == ["new.jpg"]
-    assert rows(library, "SELECT count(*) FROM photos UNION ALL SELECT count(*) FROM thumbnails") == [
+    assert rows(library, "SELECT count(*) FROM files UNION ALL SELECT count(*) FROM thumbnails") == [
         (1,),
         (1,),
     ]
@@ -129,19 +129,21 @@ def test_a_heics_codes_end_as_those_of_its_picture_and_not_of_its_thumbnail(tmp_
     (folder / "a.heic").write_bytes(encode(image, "HEIF", thumbnails=[360]))
     os.utime(folder / "a.heic", (LONG_AGO,) * 2)
     with Engine(tmp_path / "library", models) as engine:
-        expected = encode_quick(decode(folder / "a.heic").image, ImageTower(engine.model.prepared, threads=1))
+        expected = encode_embedding(
+            decode(folder / "a.heic").image, ImageTower(engine.model.prepared, threads=1)
+        )
         engine.folders.add(folder)
         engine.indexer.run(quick=True)
-        assert rows(engine, "SELECT data FROM quick_codes") not in ([], [(expected,)])
+        assert rows(engine, "SELECT data FROM embedding_codes") not in ([], [(expected,)])
         engine.indexer.run()
-        assert rows(engine, "SELECT data FROM quick_codes") == [(expected,)]
+        assert rows(engine, "SELECT data FROM embedding_codes") == [(expected,)]
         assert len(engine.searcher.search(Query("a cat")).ids) == 1
     with Engine(tmp_path / "late", tmp_path / "no-model") as engine:
         engine.folders.add(folder)
         engine.indexer.run()
     with Engine(tmp_path / "late", models) as engine:
         engine.indexer.run()
-        assert rows(engine, "SELECT data FROM quick_codes") == [(expected,)]
+        assert rows(engine, "SELECT data FROM embedding_codes") == [(expected,)]
 
 
 def test_the_number_of_workers_follows_share_battery_and_memory(library, monkeypatch):

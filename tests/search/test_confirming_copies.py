@@ -207,7 +207,7 @@ def test_a_file_that_is_away_or_has_changed_is_only_similar(index, temple, tmp_p
     else:
         with engine.catalogue.transaction() as db:
             db.execute(
-                f"UPDATE photos SET {state} = 1 WHERE id = ?", [engine.photos.find(tmp_path / "a.jpg").id]
+                f"UPDATE files SET {state} = 1 WHERE item = ?", [engine.photos.find(tmp_path / "a.jpg").id]
             )
     [group] = engine.duplicates.groups()
     assert (stems(group.photos), stems(group.similar)) == (["b"], ["a"])
@@ -248,7 +248,7 @@ def test_a_damaged_thumbnail_is_made_again(index, temple, tmp_path):
         (is_found_by_example, "''"),
     ):
         with engine.catalogue.transaction() as db:
-            db.execute(f"UPDATE thumbnails SET jpeg = {damage} WHERE photo = ?", [photo.id])
+            db.execute(f"UPDATE thumbnails SET jpeg = {damage} WHERE frame = ?", [photo.id])
         assert use()
         assert read_original(engine.photos.thumbnail(photo.id)).image.size == (400, 267)
         assert len(engine.photos.thumbnail(photo.id)) > 5000

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -56,7 +57,7 @@ def test_a_damaged_page_that_holds_no_photo_loses_none(top, path, models, lost):
 
 def test_any_damaged_page_leaves_a_sound_library_and_costs_only_its_own_rows(top, path):
     seeded, content = random.Random(0), path.read_bytes()
-    holding_photos = {n // PAGE_SIZE + 1 for n in range(len(content)) if content[n : n + 4] == b".jpg"}
+    holding_photos = {found.start() // PAGE_SIZE + 1 for found in re.finditer(rb"\.jpg|jpeg2020", content)}
     for page in seeded.sample(range(1, len(content) // PAGE_SIZE + 1), 25):
         library = shutil.copytree(top / "library", top / f"copy {page}")
         overwrite(library / path.name, page, seeded.choice([bytes(PAGE_SIZE), seeded.randbytes(PAGE_SIZE)]))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysers.records import EMBEDDING
+from core.analysers.embedding.records import PACKED_EMBEDDING
 from core.analysers.trained import Trained
 from core.vectors.normalise import unit
 from core.vectors.quantisers import ProductQuantiser, Projection
@@ -40,7 +40,7 @@ class AttributeEncoder(Trained):
     def packed(self, embeddings: np.ndarray) -> np.ndarray:
         """Packs each embedding's difference from the average photo into a byte a dimension, with a scale."""
         centred = embeddings - self.plain_axes.mean
-        packed = np.empty(centred.shape[:-1], EMBEDDING)
+        packed = np.empty(centred.shape[:-1], PACKED_EMBEDDING)
         packed["scale"] = np.abs(centred).max(axis=-1) / 127
         packed["values"] = np.rint(centred / packed["scale"][..., None])
         return packed

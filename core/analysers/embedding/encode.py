@@ -1,25 +1,23 @@
-"""The quick pass's codes: all that one run of the network gives."""
+"""Encodes all that one run of the network gives."""
 
 import numpy as np
 from PIL import Image
 
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.embedding.patches import PatchEncoder
-from core.analysers.records import QUICK
-from core.models.siglip.encoders import SIDE, ImageTower
-
-QUICK_SIDE = SIDE
+from core.analysers.embedding.records import EMBEDDING_RECORD
+from core.models.siglip.encoders import ImageTower
 
 
-def encode_quick(image: Image.Image, tower: ImageTower) -> bytes:
+def encode_embedding(image: Image.Image, tower: ImageTower) -> bytes:
     tokens = tower.tokens(image)
-    return quick_record(tower.embed(tokens), tokens).tobytes()
+    return embedding_record(tower.embed(tokens), tokens).tobytes()
 
 
-def quick_record(embedding: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+def embedding_record(embedding: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     attributes, patches = AttributeEncoder.shipped(), PatchEncoder.shipped()
     vectors = patches.vectors(tokens)
-    record = np.zeros((), QUICK)
+    record = np.zeros((), EMBEDDING_RECORD)
     record["embedding"] = attributes.packed(embedding)
     record["strongest"], record["level"] = attributes.summary(embedding)
     record["patch_cells"] = patches.vocabulary.cells(patches.descriptors(vectors))

@@ -1,4 +1,4 @@
-"""The detail pass's codes: the Fisher vector, the look and the keypoints."""
+"""Encodes a picture's Fisher vector, global descriptors and keypoints."""
 
 import numpy as np
 from PIL import Image
@@ -7,7 +7,7 @@ from core.analysers.keypoints.detection import Keypoints, detect, working_pixels
 from core.analysers.keypoints.fisher import FISHER_KEYPOINTS, FisherEncoder
 from core.analysers.keypoints.global_descriptors import LookEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder, frames_of, pack_geometry
-from core.analysers.records import DETAIL, STORED_KEYPOINTS, as_nibbles, keypoint_records
+from core.analysers.keypoints.records import GLOBAL_RECORD, STORED_KEYPOINTS, as_nibbles, keypoint_records
 
 DETAIL_SIDE = 450
 
@@ -24,7 +24,7 @@ def encode_detail(image: Image.Image) -> bytes:
 def detail_record(keypoints: Keypoints) -> bytes:
     fisher, look = FisherEncoder.shipped(), LookEncoder.shipped()
     vector = fisher.vector(keypoints.sift)
-    record = np.zeros((), DETAIL)
+    record = np.zeros((), GLOBAL_RECORD)
     record["fine_fisher"] = fisher.fine_code(vector)
     record["fisher"] = as_nibbles(fisher.quantiser.encode(fisher.reduction(vector[None])))
     record["look"] = as_nibbles(look.quantiser.encode(look.vector(keypoints.pixels)[None]))

@@ -1,7 +1,6 @@
 """A keypoint becomes a cell of the multi-index, 28 bits of geometry and an 8-byte code."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from core.analysers.keypoints.detection import Keypoints
 from core.analysers.keypoints.local_descriptors import DESCRIPTORS
 from core.analysers.trained import Trained
 from core.vectors.codebooks import Vocabulary, squared_distances
+from core.vectors.geometry import KeypointFrames
 from core.vectors.quantisers import ProductQuantiser
 
 CODE_BYTES = 8
@@ -21,38 +21,27 @@ _STEPS_AN_OCTAVE = 4.5
 _GEOMETRY = (_PLACE_STEPS, _PLACE_STEPS, _STEPS, _STEPS)
 
 
-class Frames(NamedTuple):
-    """Keypoints' positions (x + iy) and axes (size × e^(i angle)), as complex numbers.
-
-    The unit of length is the square root of the picture's area.
-    """
-
-    places: np.ndarray
-    axes: np.ndarray
-
-    def select(self, which: np.ndarray) -> "Frames":
-        return Frames(self.places[which], self.axes[which])
-
-
-def frames_of(keypoints: Keypoints) -> Frames:
+def frames_of(keypoints: Keypoints) -> KeypointFrames:
     height, width = keypoints.pixels.shape[:2]
     length = (width * height) ** 0.5
-    return Frames(
+    return KeypointFrames(
         (keypoints.points + 0.5) @ [1, 1j] / length, keypoints.sizes * np.exp(1j * keypoints.angles) / length
     )
 
 
-def pack_geometry(frames: Frames, aspect: float) -> np.ndarray:
+def pack_geometry(frames: KeypointFrames, aspect: float) -> np.ndarray:
     x, y = frames.places.real / aspect**0.5 * _PLACE_STEPS, frames.places.imag * aspect**0.5 * _PLACE_STEPS
     size = np.rint((np.log2(np.abs(frames.axes)) - _SMALLEST) * _STEPS_AN_OCTAVE)
     angle = np.rint(np.angle(frames.axes) / (2 * np.pi) * _STEPS) % _STEPS
     return np.ravel_multi_index(tuple(np.array([x, y, size, angle], int)), _GEOMETRY, mode="clip")
 
 
-def unpack_geometry(packed: np.ndarray, aspect: float) -> Frames:
+def unpack_geometry(packed: np.ndarray, aspect: float) -> KeypointFrames:
     x, y, size, angle = np.unravel_index(packed, _GEOMETRY)
     places = ((x + 0.5) * aspect**0.5 + 1j * (y + 0.5) / aspect**0.5) / _PLACE_STEPS
-    return Frames(places, 2 ** (size / _STEPS_AN_OCTAVE + _SMALLEST) * np.exp(2j * np.pi * angle / _STEPS))
+    return KeypointFrames(
+        places, 2 ** (size / _STEPS_AN_OCTAVE + _SMALLEST) * np.exp(2j * np.pi * angle / _STEPS)
+    )
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def best(
     rows, subjects, fishers = _by_short_codes(snapshot, query, allowed, count)
     if query.fisher is not None:
         leading = np.flatnonzero(np.isfinite(fishers[:_FISHERS_RESCORED]))
-        codes = snapshot.detail.rescoring_codes(rows[leading])
+        codes = snapshot.keypoint_codes.rescoring_codes(rows[leading])
         fishers[leading] = FisherEncoder.shipped().products(query.fisher, codes)
     if query.subject is not None:
         leading = best_first(query.fused(subjects, fishers)[:_FISHERS_RESCORED])[:_SUBJECTS_RESCORED]
@@ -63,8 +63,8 @@ def _by_short_codes(
     attributes, fisher = AttributeEncoder.shipped(), FisherEncoder.shipped()
     reduced = None if query.fisher is None else _SHORT_FISHER_GAIN * query.fisher @ fisher.reduction.axes
     blocks = (
-        (snapshot.quick, "subject", attributes.quantiser, query.subject),
-        (snapshot.detail, "fisher", fisher.quantiser, reduced),
+        (snapshot.embedding_codes, "subject", attributes.quantiser, query.subject),
+        (snapshot.keypoint_codes, "fisher", fisher.quantiser, reduced),
     )
     found = {
         block: codes.best(name, quantiser, vector, allowed, count)

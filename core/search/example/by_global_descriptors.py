@@ -15,7 +15,7 @@ def by_look(snapshot: Snapshot, picture: ExamplePicture, allowed: np.ndarray) ->
     vector = encoder.vector(working_pixels(picture.asked))
 
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
-        rows, products = snapshot.detail.best("look", encoder.quantiser, vector, allowed, count)
+        rows, products = snapshot.keypoint_codes.best("look", encoder.quantiser, vector, allowed, count)
         return rows, 8 * (products - 0.45)
 
     return shortlisted(len(snapshot), score_best, Reason.SIMILAR_LOOK)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.analysers.keypoints.detection import Keypoints
-from core.analysers.keypoints.keypoint_codes import Frames, KeypointEncoder, frames_of, unpack_geometry
-from core.analysers.records import stored_keypoints
+from core.analysers.keypoints.keypoint_codes import KeypointEncoder, frames_of, unpack_geometry
+from core.analysers.keypoints.records import stored_keypoints
 from core.search.example.example_picture import ExamplePicture
 from core.vectors import multi_index
 from core.vectors.codebooks import squared_distances
-from core.vectors.geometry import Agreement, agree
+from core.vectors.geometry import Agreement, KeypointFrames, agree
 from core.vectors.multi_index import Effort, Hits, Table
 
 VERIFIED_INLIERS = 8
@@ -32,12 +32,12 @@ _MISSES_IN_A_ROW = 15
 class Side(NamedTuple):
     """The query's keypoints as they are, or mirrored. Frames are in the units of the whole example."""
 
-    frames: Frames
+    frames: KeypointFrames
     vectors: np.ndarray
     weights: np.ndarray
     mirrored: bool
 
-    def agreement(self, features: np.ndarray, found: Frames, weights: np.ndarray) -> Agreement:
+    def agreement(self, features: np.ndarray, found: KeypointFrames, weights: np.ndarray) -> Agreement:
         support, inliers, transform = agree(self.frames.select(features), found, weights)
         return Agreement(support, inliers, transform * [-1 if self.mirrored else 1, 1, 1])
 
@@ -55,8 +55,10 @@ def sides_of(picture: ExamplePicture, keypoints: Keypoints, encoder: KeypointEnc
     weights = np.exp(-(across**2 + down**2) / (2 * 0.6**2))[inside] if picture.box else np.ones(inside.sum())
     places, axes, keypoints = places[inside], axes[inside], keypoints[inside]
     return [
-        Side(Frames(places, axes), encoder.vectors(keypoints), weights, False),
-        Side(Frames(-places.conj(), -axes.conj()), encoder.vectors(keypoints.mirrored()), weights, True),
+        Side(KeypointFrames(places, axes), encoder.vectors(keypoints), weights, False),
+        Side(
+            KeypointFrames(-places.conj(), -axes.conj()), encoder.vectors(keypoints.mirrored()), weights, True
+        ),
     ]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.analysers.embedding.patches import PatchEncoder
-from core.analysers.records import posted_patch_code, posted_patch_places
+from core.analysers.embedding.records import posted_patch_code, posted_patch_places
 from core.models.siglip.encoders import GRID, ImageTower, middle_places
 from core.search.example.example_picture import ExamplePicture
 from core.storage.snapshot import Snapshot
@@ -112,7 +112,7 @@ def _heat_map(photos: np.ndarray, places: np.ndarray, weights: np.ndarray, count
 
 def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray, executor: Executor) -> PatchMatch:
     """Scores the rows by all their patches. Half are done on the executor, which is idle by now."""
-    codes = snapshot.quick.fine("patches", rows)
+    codes = snapshot.embedding_codes.fine("patches", rows)
     later = executor.submit(_match, views, codes[(len(rows) + 1) // 2 :])
     halves = _match(views, codes[: (len(rows) + 1) // 2]), later.result()
     return PatchMatch(*map(np.concatenate, zip(*halves, strict=True)))

@@ -30,6 +30,7 @@ class ExamplePicture:
     surroundings: Image.Image  # The box and a margin, at full detail.
     surroundings_box: Box
     inset: "ExamplePicture | None" = None  # The photo that it shows, if it is a screenshot.
+    source: Path | bytes | None = None  # Where `whole` can be read at full size.
 
     @cached_property
     def asked(self) -> Image.Image:
@@ -105,15 +106,17 @@ def read_example(example: Example, photo: Photo | None, photos: Photos) -> Examp
     """Decodes an example. `photo` is the library's record of the file, if it has one."""
     picture, original = _picture(example, photo, photos)
     size = (picture.width, picture.height) if original or not photo else (photo.width, photo.height)
-    everything = Box(0, 0, *size)
+    everything, source = Box(0, 0, *size), example.source if original else None
     box = _checked(example, example.box, size) if example.box else None
     if box is None or is_whole(box, size):
         inset = _inset(example, picture.image, size) if original else None
-        return ExamplePicture(picture.image, size, None, picture.image, everything, inset)
+        return ExamplePicture(picture.image, size, None, picture.image, everything, inset, source)
     margin = _MARGIN * min(box.width, box.height)
     around = Box.within(
         size, box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin
     )
     if original and picture.image.size != size:
-        return ExamplePicture(picture.image, size, box, _region(example, around), around)
-    return ExamplePicture(picture.image, size, box, _cut(picture.image, everything, around), around)
+        return ExamplePicture(picture.image, size, box, _region(example, around), around, source=source)
+    return ExamplePicture(
+        picture.image, size, box, _cut(picture.image, everything, around), around, source=source
+    )

@@ -107,7 +107,7 @@ def _add_patches(
     """
     so_far = evidence.best(_MOST_RESCORED)
     rescored, least_gains = np.zeros(len(snapshot), bool), []
-    for queue in (voted, so_far[snapshot.quick.present[so_far]]):
+    for queue in (voted, so_far[snapshot.embedding_codes.present[so_far]]):
         for start in range(0, len(queue), _BATCH):
             batch = queue[start : start + _BATCH]
             rows = batch[~rescored[batch]]
@@ -131,7 +131,7 @@ def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarra
     Only photos of the example's subject move. They swap scores, so the number of sure matches is unchanged.
     """
     rows = evidence.best(_SCENE_CANDIDATES)
-    rows = rows[snapshot.quick.present[rows]]
+    rows = rows[snapshot.embedding_codes.present[rows]]
     vectors = AttributeEncoder.shipped().vectors(snapshot.embeddings(rows))
     alike = vectors @ subject >= _SAME_SUBJECT
     if len(rows) > 4:
@@ -154,9 +154,9 @@ def _fuse(
         if example.tower and match == Match.OVERALL:
             # Start it early. An error is raised again when the value is next read.
             executor.submit(lambda: example.subject)
-            patch_tables = snapshot.quick.tables(allowed)
+            patch_tables = snapshot.embedding_codes.tables(allowed)
             voted = executor.submit(lambda: by_patches.candidates(patch_tables, example.views))
-        keypoint_tables, encoder = snapshot.detail.tables(allowed), KeypointEncoder.shipped()
+        keypoint_tables, encoder = snapshot.keypoint_codes.tables(allowed), KeypointEncoder.shipped()
         agreeing = executor.map(
             lambda side: by_keypoints.search(keypoint_tables, encoder, example.sides[side], snapshot.aspects),
             (0, 1),

@@ -11,6 +11,7 @@ from core.comparison.difference import difference
 from core.comparison.originals import Original, is_available, read_original
 from core.media.decode import decode
 from core.media.errors import UnreadablePhoto
+from core.media.online_only import is_online_only
 from core.search.example.example_picture import ExamplePicture
 from core.storage.snapshot import Snapshot
 
@@ -70,11 +71,9 @@ class DocumentCheck:
     @cached_property
     def _full_size(self) -> Image.Image | None:
         """The example at full size, or None if only its thumbnail is available."""
-        if not self._own_photo:
-            return self._example.whole
-        return (
-            decode(self._own_photo.path, by_thumbnail=False).image if is_available(self._own_photo) else None
-        )
+        if (source := self._example.source) and not is_online_only(source):
+            return decode(source, by_thumbnail=False).image
+        return None if self._own_photo else self._example.whole
 
 
 def _agree(example: Image.Image, photo: Original) -> bool:

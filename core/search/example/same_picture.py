@@ -65,8 +65,8 @@ def _transforms(snapshot: Snapshot, example: ExampleFeatures, row: int) -> Itera
     """Yields transforms that may map the example onto the photo, the cheapest to compute first."""
     (width, height), aspect = example.picture.size, snapshot.aspects[row]
     yield stretched_onto(width / height, aspect)
-    if snapshot.detail.present[row]:
-        detail = snapshot.detail.whole(row)
+    if snapshot.keypoint_codes.present[row]:
+        detail = snapshot.keypoint_codes.whole(row)
         for agreement in by_keypoints.compare(detail, aspect, KeypointEncoder.shipped(), example.sides):
             if agreement.support > 0:
                 yield agreement.transform

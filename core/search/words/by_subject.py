@@ -25,18 +25,18 @@ class PlainProducts:
     """Finds the rows whose embeddings have the greatest products with a vector."""
 
     def __init__(self, snapshot: Snapshot, vector: np.ndarray, allowed: np.ndarray) -> None:
-        self._quick, self._vector, self._allowed = snapshot.quick, vector, allowed
+        self._codes, self._vector, self._allowed = snapshot.embedding_codes, vector, allowed
         self._exact: dict[int, float] = {}  # A longer list starts with much the same rows.
 
     def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Rows and their products, of which the first are exact."""
         encoder, vector = AttributeEncoder.shipped(), self._vector
         query = vector @ encoder.plain_axes.axes
-        rows, products = self._quick.best("plain", encoder.plain_quantiser, query, self._allowed, count)
+        rows, products = self._codes.best("plain", encoder.plain_quantiser, query, self._allowed, count)
         products += encoder.plain_axes.mean @ vector
         leading = rows[:_RESCORED].tolist()
         new = [row for row in leading if row not in self._exact]
-        exact = encoder.products(self._quick.fine("embedding", np.array(new, int)), vector)
+        exact = encoder.products(self._codes.fine("embedding", np.array(new, int)), vector)
         self._exact.update(zip(new, exact.tolist(), strict=True))
         products[:_RESCORED] = [self._exact[row] for row in leading]
         return rows, products
@@ -76,7 +76,9 @@ def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray, c
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
         control.checkpoint()
         rows, cosines = products.best(count)
-        return rows, margins(cosines, snapshot.quick.column("level")[rows], int(np.count_nonzero(allowed)))
+        return rows, margins(
+            cosines, snapshot.embedding_codes.column("level")[rows], int(np.count_nonzero(allowed))
+        )
 
     return shortlisted(len(snapshot), score_best)
 
@@ -94,7 +96,9 @@ def add_text(evidence: Evidence, snapshot: Snapshot, match: TextMatch) -> Eviden
         if len(ranked)
         else (-_TEXT_WEIGHT,) * 2
     )
-    base = np.where(np.isfinite(shown), shown, np.where(snapshot.quick.present[rows], last, middling))
+    base = np.where(
+        np.isfinite(shown), shown, np.where(snapshot.embedding_codes.present[rows], last, middling)
+    )
     base = np.where(match.coverage == 1, np.logaddexp(0, 2 * base) / 2 + 0.5, base)
     evidence.scores[rows] = base + _TEXT_WEIGHT * match.scores
     evidence.reasons[rows[(match.coverage == 1) | (shown <= 0)]] = Reason.MATCHING_CAPTION

@@ -1,15 +1,16 @@
 """Finds photos by their text, with TF-IDF."""
 
 import math
-import sqlite3
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from core.analysers.text.terms import query_terms
+from core.analysers.text.weights import UNIT_WEIGHT
+from core.storage.catalogue import Connection
 from core.storage.term_lists import Postings, label_counts, of_term
-from core.storage.text_index import UNIT_WEIGHT, terms_of
+from core.storage.text_index import terms_of
 
 # A query is not scaled up beyond this norm, so words that nearly every photo has score nearly nothing.
 _LEAST_NORM = 0.5
@@ -26,12 +27,12 @@ class TextMatch(NamedTuple):
     coverage: np.ndarray  # The share of the query's terms, weighted by rarity; exactly 1 with all of them.
 
 
-def match_words(db: sqlite3.Connection, words: str) -> TextMatch:
+def match_words(db: Connection, words: str) -> TextMatch:
     found = {term: of_term(db, term) for term in query_terms(words)}
     return _match(dict.fromkeys(found, 1.0), found, _photo_count(db))
 
 
-def match_photo(db: sqlite3.Connection, photo_id: int) -> TextMatch:
+def match_photo(db: Connection, photo_id: int) -> TextMatch:
     """Photos whose text is like this one's. A shared number, or a word that all have, is no likeness."""
     own, photos = terms_of(db, photo_id), _photo_count(db)
     found = {term: of_term(db, term) for term in own if not any(map(str.isdecimal, term))}
@@ -72,5 +73,5 @@ def _rarity(having: int, photos: int) -> float:
     return math.log((max(photos, having) + 1) / (having + 0.5))
 
 
-def _photo_count(db: sqlite3.Connection) -> int:
+def _photo_count(db: Connection) -> int:
     return sum(label_counts(db, "type").values())

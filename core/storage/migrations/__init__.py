@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,10 @@ class Migration(NamedTuple):
     apply: Callable[[sqlite3.Connection], None]
 
 
-MIGRATIONS = (Migration("pair files again", 2, from_format_2.pair_files_again),)
+MIGRATIONS = (
+    Migration("split photos into files, items and frames", 2, from_format_2.split_photos),
+    Migration("turn the two passes into analysers", 2, from_format_2.name_analysers),
+)
 RELEASED_FORMATS = (2,)
 
 
@@ -29,6 +33,13 @@ def tables_of(version: int) -> list[schema.Definition]:
         script = Path(__file__).with_name(f"format_{version}.sql").read_text(encoding="utf-8")
         everything = schema.definitions_in(script)
     return [one for one in everything if one.kind == "table" and one.name not in schema.DERIVED_TABLES]
+
+
+def rename_index_files(index: Path) -> None:
+    for old, new in from_format_2.INDEX_FILE_PREFIXES.items():
+        for path in index.glob(f"{old}*.segment"):
+            with suppress(OSError):
+                path.rename(index / (new + path.name.removeprefix(old)))
 
 
 def migrate(db: sqlite3.Connection, version: int) -> list[str]:

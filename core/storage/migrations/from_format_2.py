@@ -3,15 +3,44 @@
 import sqlite3
 
 
-def pair_files_again(db: sqlite3.Connection) -> None:
-    """Files were paired by name alone, cut JPEGs went unnoticed, and Apple's sidecars lost their hemisphere.
+def split_photos(db: sqlite3.Connection) -> None:
+    """A row of photos becomes a file and, if it has been read, an item and a frame. All keep its id.
 
-    The next run reads those files' headers. Until then their companions stay listed, and none is trashed.
+    Its companions stay listed until the next run has checked them, and until then none is trashed.
     """
-    db.execute("ALTER TABLE photos ADD COLUMN candidates")
-    db.execute("UPDATE photos SET candidates = companions")
-    db.execute(
-        "UPDATE photos SET stale_metadata = 1 WHERE width IS NOT NULL"
-        " AND (format IN ('jpeg', 'heic') OR companions != '[]' OR latitude IS NOT NULL)"
-    )
-    db.execute("UPDATE directories SET fingerprint = NULL")
+    for statement in (
+        "DROP TABLE IF EXISTS tally",
+        "DROP TABLE IF EXISTS roster",
+        "DROP TABLE IF EXISTS roster_changes",
+        "CREATE TABLE items AS SELECT * FROM photos WHERE width IS NOT NULL",
+        "CREATE TABLE files AS SELECT *, iif(width IS NULL, NULL, id) AS item,"
+        " companions AS candidates, 0 AS analysed FROM photos",
+        # Renaming it, unlike making a new table, takes the large tables' references along.
+        "ALTER TABLE photos RENAME TO frames",
+        "ALTER TABLE frames ADD COLUMN item",
+        "DELETE FROM frames WHERE width IS NULL",
+        "UPDATE frames SET item = id",
+        "ALTER TABLE thumbnails RENAME COLUMN photo TO frame",
+        "ALTER TABLE terms RENAME COLUMN photo TO item",
+        "UPDATE directories SET fingerprint = NULL",
+    ):
+        db.execute(statement)
+
+
+def name_analysers(db: sqlite3.Connection) -> None:
+    """The two passes become analysers. Metadata is due for every file, since its reader has improved."""
+    db.execute("CREATE TABLE analysers (name, version, bit)")
+    db.execute("INSERT INTO analysers VALUES ('text', '1', 1), ('thumbnail', '1', 2)")
+    db.execute("UPDATE files SET analysed = 3 WHERE item IS NOT NULL")
+    for old, new, version, bit in (
+        ("quick", "embedding", "ed9bd16f", 4),
+        ("detail", "keypoints", "950eec1a", 8),
+    ):
+        db.execute(f"ALTER TABLE {old}_codes RENAME TO {new}_codes")
+        db.execute(f"ALTER TABLE {new}_codes RENAME COLUMN photo TO frame")
+        db.execute("INSERT INTO analysers VALUES (?, ?, ?)", (new, version, bit))
+        db.execute(f"UPDATE files SET analysed = analysed | ? WHERE {old}_version = ?", (bit, version))
+
+
+# Index files are named after their analyser. One that keeps its old name is made again from the catalogue.
+INDEX_FILE_PREFIXES = {"quick-": "embedding-", "detail-": "keypoints-"}

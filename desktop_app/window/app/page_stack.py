@@ -63,7 +63,7 @@ class PageStack(QFrame):
         controllers.searches.query_changed.connect(self._show_results)
         controllers.current_photo.changed.connect(self._announce_photo)
         controllers.overview.changed.connect(self._follow_folders)
-        controllers.overview.availability_changed.connect(self.grid.thumbnails.reload)
+        controllers.overview.pictures_changed.connect(self.grid.thumbnails.reload)
 
     @property
     def page(self) -> QWidget | None:

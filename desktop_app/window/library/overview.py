@@ -13,7 +13,7 @@ POLL_MS = 700
 class Overview(QObject):
     changed = Signal()
     photos_changed = Signal()
-    availability_changed = Signal()  # Photos have gone offline, or come back.
+    pictures_changed = Signal()  # Photos have gone offline, come back or been edited.
 
     def __init__(self, services: Services, parent: QObject) -> None:
         super().__init__(parent)
@@ -63,11 +63,15 @@ class Overview(QObject):
         self.changed.emit()
         if revision is not None and revision != self._revision:
             self.photos_changed.emit()
-        if status and (status.offline, status.online_only) != (self.status.offline, self.status.online_only):
-            self.availability_changed.emit()
+        if status and _of_pictures(status) != _of_pictures(self.status):
+            self.pictures_changed.emit()
 
     def _fail(self, error: Exception) -> None:
         self._timer.start(POLL_MS)
         if str(error) != self._failure:
             self._failure = str(error)
             self._services.messages.show_error(self._failure)
+
+
+def _of_pictures(status: Status) -> tuple[int, ...]:
+    return status.offline, status.online_only, status.edits

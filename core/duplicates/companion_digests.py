@@ -7,6 +7,7 @@ import xxhash
 
 from core.media.digest import file_digest
 from core.scanning.walk import file_state
+from core.storage import duplicates
 from core.storage.catalogue import Catalogue
 from core.storage.paths import stored
 
@@ -20,20 +21,19 @@ class CompanionDigests:
         """Raises OSError or UnreadablePhoto."""
         state = xxhash.xxh3_128_digest(stored(path) + repr(file_state(path.stat())).encode())
         self._used.add(state)
-        with self._catalogue.guarded():
-            select = "SELECT digest FROM companion_digests WHERE state = ?"
-            known = self._catalogue.db.execute(select, [state]).fetchone()
+        with self._catalogue.reading() as db:
+            known = duplicates.companion_digest(db, state)
         if known and not read_again:
-            return bytes(known[0])
+            return known
         digest = file_digest(path, pulse)
-        if known != (digest,):
+        if digest != known:
             with self._catalogue.transaction() as db:
-                db.execute("INSERT OR REPLACE INTO companion_digests VALUES (?, ?)", [state, digest])
+                duplicates.store_companion_digest(db, state, digest)
         return digest
 
     def forget_unused(self) -> None:
-        with self._catalogue.guarded():
-            states = self._catalogue.db.execute("SELECT state FROM companion_digests").fetchall()
-        if unused := [row for row in states if row[0] not in self._used]:
+        with self._catalogue.reading() as db:
+            unused = duplicates.companion_states(db) - self._used
+        if unused:
             with self._catalogue.transaction() as db:
-                db.executemany("DELETE FROM companion_digests WHERE state = ?", unused)
+                duplicates.delete_companion_digests(db, unused)

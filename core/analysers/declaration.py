@@ -1,0 +1,72 @@
+"""What an analyser declares. Scheduling, progress, status, storage and wiping follow from that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import xxhash
+
+import resources
+from core.models.declaration import Model
+from core.progress import Stage
+
+if TYPE_CHECKING:
+    from core.analysers.code_index import CodeIndex
+
+
+class Input(Enum):
+    """What the analyser's function is given."""
+
+    FILES = auto()  # The photo's path, and the paths of the files that may belong to it.
+    PIXELS = auto()  # A `Picture`.
+    CATALOGUE = auto()  # A `StoredText`. It runs in the indexer itself, and so also for offline photos.
+
+
+class Result(Enum):
+    """What the function returns, which decides where it is stored."""
+
+    CODES = auto()  # Bytes that hold any number of records. The analyser gets a table of its own.
+    THUMBNAIL = auto()  # A JPEG.
+    METADATA = auto()  # A `Description`.
+    TERMS = auto()  # The weight of each term.
+
+
+@dataclass(frozen=True, eq=False)
+class Analyser:
+    """Every command imports the declarations, so heavy imports belong inside `load` and `index`."""
+
+    name: str  # A plain identifier, since tables and files are named after it.
+    version: str  # When it changes, every photo is analysed again.
+    load: Callable[[Path | None], Callable[[Any], Any]]  # Takes the model's folder, and gives the function.
+    stage: Stage = Stage.DETAIL  # The analysers of one stage share one pass over the photos, and one decode.
+    input: Input = Input.PIXELS
+    result: Result = Result.CODES
+    model: Model | None = None
+    side: Callable[[tuple[int, int]], int] = lambda size: 1  # The short side needed, by the picture's size.
+    index: Callable[[], CodeIndex] | None = None  # How its codes are searched, if they need index files.
+    # Earlier versions whose codes can be compared with this one's, oldest first. They serve until redone.
+    compatible: tuple[str, ...] = ()
+    seconds: float = 0.0  # For one photo on one core. Estimates use it until the stage has been timed.
+    stored_bytes: int = 0  # For one photo.
+
+    @property
+    def usable_versions(self) -> tuple[str, ...]:
+        return *self.compatible, self.version
+
+    def __reduce__(self) -> tuple[Callable[[str], Analyser], tuple[str]]:
+        """Goes to and from a worker process by name."""
+        from core.analysers.registry import named
+
+        return named, (self.name,)
+
+
+def version_of(recipe: str, *trained_files: str) -> str:
+    """Changes with the recipe, and whenever one of the files in resources/ is trained again."""
+    digest = xxhash.xxh3_64(recipe.encode())
+    for name in trained_files:
+        digest.update((resources.FOLDER / name).read_bytes())
+    return digest.hexdigest()[:8]

@@ -1,0 +1,77 @@
+"""The rows of saved searches and taught concepts."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from core.analysers.embedding import EMBEDDING
+from core.storage.code_tables import is_usable, table_of
+
+
+def saved_searches(db: sqlite3.Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT name, query FROM saved_searches"))
+
+
+def save_search(db: sqlite3.Connection, name: str, query: str) -> None:
+    db.execute("INSERT OR REPLACE INTO saved_searches VALUES (?, ?)", (name, query))
+
+
+def delete_search(db: sqlite3.Connection, name: str) -> None:
+    db.execute("DELETE FROM saved_searches WHERE name = ?", (name,))
+
+
+def concepts(db: sqlite3.Connection) -> list[tuple[str, int, int]]:
+    """Each one's name, and how many photos are marked as right and as wrong."""
+    select = "SELECT concept, sum(is_right), sum(NOT is_right) FROM concept_marks GROUP BY concept"
+    return db.execute(select).fetchall()
+
+
+def marked_items(db: sqlite3.Connection, concept: str) -> dict[int, bool]:
+    select = "SELECT id, is_right FROM concept_marks JOIN visible USING (size, digest) WHERE concept = ?"
+    return {item: bool(right) for item, right in db.execute(select, (concept,))}
+
+
+def marks_of_other_models(db: sqlite3.Connection, model: str) -> list[tuple[str, int, bool]]:
+    """The concept, item and verdict of each such mark whose item now has a usable embedding."""
+    return db.execute(
+        f"""SELECT concept, visible.id, is_right FROM concept_marks JOIN visible USING (size, digest)
+            WHERE model != ? AND EXISTS (
+                SELECT 1 FROM frames JOIN {table_of(EMBEDDING)} ON frame = frames.id
+                WHERE item = visible.id AND {is_usable(EMBEDDING)})""",
+        (model,),
+    ).fetchall()
+
+
+def marked_embeddings(db: sqlite3.Connection, concept: str, model: str) -> list[tuple[bool, bytes]]:
+    select = "SELECT is_right, embedding FROM concept_marks WHERE concept = ? AND model = ?"
+    return db.execute(select, (concept, model)).fetchall()
+
+
+def store_marks(
+    db: sqlite3.Connection, concept: str, model: str, marks: Iterable[tuple[int, bool, bytes]]
+) -> None:
+    """Each mark is an item, whether it is right, and its embedding."""
+    db.executemany(
+        "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, size, ?, ?, ? FROM files WHERE item = ?",
+        ((concept, right, embedding, model, item) for item, right, embedding in marks),
+    )
+
+
+def trained_concepts(db: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in db.execute("SELECT concept FROM concept_classifiers")]
+
+
+def classifier(db: sqlite3.Connection, concept: str) -> tuple[bytes, str]:
+    """Its weights, and the model whose embeddings they apply to."""
+    select = "SELECT weights, model FROM concept_classifiers WHERE concept = ?"
+    return db.execute(select, (concept,)).fetchone()
+
+
+def store_classifier(db: sqlite3.Connection, concept: str, model: str, weights: bytes | None) -> None:
+    db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (concept,))
+    if weights is not None:
+        db.execute("INSERT INTO concept_classifiers VALUES (?, ?, ?)", (concept, weights, model))
+
+
+def delete_concept(db: sqlite3.Connection, concept: str) -> None:
+    db.execute("DELETE FROM concept_marks WHERE concept = ?", (concept,))
+    db.execute("DELETE FROM concept_classifiers WHERE concept = ?", (concept,))

@@ -1,0 +1,185 @@
+"""The rows of items and frames, and how an item passes from one file to another."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from typing import TYPE_CHECKING
+
+from core.analysers.registry import WITH_CODES
+from core.storage.code_tables import table_of
+
+if TYPE_CHECKING:
+    from core.media.metadata.combine import Metadata
+
+_FRAME_SHIFT = 32  # See the table frames.
+_WHEREABOUTS = "folder, directory, path, mtime_ns, ctime_ns, candidates, companions, rejected"
+_METADATA = (
+    *("taken", "taken_precision", "taken_source", "camera", "from_camera", "title", "caption", "notes"),
+    *("keywords", "people", "face_regions", "rating", "favourite", "latitude", "longitude", "place"),
+    "place_keys",
+)
+
+
+def create(db: sqlite3.Connection, file: int, width: int, height: int, format: str) -> int:
+    """Gives the file an item with one frame. The file's time stands in until its metadata is stored."""
+    (item,) = db.execute(
+        """INSERT INTO items (width, height, format, taken_source, taken)
+           SELECT ?, ?, ?, 'unread',
+               strftime('%Y-%m-%dT%H:%M:%S', mtime_ns / 1000000000, 'unixepoch', 'localtime')
+           FROM files WHERE id = ? RETURNING id""",
+        (width, height, format, file),
+    ).fetchall()[0]
+    db.execute("INSERT INTO frames (id, item) VALUES (?1, ?1)", (item,))
+    db.execute("UPDATE files SET item = ?, replaces = NULL WHERE id = ?", (item, file))
+    return item
+
+
+def set_picture(db: sqlite3.Connection, item: int, width: int, height: int, format: str) -> None:
+    db.execute(
+        "UPDATE items SET (width, height, format) = (?1, ?2, ?3)"
+        " WHERE id = ?4 AND (width, height, format) != (?1, ?2, ?3)",
+        (width, height, format, item),
+    )
+
+
+def has_metadata(db: sqlite3.Connection, item: int) -> bool:
+    return db.execute("SELECT taken_source != 'unread' FROM items WHERE id = ?", (item,)).fetchone()[0]
+
+
+def store_metadata(db: sqlite3.Connection, item: int, metadata: Metadata) -> None:
+    values = {name: getattr(metadata, name) for name in _METADATA}
+    values["taken"] = metadata.taken.isoformat(timespec="seconds")
+    values |= {name: json.dumps(v, ensure_ascii=False) for name, v in values.items() if isinstance(v, tuple)}
+    columns, marks = f"({', '.join(values)})", f"({', '.join(f':{name}' for name in values)})"
+    db.execute(
+        f"UPDATE items SET {columns} = {marks} WHERE id = :item AND {columns} IS NOT {marks}",
+        {**values, "item": item},
+    )
+
+
+def thumbnail(db: sqlite3.Connection, item: int) -> bytes | None:
+    rows = db.execute("SELECT CAST(jpeg AS BLOB) FROM thumbnails WHERE frame = ?", (item,)).fetchall()
+    return rows[0][0] if rows else None
+
+
+def store_thumbnail(db: sqlite3.Connection, item: int, jpeg: bytes) -> None:
+    db.execute("INSERT OR REPLACE INTO thumbnails SELECT id, ? FROM frames WHERE id = ?", (jpeg, item))
+
+
+def count_edit(db: sqlite3.Connection) -> None:
+    """Tells front ends that a thumbnail which they may have cached is outdated."""
+    db.execute("UPDATE state SET edits = edits + 1")
+
+
+def with_same_content(db: sqlite3.Connection, file: int, since_ns: int) -> tuple[int, bool, int] | None:
+    """Another file with this one's bytes and an item: its id, whether it has left, and its outage.
+
+    A file has left if it is missing, or if its outage began after `since_ns`. Those come first.
+    """
+    return db.execute(
+        """SELECT old.id, old.missing_since IS NOT NULL OR old.outage > :since AS has_left, old.outage
+           FROM files AS new JOIN files AS old USING (size, digest)
+           WHERE new.id = :file AND old.item IS NOT NULL
+           ORDER BY has_left DESC, old.path = new.path DESC LIMIT 1""",
+        {"file": file, "since": since_ns},
+    ).fetchone()
+
+
+def move(db: sqlite3.Connection, old: int, new: int) -> None:
+    """The old file's row, with its item, takes the place of the new one's."""
+    whereabouts = db.execute(f"SELECT {_WHEREABOUTS} FROM files WHERE id = ?", (new,)).fetchone()
+    db.execute("DELETE FROM files WHERE id = ?", (new,))
+    db.execute(
+        f"UPDATE files SET ({_WHEREABOUTS}) = (?, ?, ?, ?, ?, ?, ?, ?),"
+        " missing_since = NULL, offline = 0, outage = 0, online_only = 0 WHERE id = ?",
+        (*whereabouts, old),
+    )
+
+
+def copy(db: sqlite3.Connection, original: int, new: int) -> None:
+    """Gives the new file an item of its own, with a copy of all that was made from the original's pixels."""
+    source, *picture = db.execute(
+        "SELECT item, width, height, format FROM files JOIN items ON items.id = item WHERE files.id = ?",
+        (original,),
+    ).fetchone()
+    ids = {"source": source, "item": create(db, new, *picture), "original": original, "new": new}
+    db.execute(
+        f"INSERT INTO frames SELECT :item + (number << {_FRAME_SHIFT}), :item, number FROM frames"
+        " WHERE item = :source AND number",
+        ids,
+    )
+    results = {"thumbnails": "jpeg"} | dict.fromkeys(map(table_of, WITH_CODES), "version, data")
+    for table, columns in results.items():
+        db.execute(
+            f"""INSERT INTO {table} (frame, {columns}) SELECT copied.id, {columns}
+                FROM frames JOIN {table} ON frame = frames.id
+                JOIN frames AS copied ON copied.item = :item AND copied.number = frames.number
+                WHERE frames.item = :source""",
+            ids,
+        )
+    db.execute(
+        "UPDATE files SET analysed = (SELECT analysed FROM files WHERE id = :original) WHERE id = :new", ids
+    )
+    db.execute(
+        "INSERT OR REPLACE INTO analysis_problems"
+        " SELECT :new, analyser, reason, retry, kills FROM analysis_problems WHERE file = :original",
+        ids,
+    )
+
+
+def pass_to_resaved_files(db: sqlite3.Connection) -> bool:
+    """A file that was saved again in place takes over its item. Says whether any did.
+
+    The item keeps its results until the new ones are stored.
+    """
+    rows = db.execute(
+        """SELECT old.id, old.item, old.digest, new.id, new.digest, new.size
+           FROM files AS new INDEXED BY files_that_replace JOIN files AS old ON old.id = new.replaces
+           WHERE new.replaces IS NOT NULL AND new.missing_since IS NULL AND new.problem IS NULL
+               AND new.digest IS NOT NULL AND old.missing_since IS NOT NULL AND old.item IS NOT NULL"""
+    ).fetchall()
+    for old, item, old_digest, new, digest, size in rows:
+        if db.execute("UPDATE files SET item = NULL WHERE id = ?", (old,)).rowcount:
+            db.execute("DELETE FROM files WHERE id = ?", (old,))
+            db.execute("UPDATE files SET item = ?, replaces = NULL, analysed = 0 WHERE id = ?", (item, new))
+            follow_digest(db, old_digest, digest, size)
+    return bool(rows)
+
+
+def follow_digest(db: sqlite3.Connection, old: bytes, new: bytes, size: int) -> None:
+    """Carries the user's work over to an item's new content. It also stays with other copies of the old."""
+    values = {"old": old, "new": new, "size": size}
+    db.execute(
+        "INSERT OR IGNORE INTO concept_marks"
+        " SELECT concept, :new, :size, is_right, embedding, model FROM concept_marks WHERE digest = :old",
+        values,
+    )
+    db.execute(
+        """DELETE FROM concept_marks WHERE digest = :old AND NOT EXISTS (
+               SELECT 1 FROM files WHERE (size, digest) = (concept_marks.size, :old) AND item IS NOT NULL)""",
+        values,
+    )
+    db.execute(
+        """INSERT OR IGNORE INTO kept_pairs SELECT min(:new, other), max(:new, other) FROM (
+               SELECT iif(first = :old, second, first) AS other
+               FROM kept_pairs WHERE :old IN (first, second))""",
+        values,
+    )
+    db.execute(
+        "INSERT OR IGNORE INTO gathered_copies"
+        " SELECT :new, path, inode, ctime_ns, source FROM gathered_copies WHERE digest = :old",
+        values,
+    )
+
+
+def hide_until_mended(db: sqlite3.Connection, file: int) -> None:
+    """Moves the item of a file that is now broken to a missing row, until the file is saved again."""
+    (item,) = db.execute("SELECT item FROM files WHERE id = ?", (file,)).fetchone()
+    db.execute("UPDATE files SET item = NULL, analysed = 0 WHERE id = ?", (file,))
+    waiting = db.execute(
+        """INSERT INTO files (item, folder, directory, path, size, mtime_ns, digest, missing_since)
+           SELECT ?, folder, directory, path, -1, 0, digest, unixepoch() FROM files WHERE id = ?""",
+        (item, file),
+    ).lastrowid
+    db.execute("UPDATE files SET replaces = ? WHERE id = ?", (waiting, file))
