@@ -39,7 +39,7 @@ class Controllers(QObject):
         for queue in services.queues.all:
             queue.error_raised.connect(services.messages.show_error)
         self.overview.photos_changed.connect(self.searches.library_changed)
-        self.overview.availability_changed.connect(self.current_photo.reload)
+        self.overview.pictures_changed.connect(self.current_photo.reload)
         self.searches.query_changed.connect(self._hide_estimate)
         self.folders.removing_samples.connect(self.searches.show_all)  # The current search may use a sample.
         self.folders.folder_located.connect(self.saved_searches.reload)
