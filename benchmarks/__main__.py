@@ -82,11 +82,11 @@ def reference(
 
 
 @app.command()
-def kills(data: Data = DATA, count: int = 100, as_json: Json = False) -> None:
+def kills(data: Data = DATA, count: int = 100, photos: int = 20, as_json: Json = False) -> None:
     """Kills indexing at random moments, resumes, and compares with a clean run."""
     from benchmarks import kills
 
-    show(kills.run(data, count), as_json)
+    show(kills.run(data, count, photos), as_json)
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""Kills the indexer at random moments, resumes it, and compares the end with one clean run."""
+"""Kills indexing and upgrades at random moments, resumes them, and compares the end with one clean run."""
 
 import json
 import random
@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.model import fetched_model
+from benchmarks.released_library import unpack_format_2
 from benchmarks.report import Figure
 from core.analysers.registry import WITH_CODES
 from core.engine import Engine
@@ -31,6 +32,13 @@ with Engine(library, models) as engine:
     engine.folders.add(folder)
     engine.indexer.run()
 """
+_UPGRADE = """
+import sys
+from pathlib import Path
+from core.engine import Engine
+Engine(Path(sys.argv[1]), on_progress=lambda progress: print(flush=True))
+"""
+_DURING_UPGRADE = 0.3  # The share of the kills.
 _WORDS = ("a dog", "the sea", "a building")
 _LATEST_KILL = 0.55  # As a part of the time of a clean run.
 
@@ -123,6 +131,35 @@ def survive(photos: Sequence[Path], scratch: Path, models: Path, kills: int, see
     return survival
 
 
+def survive_upgrades(scratch: Path, models: Path, kills: int, seed: int) -> Survival:
+    """Each round kills the upgrade of the released library once, and then opens it."""
+    top = unpack_format_2(scratch / "released")
+
+    def upgraded(name: str, seconds: float | None) -> tuple[bool, float, object]:
+        """Whether the upgrade was killed, how long it ran, and the library's contents afterwards."""
+        library = shutil.copytree(top / "library", top / name)
+        with subprocess.Popen([sys.executable, "-c", _UPGRADE, library], stdout=subprocess.PIPE) as process:
+            assert process.stdout
+            process.stdout.readline()
+            began = time.monotonic()
+            if is_killed := not _gets_through(process, seconds):
+                process.kill()
+            spent = time.monotonic() - began
+        with Engine(library, models) as engine:
+            own_work = engine.folders.all(), engine.saved.all(), engine.taught.all()
+            rankings = [ranking(engine, Query(words)) for words in ("dog", "bird", "Whiskers")]
+            return is_killed, spent, (engine.photos.status(), contents(engine), own_work, rankings)
+
+    _, seconds, expected = upgraded("clean", None)
+    chance, survival = random.Random(seed), Survival()
+    while survival.kills.total() < kills:
+        survival.rounds += 1
+        is_killed, _, state = upgraded(f"round-{survival.rounds}", chance.uniform(0, seconds))
+        survival.kills["during an upgrade"] += is_killed
+        survival.unequal_rounds += state != expected
+    return survival
+
+
 def _gets_through(process: subprocess.Popen[bytes], seconds: float | None) -> bool:
     try:
         if process.wait(seconds):
@@ -151,9 +188,14 @@ def _how_far(library: Path, models: Path, copy: Path) -> str:
 def run(data: Path, kills: int = 100, photos: int = 20, seed: int = 0) -> list[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         chosen = sorted((data / "holidays").rglob("*.jpg"))[:photos]
-        survival = survive(chosen, Path(scratch), fetched_model().folder, kills, seed)
+        models, during_upgrade = fetched_model().folder, round(_DURING_UPGRADE * kills)
+        survival = survive(chosen, Path(scratch), models, kills - during_upgrade, seed)
+        upgrades = survive_upgrades(Path(scratch), models, during_upgrade, seed)
+    survival.kills += upgrades.kills
+    survival.rounds += upgrades.rounds
+    survival.unequal_rounds += upgrades.unequal_rounds
     return [
-        Figure(f"Kills while indexing {len(chosen)} photos", survival.kills.total(), "kills"),
+        Figure(f"Kills while upgrading, or indexing {len(chosen)} photos", survival.kills.total(), "kills"),
         *(Figure(f"… {moment}", count, "kills") for moment, count in sorted(survival.kills.items())),
         Figure(f"Of {survival.rounds} libraries, unlike the clean one", survival.unequal_rounds, "", "0"),
         Figure("Workers left running", survival.workers_left, "", "0"),

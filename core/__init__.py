@@ -11,7 +11,7 @@ _EXPORTS = {
     "core.collections.sample_photos": ["sample_credits"],
     "core.collections.taught_concepts": ["Concept"],
     "core.comparison.picture_quality": ["Flaw"],
-    "core.duplicates.carried_extras": ["Exemption", "Item", "Kind"],
+    "core.duplicates.carried_extras": ["Exemption", "Extra", "ExtraKind"],
     "core.duplicates.grouping": ["Group"],
     "core.duplicates.review": ["Confirm", "Review"],
     "core.engine": ["Engine"],
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from core.collections.sample_photos import sample_credits
     from core.collections.taught_concepts import Concept
     from core.comparison.picture_quality import Flaw
-    from core.duplicates.carried_extras import Exemption, Item, Kind
+    from core.duplicates.carried_extras import Exemption, Extra, ExtraKind
     from core.duplicates.grouping import Group
     from core.duplicates.review import Confirm, Review
     from core.engine import Engine

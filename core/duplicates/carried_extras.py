@@ -9,7 +9,7 @@ from core.media.names import Role, role_of
 from core.storage.photos import Photo
 
 
-class Kind(IntEnum):
+class ExtraKind(IntEnum):
     """In the order in which they are shown. The first three occur only as losses."""
 
     UNREAD = auto()  # Whatever is in a file that can't be read now.
@@ -29,10 +29,10 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True)
-class Item:
-    """One thing that a copy carries. Two files are the same item if their contents are."""
+class Extra:
+    """One thing that a copy carries. Two files are the same extra if their contents are."""
 
-    kind: Kind
+    kind: ExtraKind
     value: Hashable = None
     text: str = field(default="", compare=False)  # A file's name, or a tag as it was written.
 
@@ -47,15 +47,15 @@ class Exemption(Enum):
     GATHERED = auto()
 
 
-def lacking(items: frozenset[Item], others: Iterable[frozenset[Item]]) -> frozenset[Item]:
+def lacking(extras: frozenset[Extra], others: Iterable[frozenset[Extra]]) -> frozenset[Extra]:
     """Those that none of the others has. A date in a file's name counts for nothing beside a recorded one."""
     for other in others:
-        if not items:
+        if not extras:
             break
-        items -= other
-        if any(item.kind is Kind.DATE for item in other):
-            items = frozenset(item for item in items if item.kind is not Kind.DATE_IN_NAME)
-    return items
+        extras -= other
+        if any(extra.kind is ExtraKind.DATE for extra in other):
+            extras = frozenset(extra for extra in extras if extra.kind is not ExtraKind.DATE_IN_NAME)
+    return extras
 
 
 def carried_rank(photo: Photo, group_photos: Iterable[Photo]) -> tuple[int, ...]:

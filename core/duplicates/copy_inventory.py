@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from core.duplicates.carried_extras import Item, Kind
+from core.duplicates.carried_extras import Extra, ExtraKind
 from core.duplicates.companion_digests import CompanionDigests
 from core.media.digest import file_digest
 from core.media.errors import UnreadablePhoto
@@ -21,7 +21,7 @@ from core.media.source import opened, read_at
 from core.scanning.walk import Listing, file_state, walk
 from core.storage.photos import Photo
 
-_FILE_KINDS = {Role.RAW: Kind.RAW, Role.VIDEO: Kind.VIDEO}  # Any other companion is a sidecar.
+_FILE_KINDS = {Role.RAW: ExtraKind.RAW, Role.VIDEO: ExtraKind.VIDEO}  # Any other companion is a sidecar.
 _MOTION_PHOTO = re.compile(rb"(MotionPhoto|MicroVideo)(=[\"']|>)1")  # XMP's mark of a video inside the file.
 _HEADER_BYTES = 256 << 10
 _PLACE_DECIMALS = 5  # About a metre.
@@ -31,8 +31,8 @@ _PLACE_DECIMALS = 5  # About a metre.
 class Inventory:
     """As made without arguments, it is that of a photo that is offline, gone, unreadable or changed."""
 
-    items: frozenset[Item] = frozenset({Item(Kind.UNREAD)})
-    held: frozenset[Item] = frozenset()  # Those of the items that don't depend on a link.
+    extras: frozenset[Extra] = frozenset({Extra(ExtraKind.UNREAD)})
+    held: frozenset[Extra] = frozenset()  # Those of the extras that don't depend on a link.
     readable: bool = False
     is_link: bool = False
     file: Hashable = None  # The same for a file's hard links, and for the links that lead to it.
@@ -65,9 +65,9 @@ class InventoryReader:
             return Inventory()
         paths = _companions(photo, listing)
         files = {path: self._file(path, path.name in listing.online_only) for path in paths}
-        readable = [path for path, item in files.items() if item.kind is not Kind.UNREAD]
+        readable = [path for path, extra in files.items() if extra.kind is not ExtraKind.UNREAD]
         real = [path for path in readable if not path.is_symlink()]
-        own = frozenset(_own_items(photo))
+        own = frozenset(_own_extras(photo))
         held = own.union(map(files.__getitem__, real), _merged_tags(photo, real) if real else ())
         return Inventory(
             held.union(files.values()),
@@ -80,16 +80,16 @@ class InventoryReader:
             targets=frozenset(os.path.realpath(path) for path in paths if path.is_symlink()),
         )
 
-    def _file(self, path: Path, online_only: bool) -> Item:
-        unread = Item(Kind.UNREAD, path, path.name)
+    def _file(self, path: Path, online_only: bool) -> Extra:
+        unread = Extra(ExtraKind.UNREAD, path, path.name)
         if online_only:  # Reading it would download it.
             return unread
         try:
             if (role := role_of(path.name)) in _FILE_KINDS:
-                return Item(
+                return Extra(
                     _FILE_KINDS[role], self._digests.get(path, self._read_again, self._pulse), path.name
                 )
-            return Item(Kind.SIDECAR, file_digest(path), path.name)
+            return Extra(ExtraKind.SIDECAR, file_digest(path), path.name)
         except (OSError, UnreadablePhoto):
             return unread
 
@@ -106,38 +106,38 @@ def _companions(photo: Photo, listing: Listing) -> list[Path]:
     return sorted(path for path in by_name.union(verdict.companions) if path.name in listing.files)
 
 
-def _own_items(photo: Photo) -> Iterator[Item]:
+def _own_extras(photo: Photo) -> Iterator[Extra]:
     """What is in the photo's own file, with the tags that XMP or a sidecar overrides."""
     with opened(photo.path) as file:
         if _MOTION_PHOTO.search(read_at(file, 0, _HEADER_BYTES)):
-            yield Item(Kind.VIDEO, photo.digest)
+            yield Extra(ExtraKind.VIDEO, photo.digest)
     if photo.format == "raw":
-        yield Item(Kind.RAW, photo.digest)
+        yield Extra(ExtraKind.RAW, photo.digest)
     exif = own_tags(photo.path)
     yield from _written(exif, exif.position, exif)
     yield from _merged_tags(photo, [], dated=bool(exif.taken or exif.created))
 
 
-def _merged_tags(photo: Photo, companions: list[Path], dated: bool = False) -> Iterator[Item]:
+def _merged_tags(photo: Photo, companions: list[Path], dated: bool = False) -> Iterator[Extra]:
     """The tags as the library would show them. `dated` says that the file itself records a date."""
     tags = read_metadata(photo.path, companions)
     position = None if tags.latitude is None or tags.longitude is None else (tags.latitude, tags.longitude)
     yield from _written(tags, position, Tags())
     if tags.camera:
-        yield Item(Kind.CAMERA, tags.camera, tags.camera)
+        yield Extra(ExtraKind.CAMERA, tags.camera, tags.camera)
     if dated or tags.taken not in (date_in_name(photo.path.stem), modification_time(photo.mtime_ns // 10**9)):
-        yield Item(Kind.DATE, tags.taken)
+        yield Extra(ExtraKind.DATE, tags.taken)
     elif not companions and date_in_name(photo.path.stem):
-        yield Item(Kind.DATE_IN_NAME, tags.taken)
+        yield Extra(ExtraKind.DATE_IN_NAME, tags.taken)
 
 
-def _written(tags: Tags | Metadata, position: tuple[float, float] | None, camera: Tags) -> Iterator[Item]:
-    for kind, text in ((Kind.TITLE, tags.title), (Kind.CAPTION, tags.caption)):
+def _written(tags: Tags | Metadata, position: tuple[float, float] | None, camera: Tags) -> Iterator[Extra]:
+    for kind, text in ((ExtraKind.TITLE, tags.title), (ExtraKind.CAPTION, tags.caption)):
         if worded := first_worded([text], camera.make, camera.model):
-            yield Item(kind, worded, worded)
+            yield Extra(kind, worded, worded)
     if isinstance(tags, Metadata):  # It has the keywords of every block.
-        yield from (Item(Kind.KEYWORD, keyword.casefold(), keyword) for keyword in tags.keywords)
+        yield from (Extra(ExtraKind.KEYWORD, keyword.casefold(), keyword) for keyword in tags.keywords)
     if tags.rating:
-        yield Item(Kind.RATING, tags.rating)
+        yield Extra(ExtraKind.RATING, tags.rating)
     if position:
-        yield Item(Kind.PLACE, tuple(round(degrees, _PLACE_DECIMALS) for degrees in position))
+        yield Extra(ExtraKind.PLACE, tuple(round(degrees, _PLACE_DECIMALS) for degrees in position))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from core.comparison.picture_quality import Flaw
-from core.duplicates.carried_extras import Exemption, Item, Kind, lacking
+from core.duplicates.carried_extras import Exemption, Extra, ExtraKind, lacking
 from core.duplicates.companion_digests import CompanionDigests
 from core.duplicates.copy_inventory import Inventory, InventoryReader
 from core.progress import Control, Meter, OnProgress, Stage
@@ -69,10 +69,10 @@ class Review:
             and companions.isdisjoint(self.inventories[photo.id].targets)
         ]
 
-    def losses(self, photo: Photo, kept: Sequence[Photo], confirm: Confirm | None = None) -> frozenset[Item]:
+    def losses(self, photo: Photo, kept: Sequence[Photo], confirm: Confirm | None = None) -> frozenset[Extra]:
         """What the photo has and the kept ones lack. `confirm` settles pairs that the group leaves open."""
         copies = [other for other in kept if self._are_copies(other, photo)]
-        lost = lacking(self.inventories[photo.id].items, (self.inventories[p.id].held for p in copies))
+        lost = lacking(self.inventories[photo.id].extras, (self.inventories[p.id].held for p in copies))
         holders = [
             other
             for other in copies
@@ -81,7 +81,7 @@ class Review:
         if any(not self._is_worse(other, photo) for other in holders):
             return lost
         worse = holders or any(self._is_worse(other, photo) for other in copies)
-        return lost | {Item(Kind.QUALITY if worse else Kind.PICTURE)}
+        return lost | {Extra(ExtraKind.QUALITY if worse else ExtraKind.PICTURE)}
 
     def _exemption(self, photo: Photo, names: int) -> Exemption | None:
         inventory = self.inventories[photo.id]

@@ -1,5 +1,6 @@
 -- For each term of text and each label, the visible photos that have it. Triggers keep it.
 -- A row holds up to 128 photos with neighbouring ids, so a word that a million have is read in a few thousand steps.
+-- FTS5 reads a common word about ten times as slowly; benchmarks/speed/text_index.py compares the two.
 
 CREATE TABLE postings (
     term TEXT NOT NULL,      -- A label is kind:label; no term of text has a colon.

@@ -7,7 +7,7 @@ from itertools import groupby
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from core import Exemption, Item, Kind, Photo
+from core import Exemption, Extra, ExtraKind, Photo
 from desktop_app.state.wording import dotted, path_text, plural, tr
 
 if TYPE_CHECKING:
@@ -54,17 +54,17 @@ def remarks_text(review: Review, photo: Photo) -> str:
     return dotted(*dict.fromkeys(words[reason] for reason in reasons if reason in words))
 
 
-def kinds_text(items: Iterable[Item]) -> str:
+def kinds_text(extras: Iterable[Extra]) -> str:
     """A short list for a card, such as "RAW, caption, 2 tags"."""
-    return ", ".join(dict.fromkeys(_kind_name(kind, len(some)) for kind, some in _by_kind(items)))
+    return ", ".join(dict.fromkeys(_kind_name(kind, len(some)) for kind, some in _by_kind(extras)))
 
 
-def details_text(items: Iterable[Item]) -> str:
+def details_text(extras: Iterable[Extra]) -> str:
     """The full list, with the files' names and the tags' text."""
     parts = []
-    for kind, some in _by_kind(items):
+    for kind, some in _by_kind(extras):
         texts = sorted(
-            shorten(path_text(item.text), _LONGEST_TAG, placeholder="…") for item in some if item.text
+            shorten(path_text(extra.text), _LONGEST_TAG, placeholder="…") for extra in some if extra.text
         )
         named = ", ".join(
             [*(f"“{text}”" for text in texts[:_MOST_NAMED]), *["…"] * (len(texts) > _MOST_NAMED)]
@@ -73,8 +73,8 @@ def details_text(items: Iterable[Item]) -> str:
     return "; ".join(dict.fromkeys(parts))
 
 
-def loss_text(items: Collection[Item]) -> str:
-    return tr("only this one has {things}", things=details_text(items)) if items else ""
+def loss_text(extras: Collection[Extra]) -> str:
+    return tr("only this one has {things}", things=details_text(extras)) if extras else ""
 
 
 def loss_texts(reviews: Iterable[Review], going: Collection[int], confirm: Confirm) -> dict[int, str]:
@@ -88,25 +88,25 @@ def loss_texts(reviews: Iterable[Review], going: Collection[int], confirm: Confi
     return {photo_id: text for photo_id, text in texts.items() if text}
 
 
-def _by_kind(items: Iterable[Item]) -> list[tuple[Kind, list[Item]]]:
-    ordered = sorted(items, key=lambda item: item.kind)
-    return [(kind, list(some)) for kind, some in groupby(ordered, lambda item: item.kind)]
+def _by_kind(extras: Iterable[Extra]) -> list[tuple[ExtraKind, list[Extra]]]:
+    ordered = sorted(extras, key=lambda extra: extra.kind)
+    return [(kind, list(some)) for kind, some in groupby(ordered, lambda extra: extra.kind)]
 
 
-def _kind_name(kind: Kind, count: int) -> str:
+def _kind_name(kind: ExtraKind, count: int) -> str:
     return {
-        Kind.UNREAD: tr("unchecked content"),
-        Kind.PICTURE: tr("this exact picture"),
-        Kind.QUALITY: tr("the best quality"),
-        Kind.RAW: plural("RAW", "{n} RAWs", count),
-        Kind.VIDEO: plural("video", "{n} videos", count),
-        Kind.CAPTION: tr("caption"),
-        Kind.TITLE: tr("title"),
-        Kind.KEYWORD: plural("tag", "{n} tags", count),
-        Kind.RATING: tr("rating"),
-        Kind.SIDECAR: plural("sidecar", "{n} sidecars", count),
-        Kind.PLACE: tr("place"),
-        Kind.DATE: tr("date"),
-        Kind.DATE_IN_NAME: tr("date"),
-        Kind.CAMERA: tr("camera"),
+        ExtraKind.UNREAD: tr("unchecked content"),
+        ExtraKind.PICTURE: tr("this exact picture"),
+        ExtraKind.QUALITY: tr("the best quality"),
+        ExtraKind.RAW: plural("RAW", "{n} RAWs", count),
+        ExtraKind.VIDEO: plural("video", "{n} videos", count),
+        ExtraKind.CAPTION: tr("caption"),
+        ExtraKind.TITLE: tr("title"),
+        ExtraKind.KEYWORD: plural("tag", "{n} tags", count),
+        ExtraKind.RATING: tr("rating"),
+        ExtraKind.SIDECAR: plural("sidecar", "{n} sidecars", count),
+        ExtraKind.PLACE: tr("place"),
+        ExtraKind.DATE: tr("date"),
+        ExtraKind.DATE_IN_NAME: tr("date"),
+        ExtraKind.CAMERA: tr("camera"),
     }[kind]

@@ -5,7 +5,7 @@ import random
 import shutil
 from datetime import datetime
 
-from core.duplicates.carried_extras import Kind
+from core.duplicates.carried_extras import ExtraKind
 from desktop_app.state.duplicate_wording import loss_texts
 from tests.photos.samples import with_segment, xmp
 from tests.search.copy_libraries import (
@@ -150,7 +150,7 @@ def test_a_date_that_equals_the_files_time_is_still_a_date(offline_engine, tmp_p
     choices = index(offline_engine, tmp_path)
     [review] = choices.reviews
     items = review.inventories[offline_engine.photos.find(dated).id].items
-    assert [item.kind for item in items] == [Kind.DATE] and not choices.all_spare
+    assert [item.kind for item in items] == [ExtraKind.DATE] and not choices.all_spare
 
 
 def test_a_copy_stays_if_another_ones_sidecar_is_a_link_to_its_own(offline_engine, tmp_path, trash):

@@ -1,42 +1,7 @@
-import json
-import os
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
+from benchmarks.released_library import unpack_format_2
 from tests.library.conftest import spy  # noqa: F401
-
-MODIFIED = 1_600_000_000
-
-
-def unpack_format_2(top):
-    """The released library, as if it had been made in `top`. Its folder "disk" is offline."""
-    shutil.unpack_archive(Path(__file__).with_name("format-2.zip"), top)
-    for path in (top / "home").rglob("*.*"):
-        os.utime(path, (MODIFIED, MODIFIED))
-
-    def moved(path):
-        return os.fsencode(top / os.fsdecode(path).removeprefix("/photos/"))
-
-    for name, tables in (
-        ("catalogue", ("folders", "excluded", "directories", "photos")),
-        ("backup", ("folders", "excluded")),
-    ):
-        with closing(sqlite3.connect(top / f"library/{name}.sqlite")) as db, db:
-            db.create_function("moved", 1, moved)
-            for table in tables:
-                db.execute(f"UPDATE {table} SET path = moved(path)")
-            db.execute(
-                "UPDATE saved_searches SET query = replace(query, '/photos', ?)",
-                (json.dumps(str(top))[1:-1],),
-            )
-            if name == "catalogue":
-                db.create_function("ctime", 1, lambda path: os.stat(path).st_ctime_ns)
-                db.execute("UPDATE photos SET ctime_ns = ctime(path) WHERE NOT offline")
-    return top
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
-from core import Item, Kind, Photo
+from core import Extra, ExtraKind, Photo
 from desktop_app.state.duplicate_choices import DuplicateChoices
 from desktop_app.state.duplicate_wording import (
     details_text,
@@ -139,7 +139,7 @@ class DuplicateCard(QFrame):
         """Lists what only this copy has, then its other extras."""
         inventory = self._choices.review_of(self.group).inventories[picture.photo.id]
         unique = self._unique(picture.photo)
-        shared = list(inventory.items.difference(unique)) if inventory.readable else []
+        shared = list(inventory.extras.difference(unique)) if inventory.readable else []
         parts = []
         if unique and picture.going:
             parts.append((tr("You lose {things}", things=kinds_text(unique)), "danger", unique))
@@ -151,15 +151,19 @@ class DuplicateCard(QFrame):
             styled(line, kind).setText(text)
             line.setToolTip(tooltip(details_text(items)))
 
-    def _unique(self, photo: Photo) -> list[Item]:
+    def _unique(self, photo: Photo) -> list[Extra]:
         """What would be lost with a ticked photo, or for an unticked one, what no other copy has."""
         review, ticked = self._choices.review_of(self.group), self._choices.ticked
         if photo.id in ticked:
             return list(review.losses(photo, review.keepers(ticked)))
         others = [other for other in review.keepers(()) if other.id != photo.id]
-        obvious = {Kind.UNREAD, Kind.PICTURE} if not review.inventories[photo.id].readable else {Kind.PICTURE}
+        obvious = (
+            {ExtraKind.UNREAD, ExtraKind.PICTURE}
+            if not review.inventories[photo.id].readable
+            else {ExtraKind.PICTURE}
+        )
         if photo.id == review.best.id:
-            obvious.add(Kind.QUALITY)
+            obvious.add(ExtraKind.QUALITY)
         return [item for item in review.losses(photo, others) if item.kind not in obvious]
 
     def _add_pair(self) -> None:
