@@ -74,6 +74,8 @@ def _decode(job: Job, turn: Turn) -> Picture:
     """The first pass may read an embedded preview, but only if the second pass will redo its work."""
     from core.media.decode import decode
 
+    if job.stage is Stage.SCAN:
+        return decode(job.path, _side_for(FIRST_PASS), turn)
     if job.stage is not FIRST_PASS:
         return decode(job.path, _side_for(job.stage), turn, by_thumbnail=False)
     picture = decode(job.path, _side_for(FIRST_PASS), turn)

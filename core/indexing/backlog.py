@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.analysers.declaration import Analyser
 from core.analysers.registry import FIRST_PASS, OF_FILES, PASSES
+from core.analysers.thumbnail import THUMBNAIL
 from core.indexing.jobs import Job
 from core.progress import Stage
 from core.storage import analyses
@@ -42,7 +43,12 @@ class Backlog:
         if found is None:
             return None
         now = tuple(analyser for analyser in found.due if analyser in self._analysers)
+        if self._stage is Stage.SCAN and found.may_be_resave and THUMBNAIL in found.due:
+            now += (THUMBNAIL,) if THUMBNAIL in self._models else ()
         later = tuple(analyser for analyser in found.due if analyser not in now)
+        models = {
+            one: folder for one, folder in self._models.items() if one in now or one.name not in found.failed
+        }
         return Job(
             self._stage,
             file,
@@ -54,5 +60,5 @@ class Backlog:
             found.digest,
             now,
             later,
-            self._models,
+            models,
         )

@@ -22,7 +22,7 @@ class Phase(Enum):
 
 @dataclass(frozen=True)
 class Job:
-    stage: Stage  # SCAN for a job that only hashes the file and reads its tags.
+    stage: Stage  # SCAN for a job that reads tags, and finds out whether the file is a known photo.
     file: int
     path: Path
     size: int
@@ -32,7 +32,7 @@ class Job:
     digest: bytes | None  # It is trusted for as long as the file has that ctime.
     analysers: tuple[Analyser, ...]  # Those to run.
     due_later: tuple[Analyser, ...]
-    models: dict[Analyser, Path | None]  # Every analyser that can run, and its model's folder.
+    models: dict[Analyser, Path | None]  # Every analyser that can run on this file, and its model's folder.
 
 
 class PictureInfo(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.analysers.declaration import Analyser, Result
+from core.analysers.metadata import METADATA
 from core.analysers.registry import FIRST_PASS, OF_CATALOGUE, OF_PIXELS
 from core.analysers.thumbnail import THUMBNAIL
 from core.indexing.jobs import Done, Failed, FileChanged, Job, Outcome, Unavailable
@@ -76,10 +77,12 @@ class Recorder:
             items.follow_digest(db, row.digest, done.digest, row.size)
             analyses.mark_due(db, row.id, OF_PIXELS)
             self.findings.work_added |= job.stage is not Stage.SCAN
-        read = row if row.item else self._give_item(db, row, done)
+        read = row if row.item else self._give_item(db, job, row, done)
         if read is None or read.item is None:
             return
-        if done.picture:
+        if job.stage is Stage.SCAN:  # A thumbnail made here serves only to recognise an edit.
+            done.results.pop(THUMBNAIL, None)
+        elif done.picture:
             items.set_picture(db, read.item, *done.picture)
         if row.item and job.stage is FIRST_PASS and THUMBNAIL in done.results:
             items.count_edit(db)
@@ -91,11 +94,14 @@ class Recorder:
         if not row.item or any(analyser.result is Result.METADATA for analyser in done.results):
             analyse_stored_text(db, [read.id])
 
-    def _give_item(self, db: Connection, row: FileRow, done: Done) -> FileRow | None:
+    def _give_item(self, db: Connection, job: Job, row: FileRow, done: Done) -> FileRow | None:
         """A file that was only hashed gets an item if the library knows its bytes."""
-        if done.picture:
+        if done.picture and job.stage is not Stage.SCAN:
             items.create(db, row.id, *done.picture)
             return files.get(db, row.id)
+        if row.replaces and not _is_resave(db, row, done):
+            items.forget_predecessor(db, row.id)
+            row = row._replace(replaces=None)
         known = self._moves.recognise(db, row)
         return files.get(db, known) if known else None
 
@@ -120,6 +126,21 @@ class Recorder:
     def _scan_again(self, db: Connection, job: Job) -> None:
         directories.set_fingerprint(db, os.path.dirname(job.path), None)
         self.findings.work_added = True
+
+
+def _is_resave(db: Connection, row: FileRow, done: Done) -> bool:
+    """Whether the file shows the shot or the picture of the item that had its path."""
+    from core.scanning.resaves import may_be_edit_of  # Loads OpenCV.
+
+    if not (before := items.predecessor(db, row.id)):
+        return False
+    thumbnail, camera, taken = before
+    now = done.results[METADATA].metadata if METADATA in done.results else None
+    if now and camera and (now.camera, now.taken.isoformat(timespec="seconds")) == (camera, taken):
+        return True
+    return (
+        not thumbnail or THUMBNAIL not in done.results or may_be_edit_of(thumbnail, done.results[THUMBNAIL])
+    )
 
 
 def analyse_stored_text(db: Connection, file_ids: Collection[int]) -> None:

@@ -95,7 +95,7 @@ class FolderScan:
         for row in others:
             # Whether it was overwritten or is on another disk is decided when the whole folder has been seen.
             outages.mark_offline(db, [row.id])
-            self._missing.replaced(row, same_size=row.size == found.size)
+            self._missing.absent(row)
         if same:
             self._keep(db, same, found, candidates)
         elif not found.online_only:
@@ -115,6 +115,8 @@ class FolderScan:
             checked = json.loads(row.candidates)
             kept = [f for f in json.loads(row.companions) if f in checked and tuple(f) in found.candidates]
             files.set_candidates(db, row.id, candidates, json.dumps(kept))
+            if row.item and row.is_broken:  # Its new companions are read, though its pixels failed before.
+                files.clear_problem(db, row.id)
         if found.ctime_ns != row.ctime_ns:
             files.note_new_ctime(db, row, found.ctime_ns)
 

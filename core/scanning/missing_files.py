@@ -26,12 +26,10 @@ class _Losses:
 
     files: list[int] = field(default_factory=list)
     read: int = 0  # How many of them had been read.
-    touched: int = 0  # Files with a new time but their old size, which are probably the same files.
 
     def add(self, other: "_Losses") -> None:
         self.files += other.files
         self.read += other.read
-        self.touched += other.touched
 
 
 class MissingFiles:
@@ -45,11 +43,9 @@ class MissingFiles:
         self._last_outage = 0  # Windows' clock is too coarse to tell two of them apart.
 
     def absent(self, row: FileRow) -> None:
-        self.replaced(row, same_size=False)
-
-    def replaced(self, row: FileRow, same_size: bool) -> None:
+        """Also for a file whose path another file has taken."""
         directory = os.path.dirname(os.fsdecode(row.path))
-        self._losses[directory, row.outage].add(_Losses([row.id], bool(row.item), same_size))
+        self._losses[directory, row.outage].add(_Losses([row.id], bool(row.item)))
 
     def returned(self, row: FileRow) -> None:
         self._returned[row.outage].append(row.id)
@@ -65,7 +61,9 @@ class MissingFiles:
                 outages.mark_missing(db, losses.files)
             elif not outage:
                 self._last_outage = max(time.time_ns(), self._last_outage + 1)
-                outages.begin(db, self._last_outage, before, losses.files)
+                # An empty name records that the disk had no identity, and what is there now has one.
+                name = before or ("" if self.disks.get(disk) else None)
+                outages.begin(db, self._last_outage, name, losses.files)
         for returned in self._returned.values():
             outages.mark_online(db, returned)
         directories.set_disks(db, self.disks)
@@ -74,7 +72,7 @@ class MissingFiles:
         self, db: Connection, folder: int, disk: Path, outage: int, before: str | None, losses: _Losses
     ) -> bool:
         """Whether the disk that these files were on is the one that has just been scanned."""
-        lost = losses.read - losses.touched
+        lost = losses.read
         now = self.disks.get(disk)
         if (
             lost <= 0
@@ -84,10 +82,10 @@ class MissingFiles:
             return True
         needed = lost + 1 if before else 1
         if outage:
-            return len(self._returned[outage]) + losses.touched >= needed
+            return len(self._returned[outage]) >= needed
         # If only one photo has gone, new files count as evidence too.
         only_read = bool(before) or lost > 1
-        return outages.count_online(db, folder, disk, only_read, needed) + losses.touched >= needed
+        return outages.count_online(db, folder, disk, only_read, needed) >= needed
 
     def _by_disk(self, db: Connection, folder: int) -> list[tuple[tuple[Path, int], _Losses]]:
         """Inner disks come first."""

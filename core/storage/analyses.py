@@ -27,6 +27,8 @@ class DueFile(NamedTuple):
     candidates: tuple[Path, ...]
     digest: bytes | None
     due: list[Analyser]
+    failed: list[str]  # The names of the analysers that have a problem with it.
+    may_be_resave: bool
 
 
 def mask_of(analysers: Iterable[Analyser]) -> str:
@@ -114,16 +116,19 @@ def due_file(db: sqlite3.Connection, file: int) -> DueFile | None:
     """None if it has left the library, or can't be read."""
     row = db.execute(
         f"""SELECT path, size, mtime_ns, ctime_ns, candidates, digest,
-                (SELECT json_group_array(name) FROM analysers WHERE NOT bit & analysed)
+                (SELECT json_group_array(name) FROM analysers WHERE NOT bit & analysed),
+                (SELECT json_group_array(analyser) FROM analysis_problems WHERE file = id), replaces
             FROM files WHERE id = ? AND missing_since IS NULL AND {_READABLE}""",
         (file,),
     ).fetchone()
     if row is None:
         return None
-    path, size, mtime_ns, ctime_ns, candidates, digest, names = row
+    path, size, mtime_ns, ctime_ns, candidates, digest, names, failed, replaces = row
     others = tuple(loaded(path).with_name(name) for name, *_ in json.loads(candidates))
     due = [analyser for analyser in ANALYSERS if analyser.name in json.loads(names)]
-    return DueFile(loaded(path), size, mtime_ns, ctime_ns, others, digest, due)
+    return DueFile(
+        loaded(path), size, mtime_ns, ctime_ns, others, digest, due, json.loads(failed), bool(replaces)
+    )
 
 
 def mark_done(db: sqlite3.Connection, files: Iterable[int], analysers: Collection[Analyser]) -> None:

@@ -20,9 +20,10 @@ _USER_DATA = {
     "concept_classifiers": "concept, weights, model",
     "kept_pairs": "first, second",
 }
-# Every release's backup has this on its first page, and no other program's file has.
+# Every release's backup has this on its first page, and no other program's file has. It is repeated on the
+# last page, so that a backup whose first page is damaged is still recognised, replaced and wiped.
 _MARK = b"CREATE TABLE concept_classifiers (concept, weights"
-_FIRST_PAGE_BYTES = 4096
+_PAGE_BYTES = 4096
 
 TRIGGERS = "".join(
     f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table} "
@@ -65,6 +66,7 @@ def back_up_if_due(db: sqlite3.Connection, folder: Path) -> None:
         for table, columns in _USER_DATA.items():
             backup.execute(f"CREATE TABLE {table} ({columns})")
             _insert(backup, table, columns.split(", "), db.execute(f"SELECT {columns} FROM {table}"))
+        backup.execute("CREATE TABLE mark AS SELECT ? AS mark", (_MARK,))
     sync(draft)
     os.replace(draft, path)
 
@@ -81,7 +83,9 @@ def _is_ours(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _MARK in file.read(_FIRST_PAGE_BYTES)
+        start = file.read(_PAGE_BYTES)
+        file.seek(max(0, path.stat().st_size - _PAGE_BYTES))
+        return _MARK in start + file.read(_PAGE_BYTES)
 
 
 def _rows(path: Path, table: str) -> tuple[list[str], list[tuple]]:

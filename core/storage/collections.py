@@ -25,20 +25,21 @@ def concepts(db: sqlite3.Connection) -> list[tuple[str, int, int]]:
     return db.execute(select).fetchall()
 
 
+# The planner would start from the files, of which there may be a million.
+_MARKED = """concept_marks CROSS JOIN files INDEXED BY files_by_content USING (size, digest)
+    WHERE item IS NOT NULL AND missing_since IS NULL"""
+
+
 def marked_items(db: sqlite3.Connection, concept: str) -> dict[int, bool]:
-    select = "SELECT id, is_right FROM concept_marks JOIN visible USING (size, digest) WHERE concept = ?"
-    return {item: bool(right) for item, right in db.execute(select, (concept,))}
+    rows = db.execute(f"SELECT item, is_right FROM {_MARKED} AND concept = ?", (concept,))
+    return {item: bool(right) for item, right in rows}
 
 
 def marks_of_other_models(db: sqlite3.Connection, model: str) -> list[tuple[str, int, bool]]:
     """The concept, item and verdict of each such mark whose item now has a usable embedding."""
-    return db.execute(
-        f"""SELECT concept, visible.id, is_right FROM concept_marks JOIN visible USING (size, digest)
-            WHERE model != ? AND EXISTS (
-                SELECT 1 FROM frames JOIN {table_of(EMBEDDING)} ON frame = frames.id
-                WHERE item = visible.id AND {is_usable(EMBEDDING)})""",
-        (model,),
-    ).fetchall()
+    has_embedding = f"SELECT 1 FROM {table_of(EMBEDDING)} WHERE frame = item AND {is_usable(EMBEDDING)}"
+    select = f"SELECT concept, item, is_right FROM {_MARKED} AND model != ? AND EXISTS ({has_embedding})"
+    return db.execute(select, (model,)).fetchall()
 
 
 def marked_embeddings(db: sqlite3.Connection, concept: str, model: str) -> list[tuple[bool, bytes]]:

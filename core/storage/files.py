@@ -12,7 +12,6 @@ from core.analysers.registry import OF_FILES
 from core.storage.analyses import MOST_KILLS, REDO_ALL_BUT_PIXELS, lacks_any
 from core.storage.paths import loaded, stored
 
-_RESAVE_SECONDS = 600  # Some editors delete a file and then write it, and a scan can fall in between.
 _AMONG = "id IN (SELECT value FROM json_each(?))"
 
 
@@ -69,12 +68,13 @@ def online_or_missing(db: sqlite3.Connection) -> Iterable[FileRow]:
 
 
 def missing(db: sqlite3.Connection) -> list[FileRow]:
-    """Leaves out those that a new file of the same size may yet turn out to be."""
+    """Leaves out those that a new file may yet turn out to be: one of the same size, or at the same path."""
     return _select(
         db,
         """INDEXED BY files_missing WHERE missing_since IS NOT NULL AND size NOT IN (
                SELECT size FROM files INDEXED BY files_by_progress WHERE analysed = 0 AND offline = 0
-                   AND digest IS NULL AND missing_since IS NULL AND problem IS NULL)""",
+                   AND digest IS NULL AND missing_since IS NULL AND problem IS NULL)
+           AND id NOT IN (SELECT replaces FROM files WHERE replaces IS NOT NULL AND missing_since IS NULL)""",
     )
 
 
@@ -87,12 +87,12 @@ def add(
     candidates: str,
     replaces: int | None,
 ) -> None:
-    """`state` is the size, mtime and ctime. Without `replaces`, a file that just vanished there counts."""
+    """`state` is the size, mtime and ctime. Without `replaces`, a file that vanished there counts."""
     db.execute(
-        f"""INSERT INTO files (folder, directory, path, size, mtime_ns, ctime_ns, candidates, replaces)
+        """INSERT INTO files (folder, directory, path, size, mtime_ns, ctime_ns, candidates, replaces)
             VALUES (?, ?, ?3, ?, ?, ?, ?, coalesce(?, (
                 SELECT max(id) FROM files WHERE path = ?3
-                AND item IS NOT NULL AND missing_since > unixepoch() - {_RESAVE_SECONDS})))""",
+                AND item IS NOT NULL AND missing_since IS NOT NULL)))""",
         (folder, directory, stored(path), *state, candidates, replaces),
     )
 
@@ -135,10 +135,18 @@ def set_companion_problem(db: sqlite3.Connection, file: int, problem: str | None
 def note_new_ctime(db: sqlite3.Connection, row: FileRow, ctime_ns: int) -> None:
     """The file may have other content under its old size and time, so it is hashed again."""
     if row.item:  # It stays visible meanwhile. The old ctime tells the worker not to trust the digest.
-        db.execute(f"UPDATE files SET {REDO_ALL_BUT_PIXELS}, problem = NULL WHERE id = ?", (row.id,))
+        db.execute(f"UPDATE files SET {REDO_ALL_BUT_PIXELS} WHERE id = ?", (row.id,))
+        clear_problem(db, row.id)
     else:
         update = "UPDATE files SET ctime_ns = ?, digest = NULL, problem = NULL WHERE id = ?"
         db.execute(update, (ctime_ns, row.id))
+
+
+def clear_problem(db: sqlite3.Connection, file: int) -> None:
+    """Unless the file has ended too many workers, which only the user's "Try again" undoes."""
+    db.execute(
+        f"UPDATE files SET problem = NULL WHERE id = ? AND has_problem AND kills < {MOST_KILLS}", (file,)
+    )
 
 
 def set_digest(db: sqlite3.Connection, file: int, digest: bytes, ctime_ns: int) -> None:

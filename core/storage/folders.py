@@ -135,13 +135,8 @@ def rename(db: sqlite3.Connection, old: Path, new: Path) -> None:
         others,
     )
     db.execute(f"DELETE FROM directories WHERE folder != :folder AND {IN_TREE}", others)
-    # Where two disks have shared a path, only the next scan can tell which of them is at the new place.
-    db.execute(
-        """UPDATE files SET offline = 0, outage = 0 WHERE folder = ? AND NOT EXISTS (
-               SELECT 1 FROM files AS other
-               WHERE other.path = files.path AND other.id != files.id AND other.missing_since IS NULL)""",
-        (folder,),
-    )
+    # Files that left with a disk stay offline. The next scan tells which disk is at the new place.
+    db.execute("UPDATE files SET offline = 0 WHERE folder = ? AND NOT outage", (folder,))
     db.execute(f"UPDATE files SET path = moved(path), {REDO_ALL_BUT_PIXELS} WHERE folder = ?", (folder,))
     # In this order no path is taken before it is free, even if one place lies within the other.
     order = "DESC" if new.is_relative_to(old) else "ASC"

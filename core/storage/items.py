@@ -75,11 +75,16 @@ def count_edit(db: sqlite3.Connection) -> None:
 def with_same_content(db: sqlite3.Connection, file: int, since_ns: int) -> tuple[int, bool, int] | None:
     """Another file with this one's bytes and an item: its id, whether it has left, and its outage.
 
-    A file has left if it is missing, or if its outage began after `since_ns`. Those come first.
+    Those that have left come first. A file has left if it is missing, or has the same path. So has one that
+    went offline after `since_ns` from a disk with no identity, since that may not have been unplugged.
     """
     return db.execute(
-        """SELECT old.id, old.missing_since IS NOT NULL OR old.outage > :since AS has_left, old.outage
+        """SELECT old.id,
+               old.missing_since IS NOT NULL OR old.path = new.path OR old.outage > :since AND disk IS NULL
+               AS has_left,
+               old.outage
            FROM files AS new JOIN files AS old USING (size, digest)
+           LEFT JOIN outages ON outages.outage = old.outage
            WHERE new.id = :file AND old.item IS NOT NULL
            ORDER BY has_left DESC, old.path = new.path DESC LIMIT 1""",
         {"file": file, "since": since_ns},
@@ -128,16 +133,33 @@ def copy(db: sqlite3.Connection, original: int, new: int) -> None:
     )
 
 
+def predecessor(db: sqlite3.Connection, file: int) -> tuple[bytes | None, str, str] | None:
+    """The thumbnail, camera and capture time of the item that had this file's path."""
+    return db.execute(
+        """SELECT (SELECT CAST(jpeg AS BLOB) FROM thumbnails WHERE frame = items.id), camera, taken
+           FROM files AS new JOIN files AS old ON old.id = new.replaces JOIN items ON items.id = old.item
+           WHERE new.id = ?""",
+        (file,),
+    ).fetchone()
+
+
+def forget_predecessor(db: sqlite3.Connection, file: int) -> None:
+    db.execute("UPDATE files SET replaces = NULL WHERE id = ?", (file,))
+
+
 def pass_to_resaved_files(db: sqlite3.Connection) -> bool:
     """A file that was saved again in place takes over its item. Says whether any did.
 
-    The item keeps its results until the new ones are stored.
+    The item keeps its results until the new ones are stored. An offline file counts too if its disk has no
+    identity, since saving all photos again there looks like another disk.
     """
     rows = db.execute(
         """SELECT old.id, old.item, old.digest, new.id, new.digest, new.size
            FROM files AS new INDEXED BY files_that_replace JOIN files AS old ON old.id = new.replaces
+           LEFT JOIN outages ON outages.outage = old.outage
            WHERE new.replaces IS NOT NULL AND new.missing_since IS NULL AND new.problem IS NULL
-               AND new.digest IS NOT NULL AND old.missing_since IS NOT NULL AND old.item IS NOT NULL"""
+               AND new.digest IS NOT NULL AND old.item IS NOT NULL
+               AND (old.missing_since IS NOT NULL OR old.outage AND coalesce(disk, '') = '')"""
     ).fetchall()
     for old, item, old_digest, new, digest, size in rows:
         if db.execute("UPDATE files SET item = NULL WHERE id = ?", (old,)).rowcount:

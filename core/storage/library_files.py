@@ -18,6 +18,7 @@ MOVED_TO = "moved-to"
 DAMAGE_SEEN = "damage-seen"
 REPLACEMENT = "replacement-catalogue.sqlite"  # Whole, and about to take the catalogue's place.
 LOG_ENDINGS = ("-wal", "-shm")  # Of the files that SQLite keeps beside a database.
+MALFORMED_JSON = "malformed JSON"
 PAGE_SIZE = 2048
 WAIT_SECONDS = 30
 _DRAFT = f"{CATALOGUE}.new"
@@ -46,7 +47,9 @@ def error_code(error: Exception) -> int:
 
 
 def is_damage(error: Exception) -> bool:
-    return error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    """SQLite checks the structure of its pages. Damage within a row shows only when the text is read."""
+    is_garbled = str(error).startswith((MALFORMED_JSON, "Could not decode to UTF-8"))
+    return is_garbled or error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def new_draft(folder: Path) -> Path:

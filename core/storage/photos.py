@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -12,6 +13,7 @@ from core.analysers.registry import OF_PIXELS
 from core.errors import LookalikeError
 from core.storage import analyses, files, items
 from core.storage.catalogue import Catalogue, Problem
+from core.storage.library_files import MALFORMED_JSON
 from core.storage.paths import loaded, on_disk, stored
 
 
@@ -144,7 +146,11 @@ class Photos:
 
     def _select(self, condition: str, *values: object) -> list[Photo]:
         rows = self._read(f"SELECT {', '.join(_COLUMNS)} FROM visible WHERE {condition}", values)
-        return [_photo(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
+        with self._catalogue.reading():
+            try:
+                return [_photo(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
+            except ValueError as error:  # Only a damaged row has such JSON or such a date.
+                raise sqlite3.DatabaseError(MALFORMED_JSON) from error
 
     def _read(self, sql: str, values: Any = ()) -> list[Any]:
         with self._catalogue.reading() as db:

@@ -1,15 +1,17 @@
 """Copies all that can be read of a damaged catalogue into a new one."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
-from core.analysers.registry import OF_CATALOGUE, WITH_CODES
+from core.analysers.registry import WITH_CODES
 from core.analysers.thumbnail import THUMBNAIL
 from core.progress import OnProgress, Progress, Stage
 from core.storage import schema
-from core.storage.analyses import mask_of
+from core.storage.analyses import REDO_ALL_BUT_PIXELS, mask_of
 from core.storage.code_tables import is_usable, table_of
 from core.storage.library_files import PAGE_SIZE
 from core.storage.migrations import RELEASED_FORMATS, migrate, tables_of
@@ -17,6 +19,13 @@ from core.storage.paths import IN_TREE, loaded, tree
 from core.storage.sqlite_pages import SCHEMA_ROOT, Pages, Row
 
 _PAGES_BETWEEN_REPORTS = 500
+_TYPES: dict[str, tuple[type, ...]] = {
+    "INTEGER": (int,),
+    "REAL": (int, float),
+    "TEXT": (str,),
+    "BLOB": (bytes,),
+}
+_OTHER_JSON_COLUMNS = ("weights", "query", "sample", "verdict")
 
 
 def salvage(damaged: Path, db: sqlite3.Connection, on_progress: OnProgress) -> bool:
@@ -62,16 +71,16 @@ class _Table:
 
     def __init__(self, db: sqlite3.Connection, name: str) -> None:
         self._db = db
-        columns = db.execute("SELECT name, type, pk FROM pragma_table_info(?)", (name,)).fetchall()
+        select = "SELECT name, type, pk, dflt_value FROM pragma_table_info(?)"
+        columns = db.execute(select, (name,)).fetchall()
         (self._has_rowids,) = db.execute("SELECT NOT wr FROM pragma_table_list(?)", (name,)).fetchone()
         if not self._has_rowids:  # Its key comes first.
             columns = sorted(columns, key=lambda column: column[2] or len(columns))
-        keys = [(place, kind) for place, (_, kind, in_key) in enumerate(columns) if in_key]
+        keys = [(place, kind) for place, (_, kind, in_key, _) in enumerate(columns) if in_key]
         is_alias = self._has_rowids and len(keys) == 1 and keys[0][1] == "INTEGER"
         self._rowid_place = keys[0][0] if is_alias else None
-        self._width = len(columns)
-        names = ", ".join(column for column, _, _ in columns)
-        self._insert = f"INSERT OR IGNORE INTO {name} ({names}) VALUES (?{', ?' * (self._width - 1)})"
+        self._name, self._width = name, len(columns)
+        self._columns = [(column, kind, default) for column, kind, _, default in columns]
 
     def fits(self, row: Row) -> bool:
         if len(row.values) != self._width or (row.rowid is not None) != self._has_rowids:
@@ -82,7 +91,35 @@ class _Table:
         for rowid, values in filter(self.fits, rows):
             if self._rowid_place is not None:
                 values[self._rowid_place] = rowid
-            self._db.execute(self._insert, values)
+            # A garbled value gives way to its column's default. Where there is none, the row is dropped.
+            sound = {
+                column[0]: value
+                for column, value in zip(self._columns, values, strict=True)
+                if _is_sound(*column, value)
+            }
+            if sound:
+                marks = ", ".join("?" * len(sound))
+                insert = f"INSERT OR IGNORE INTO {self._name} ({', '.join(sound)}) VALUES ({marks})"
+                self._db.execute(insert, list(sound.values()))
+
+
+def _is_sound(column: str, kind: str, default: str | None, value: object) -> bool:
+    if value is None or kind not in _TYPES:
+        return True
+    if not isinstance(value, _TYPES[kind]):
+        return False
+    if isinstance(value, bytes):
+        return column != "path" or b"\0" not in value
+    if not isinstance(value, str):
+        return True
+    try:
+        if default == "'[]'" or column in _OTHER_JSON_COLUMNS:
+            json.loads(value)
+        elif column == "taken":
+            datetime.fromisoformat(value)
+    except ValueError:
+        return False
+    return "\0" not in value
 
 
 def _match_by_shape(
@@ -115,6 +152,7 @@ def mend_references(db: sqlite3.Connection) -> None:
         "UPDATE files SET directory = d.id FROM directories AS d"
         " WHERE d.path = dirname(files.path) AND directory IS NOT d.id",
         "UPDATE directories SET fingerprint = NULL",
+        f"UPDATE files SET {REDO_ALL_BUT_PIXELS}",
         "UPDATE files SET item = NULL, analysed = 0 WHERE item NOT IN (SELECT id FROM items)",
         "DELETE FROM items WHERE id NOT IN (SELECT item FROM files WHERE item IS NOT NULL)",
         *(f"DELETE FROM {table} WHERE item NOT IN (SELECT id FROM items)" for table in ("frames", "terms")),
@@ -127,7 +165,6 @@ def mend_references(db: sqlite3.Connection) -> None:
         db.execute(statement)
     # An analysis whose result is lost is due again.
     for analysers, done in (
-        (OF_CATALOGUE, "SELECT item FROM terms"),
         ([THUMBNAIL], "SELECT frame FROM thumbnails"),
         *(([a], f"SELECT frame FROM {table_of(a)} WHERE {is_usable(a)}") for a in WITH_CODES),
     ):

@@ -75,6 +75,8 @@ def rebuild(db: sqlite3.Connection, on_progress: Callable[[int, int], None] = la
     for _, name, sql in current():
         if name not in staying:
             db.execute(sql)
+    # The counters of ids go to the new tables, so that the ids of deleted rows are not reused.
+    db.execute("UPDATE sqlite_sequence SET name = substr(name, 5) WHERE name GLOB 'old_*'")
     _copy_rows(db, [name for _, name, _ in current() if name in old], on_progress)
     for name in old:
         db.execute(f"DROP TABLE old_{name}")

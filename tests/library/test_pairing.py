@@ -60,7 +60,7 @@ def test_a_partner_is_never_listed_before_it_is_checked(library, album, index):
     with library.catalogue.transaction() as db:
         db.execute("CREATE TABLE listed (companions)")
         db.execute(
-            "CREATE TRIGGER note AFTER UPDATE OF candidates, companions ON photos"
+            "CREATE TRIGGER note AFTER UPDATE OF candidates, companions ON files"
             " BEGIN INSERT INTO listed VALUES (new.companions); END"
         )
     assert index({}) == {"x.dng": [], "x.jpg": []}

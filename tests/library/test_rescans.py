@@ -28,14 +28,15 @@ def test_a_rescan_with_nothing_new_starts_no_worker_and_changes_nothing(library,
 def test_only_new_and_changed_files_are_read_newest_first(library, album, spy):
     before, revision = work(library), library.catalogue.revision()
     picture(album / "old.jpg", 10)
-    picture(album / "a.jpg", 20, size=(48, 64))
+    picture(album / "a.jpg", 0, size=(128, 96))
+    os.utime(album / "a.jpg", (LONG_AGO + 20,) * 2)
     picture(album / "trip/new.jpg", 30)
     library.indexer.run(workers=1)
-    # The edited photo can be found meanwhile, so in the first pass it waits for those that can't.
-    assert spy.saw("decode") == ["new.jpg", "old.jpg", "a.jpg", "new.jpg", "a.jpg", "old.jpg"]
+    # The edit is recognised first. It can then be found, so in the first pass it waits for those that can't.
+    assert spy.saw("decode") == ["a.jpg", "new.jpg", "old.jpg", "a.jpg", "new.jpg", "a.jpg", "old.jpg"]
     assert set(spy.saw("read")) == {"new.jpg", "a.jpg", "old.jpg"}
     edited = library.photos.find(album / "a.jpg")
-    assert (edited.width, edited.height) == (48, 64)
+    assert (edited.width, edited.height) == (128, 96)
     assert edited.id == before["a.jpg"][0]
     assert rows(library, "SELECT count(*) FROM keypoints_codes") == [(7,)]
     assert library.catalogue.revision() != revision

@@ -5,7 +5,7 @@ import random
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext, suppress
 
 import pytest
 
@@ -157,3 +157,31 @@ def test_another_programs_database_is_left_alone(tmp_path, name):
             assert (list(engine.saved.all()), engine.folders.all()) == (["dogs"], [])
             engine.move_library(tmp_path / "elsewhere")
     assert (folder / name).read_bytes() == theirs
+
+
+def test_a_zeroed_sector_within_rows_is_repaired_when_they_are_read(top, path):
+    content = path.read_bytes()
+    sectors = {found.start() // 512 for found in re.finditer(rb"\.jpg|jpeg2020|\"breakfast\"", content)}
+    for sector in sorted(sectors):
+        library = shutil.copytree(top / "library", top / f"copy {sector}")
+        (library / path.name).write_bytes(
+            content[: sector * 512] + bytes(512) + content[sector * 512 + 512 :]
+        )
+        with Engine(library, top / "no-model") as engine:
+            for attempt in (suppress(LookalikeError), nullcontext()):
+                with attempt:
+                    for photo in engine.searcher.search(Query()).ids:
+                        engine.photos.get(photo)
+                    engine.folders.remove(top / "disk")
+                    break
+            assert [folder.path.name for folder in engine.folders.all()] == ["home"]
+
+
+def test_a_backup_with_a_damaged_first_page_is_still_replaced_and_wiped(top):
+    with Engine(top / "library", top / "no-model") as engine:
+        engine.saved.delete("birds")
+        overwrite(top / "library/backup.sqlite", 1, bytes(4096))
+        engine.folders.remove(top / "disk")
+    assert not [
+        path for path in (top / "library").rglob("*.*") if os.fsencode(top / "disk") in path.read_bytes()
+    ]

@@ -15,6 +15,10 @@ def split_photos(db: sqlite3.Connection) -> None:
         "CREATE TABLE items AS SELECT * FROM photos WHERE width IS NOT NULL",
         "CREATE TABLE files AS SELECT *, iif(width IS NULL, NULL, id) AS item,"
         " companions AS candidates, 0 AS analysed FROM photos",
+        *(
+            f"INSERT INTO sqlite_sequence SELECT '{table}', seq FROM sqlite_sequence WHERE name = 'photos'"
+            for table in ("items", "files")
+        ),
         # Renaming it, unlike making a new table, takes the large tables' references along.
         "ALTER TABLE photos RENAME TO frames",
         "ALTER TABLE frames ADD COLUMN item",
