@@ -110,3 +110,23 @@ def test_a_cut_jpeg_that_was_indexed_is_found_when_its_metadata_is_read_again(li
     spy.forget()
     assert (index({}), list(problems(library))) == ({"x.dng": []}, ["x.jpg"])
     assert set(spy.saw("decode")) <= {"x.dng", "x.jpg"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives no ctime, and ends no process for memory")
+def test_a_still_that_keeps_ending_its_worker_is_given_up(library, album, index, spy):
+    index({"x.jpg": still(), "x.dng": raw()})
+    (album / "x.jpg").chmod(0o600)
+    spy.fault("x.jpg", "no memory to read")
+    for _ in range(3):
+        index({})
+    assert "memory" in problems(library)["x.jpg"]
+    assert rows(library, "SELECT max(kills) FROM files") == [(2,)]
+
+
+def test_a_failed_detail_pass_does_not_hold_back_a_new_sidecar(library, album, index, spy):
+    index({"x.jpg": still()})
+    spy.fault("x.jpg", "crash")
+    library.indexer.run(workers=1)
+    assert "crashed" in problems(library)["x.jpg"]
+    assert index({"x.xmp": xmp(subject=["kept"])}) == {"x.jpg": ["x.xmp"]}
+    assert library.photos.find(album / "x.jpg").keywords == ("kept",)

@@ -31,7 +31,7 @@ def on_open(path, flags):
         time.sleep(0.4)
     if kind == "crash" and is_decoding:
         os._exit(139)
-    if kind == "no memory" and is_decoding:
+    if kind == "no memory to read" or (kind == "no memory" and is_decoding):
         os.kill(os.getpid(), signal.SIGKILL)
 
 
