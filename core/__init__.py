@@ -25,17 +25,12 @@ _EXPORTS = {
     "core.media.strips": ["bounded_side"],
     "core.models.store": ["ModelStore", "ModelUnavailable"],
     "core.progress": ["COUNTED_IN_BYTES", "Control", "OnProgress", "Progress", "Stage"],
-    "core.query.parser": [
-        "Chip",
-        "QueryError",
-        "as_plain_words",
-        "folder_filter",
-        "parse",
-        "plain_words",
-        "remove_chip",
-        "tag_filter",
-    ],
+    "core.query.chips": ["Alternative", "Chip", "Parsed", "QueryError"],
+    "core.query.fields": ["field_filter", "folder_filter", "tag_filter"],
+    "core.query.parser": ["as_plain_words", "parse", "plain_words", "remove_chip"],
     "core.query.query": ["Example", "Match", "Query", "Sort"],
+    "core.query.vocabulary": ["NO_NAMES", "Vocabulary"],
+    "core.search.empty_results": ["Obstacle"],
     "core.search.results": ["Reason", "Results"],
     "core.storage.catalogue": ["Problem"],
     "core.storage.folders": ["Folder"],
@@ -61,16 +56,11 @@ if TYPE_CHECKING:
     from core.media.strips import bounded_side
     from core.models.store import ModelStore, ModelUnavailable
     from core.progress import COUNTED_IN_BYTES, Control, OnProgress, Progress, Stage
-    from core.query.parser import (
-        Chip,
-        QueryError,
-        as_plain_words,
-        folder_filter,
-        parse,
-        plain_words,
-        remove_chip,
-        tag_filter,
-    )
+    from core.query.chips import Alternative, Chip, Parsed, QueryError
+    from core.query.fields import field_filter, folder_filter, tag_filter
+    from core.query.parser import as_plain_words, parse, plain_words, remove_chip
+    from core.query.vocabulary import NO_NAMES, Vocabulary
+    from core.search.empty_results import Obstacle
     from core.query.query import Example, Match, Query, Sort
     from core.search.results import Reason, Results
     from core.storage.catalogue import Problem

@@ -12,7 +12,7 @@ from PIL import Image
 from benchmarks.datasets import rows_of
 from core.engine import Engine
 from core.media.box import Box
-from core.query.parser import folder_filter
+from core.query.fields import folder_filter
 from core.query.query import Example, Match, Query
 from core.search.results import Results
 

@@ -15,7 +15,8 @@ from benchmarks.speed.timing import median_ms, seconds
 from core.engine import Engine
 from core.query.completion import Completion
 from core.query.filters import allowed_rows
-from core.query.parser import folder_filter, parse
+from core.query.fields import folder_filter
+from core.query.parser import parse
 from core.search.words.by_text import match_words
 
 ADDED = 100

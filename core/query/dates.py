@@ -1,47 +1,40 @@
-"""Reads dates, and ranges of them, as people type them."""
+"""Reads dates, and ranges of them, as people type them. The text is normalised, as the word lists are."""
 
 import calendar
+import functools
 import re
+from collections.abc import Container, Iterator
 from datetime import date
 from typing import NamedTuple
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
-_MONTH_NUMBERS = {"sept": 9} | {
-    spelling: number for number, name in enumerate(_MONTHS, 1) for spelling in (name, name[:3])
-}
-_LEADS = "in|on|during|from|since|after|before|until"  # These belong to the date after them.
+from core.query import periods
+from core.query.label_filters import AnyOf
+from core.query.languages import counted, entries, meanings, month_numbers
+from core.query.occasions import OCCASIONS, Occasion, day_of_month, whole_month
+from core.query.periods import Period
 
+_SIDES = ("since", "after", "before", "until")
 _YEAR = r"(?:18|19|20)[0-9]{2}"
 _NUMBER = r"(?:0[1-9]|00|[1-9][0-9]?)"  # Not a lone 0, which is on its way to becoming 05.
-_DAY = r"(?:0?[1-9]|[12][0-9]|3[01])(?:st|nd|rd|th)?"
-_MONTH = rf"(?a:{'|'.join(_MONTH_NUMBERS)})\.?"
-_DATE = "|".join(
-    [
-        rf"{_DAY}\.?\s+(?:of\s+)?{_MONTH},?\s+{_YEAR}",
-        rf"{_MONTH}\s+{_DAY},?\s+{_YEAR}",
-        rf"{_MONTH},?\s+(?:of\s+)?{_YEAR}",
-        rf"{_YEAR}[-/.]{_NUMBER}[-/.]{_NUMBER}",
-        rf"{_YEAR}[-/]{_NUMBER}",
-        rf"{_NUMBER}[-/.]{_NUMBER}[-/.]{_YEAR}",
-        rf"(?:0?[1-9]|1[0-2])/{_YEAR}",
-        _YEAR,
-    ]
+_DAY = r"(?P<day>0?[1-9]|[12][0-9]|3[01])(?:{ordinals})?"
+_MONTH = r"(?P<month>[a-z]+)"
+_NUMERIC = (
+    rf"{_YEAR}[-/.]{_NUMBER}[-/.]{_NUMBER}",
+    rf"{_YEAR}[-/]{_NUMBER}",
+    rf"{_NUMBER}[-/.]{_NUMBER}[-/.]{_YEAR}",
+    rf"(?:0?[1-9]|1[0-2])/{_YEAR}",
+    _YEAR,
 )
-_EXPRESSION = re.compile(
-    rf"""
-    (?: \.\.(?P<until>{_DATE})
-      | (?:(?P<lead>(?a:{_LEADS})|(?P<between>(?a:between)))\s+)?
-        (?P<first>{_DATE})
-        (?: (?:\.\.|[-–]|\s+(?(between)and|(?:\.\.|[-–]|to|until))\s+)(?P<last>{_DATE})
-          | (?(between)(?!))(?P<open>\.\.(?!\.))? )
-    )
-    (?!\.\.[^.])[.,;!?]*(?!\S)
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+_DAY_AND_MONTH = (rf"{_DAY}\.? (?:(?:{{of}}) )?{_MONTH}", rf"{_MONTH}\.? (?:the )?{_DAY}")
+_THEN_YEAR = rf"\.?,? (?:(?:{{of}}) )?(?P<year>{_YEAR})"
+_TWO_YEARS = re.compile(rf"(?P<first>{_YEAR})[-/](?P<next>(?:19|20)?[0-9]{{2}})(?![0-9])")
+_RANGE_SIGN = re.compile(r"\.\.|[-–]| (?:\.\.|[-–]) ")
+_END = re.compile(r"(?!\.\.[^.])[.,;!?]*(?!\S)")
+_WORD_END = re.compile(r"\w(?!\w)|'")
+_COUNT = re.compile(r"[0-9]{1,4}(?![0-9])")
+_LONGEST_PHRASE = 30  # In characters.
+_MOST_UNITS = {"day": 9999, "weekend": 999, "week": 999, "month": 999}
+_MOST_YEARS = 150
 
 
 class DateError(ValueError):
@@ -50,71 +43,226 @@ class DateError(ValueError):
         self.position = position
 
 
-class Period(NamedTuple):
-    """Both days are included. None is an open end."""
-
-    first: date | None
-    last: date | None
-    label: str
-
-
-class _Date(NamedTuple):
-    first: date
-    last: date
-    label: str
+class Dated(NamedTuple):
+    period: Period
+    end: int
+    lead: str = ""  # The word that introduced it, such as "in".
+    name: str = ""  # The words for its season, holiday or month.
 
 
-def read_period(text: str, start: int) -> tuple[Period, int] | None:
-    """The period that begins at `start`, and where it ends in the text."""
-    match = _EXPRESSION.match(text, start)
-    if match is None:
-        return None
-    if match["until"]:
-        until = _date(match, "until")
-        return Period(None, until.last, f"Until {until.label}"), match.end()
-    if match["last"]:
-        first, last = _date(match, "first"), _date(match, "last")
-        if last.last < first.first:
-            raise DateError(f"{last.label} comes before {first.label}", match.start("last"))
-        return Period(first.first, last.last, f"{first.label} – {last.label}"), match.end()
-    if not match["open"] and match["first"].isdecimal() and not _is_likely_year(int(match["first"])):
-        return None
-    lead = "since" if match["open"] else (match["lead"] or "").lower()
-    return _led_period(lead, _date(match, "first")), match.end()
+class _Point(NamedTuple):
+    """One date. A mistake counts only if the text turns out to be a date from end to end."""
+
+    period: Period | DateError
+    end: int
+    name: str = ""
 
 
-def _is_likely_year(number: int) -> bool:
-    """Alone, 1850 and 2077 are more likely a file's number or a name."""
-    return 1900 <= number <= date.today().year + 1
+class _Filled(NamedTuple):
+    """What stood in a template's blanks."""
+
+    end: int
+    count: int | None = None
+    noun: str = ""
 
 
-def _led_period(lead: str, when: _Date) -> Period:
-    label = f"{lead.capitalize()} {when.label}"
-    match lead:
-        case "since":
-            return Period(when.first, None, label)
-        case "after":
-            return Period(date.fromordinal(when.last.toordinal() + 1), None, label)
-        case "until":
-            return Period(None, when.last, label)
-        case "before":
-            return Period(None, date.fromordinal(when.first.toordinal() - 1), label)
-    return Period(*when)
+def is_calendar_word(words: str) -> bool:
+    return words in meanings("occasions") or words in month_numbers("wide")
 
 
-def _date(match: re.Match[str], group: str) -> _Date:
-    typed = match[group]
-    try:
-        return _calendar_date(*_year_month_day(typed))
-    except ValueError as error:
-        raise DateError(f"{typed} {error}", match.start(group)) from None
+class DateReader:
+    def __init__(self, text: str, today: date) -> None:
+        self._text, self._today = text, today
+
+    def readings(self, start: int) -> Iterator[Dated]:
+        """Each date that begins here and ends with a word, the longest first."""
+        if not _may_begin_date(self._text[start : start + _LONGEST_PHRASE].partition(" ")[0]):
+            return
+        found = [
+            (end.end(), lead, point)
+            for lead, point in self._expressions(start)
+            if (end := _END.match(self._text, point.end))
+        ]
+        for end, lead, point in sorted(found, key=lambda one: -one[0]):
+            if isinstance(point.period, DateError):
+                raise point.period
+            yield Dated(point.period, end, lead, point.name)
+
+    def _expressions(self, start: int) -> Iterator[tuple[str, _Point]]:
+        if self._text.startswith("..", start):
+            yield from (("..", _opened("until", point)) for point in self._points(start + 2))
+        for lead, after in self._words(start, entries("between", section="dates")):
+            for first in self._points_after_article(after):
+                yield from ((lead, point) for point in self._ranges(first, entries("and")))
+        for lead, after in [("", start), *self._words(start, entries("in", *_SIDES, section="dates"))]:
+            side = next((side for side in _SIDES if lead in entries(side, section="dates")), "")
+            for first in self._points_after_article(after):
+                yield from ((lead, point) for point in self._ranges(first, entries("to", section="dates")))
+                yield from ((lead, point) for point in self._pairs(first))
+                if self._text.startswith("..", first.end) and not self._text.startswith("...", first.end):
+                    yield "..", _opened("since", first._replace(end=first.end + 2))
+                elif not self._is_unlikely_year(first):
+                    yield lead, _opened(side, first) if side else self._with_names(first, lead)
+
+    def _ranges(self, first: _Point, joining: Container[str]) -> Iterator[_Point]:
+        starts = [after for _, after in self._words(self._next(first.end), joining)]
+        starts += [sign.end()] if (sign := _RANGE_SIGN.match(self._text, first.end)) else []
+        for start in starts:
+            for last in self._points_after_article(start):
+                if isinstance(first.period, DateError) or isinstance(last.period, DateError):
+                    yield _Point(first.period if isinstance(first.period, DateError) else last.period, last.end)
+                    continue
+                try:
+                    yield _Point(periods.from_to(first.period, last.period, self._today), last.end)
+                except ValueError as error:
+                    if not (first.name or last.name):  # Otherwise it may not be a range at all.
+                        yield _Point(DateError(str(error), start), last.end)
+
+    def _pairs(self, first: _Point) -> Iterator[_Point]:
+        """In "May and June 2019", the year belongs to both."""
+        if isinstance(first.period, Period) and first.period.recurs and first.period.occasion:
+            for _, after in self._words(self._next(first.end), entries("and", "or")):
+                for last, end, _ in self._points_after_article(after):
+                    if isinstance(last, Period) and last.occasion and last.year:
+                        one = periods.leading_up_to(first.period.occasion, last)
+                        label, either = f"{one.label} or {last.label}", AnyOf((one.filter, last.filter))
+                        yield _Point(Period(label, either, one.first, last.last), end)
+
+    def _points_after_article(self, start: int) -> Iterator[_Point]:
+        for at in (start, *(after for _, after in self._words(start, entries("definite")))):
+            yield from self._points(at)
+
+    def _points(self, start: int) -> Iterator[_Point]:
+        yield from self._written_dates(start)
+        yield from self._relative_dates(start)
+        yield from self._decades(start)
+        for name, end, occasion in self._occasions(start):
+            if is_calendar_word(name):  # A short name, such as "mar", needs a day or a year.
+                yield _Point(periods.every_year(occasion, self._today), end, name)
+            yield from (point._replace(name=name) for point in self._in_some_year(occasion, end))
+
+    def _written_dates(self, start: int) -> Iterator[_Point]:
+        for pattern in _patterns():
+            if match := pattern.match(self._text, start):
+                try:
+                    if period := self._written_date(match):
+                        yield _Point(period, match.end())
+                except ValueError as error:
+                    yield _Point(DateError(f"{match[0]} {error}", start), match.end())
+        for end, year, _ in self._templates("year", start):
+            if year and 1800 <= year < 2100:
+                yield _Point(periods.calendar_date(year), end)
+
+    def _written_date(self, match: re.Match[str]) -> Period | None:
+        parts = match.groupdict()
+        if not parts:
+            return periods.calendar_date(*_year_month_day(match[0]))
+        name, day = parts["month"], int(parts["day"])
+        if not (month := _months().get(name)):
+            return None
+        if "year" in parts:
+            return periods.calendar_date(int(parts["year"]), month, day)
+        exists = day <= calendar.monthrange(2000, month)[1]
+        return periods.every_year(day_of_month(month, day), self._today) if exists else None
+
+    def _in_some_year(self, occasion: Occasion, end: int) -> Iterator[_Point]:
+        gap = re.compile(r"\.?,? ").match(self._text, end)
+        if not gap:
+            return
+        years = _TWO_YEARS.match(self._text, gap.end())
+        if years and occasion.label in ("Winter", "Summer") and (int(years["next"]) - int(years["first"])) % 100 == 1:
+            yield _Point(periods.over_new_year(occasion, int(years["first"])), years.end())
+        leads = self._words(gap.end(), entries("of", "in", section="dates"))
+        for after in (gap.end(), *(after for _, after in leads)):
+            for start in (after, *(then for _, then in self._words(after, entries("definite")))):
+                for year, year_end, _ in (*self._written_dates(start), *self._relative_dates(start)):
+                    if isinstance(year, Period) and year.year and not year.occasion:
+                        yield _Point(periods.in_year(occasion, year.year), year_end)
+
+    def _relative_dates(self, start: int) -> Iterator[_Point]:
+        today, units = self._today, meanings("units")
+        for words, end in self._phrases(start, counted("days_ago", 0)):
+            yield _Point(periods.units_ago("day", counted("days_ago", 0)[words], today), end)
+        for key, usual in (("past", 1), ("this", 0), ("last", 1), ("before_last", 2), ("ago", 0)):
+            for end, number, noun in self._templates(key, start):
+                count, unit = usual if number is None else number, units.get(noun, "")
+                if count > _MOST_UNITS.get(unit, _MOST_YEARS):
+                    continue
+                if not unit and key != "past":
+                    period = periods.occasions_ago(_occasion(noun), count, today)
+                    yield _Point(period._replace(doubtful=noun in entries("also_things")), end, noun)
+                # "The last day" and "the last week of school" are no dates.
+                elif unit and (number or not (unit == "day" or self._text.startswith(" of ", end))):
+                    yield _Point((periods.past if key == "past" else periods.units_ago)(unit, count, today), end)
+
+    def _decades(self, start: int) -> Iterator[_Point]:
+        spelt = counted("decades", 20, 10)
+        found = [(spelt[words], end) for words, end in self._phrases(start, spelt)]
+        found += [(number or 0, end) for end, number, _ in self._templates("decade", start)]
+        for number, end in found:
+            year = self._today.year - (self._today.year - number) % 100 if number < 100 else number
+            if number % 10 == 0 and 1800 <= year <= self._today.year:
+                yield _Point(periods.decade(year), end)
+
+    def _occasions(self, start: int) -> Iterator[tuple[str, int, Occasion]]:
+        for table in (meanings("occasions"), _months()):
+            yield from ((name, end, _occasion(name)) for name, end in self._phrases(start, table))
+
+    def _templates(self, key: str, start: int) -> Iterator[_Filled]:
+        for parts in _template_parts(key):
+            yield from self._fill(parts, _Filled(start))
+
+    def _fill(self, parts: tuple[str, ...], so_far: _Filled) -> Iterator[_Filled]:
+        if not parts:
+            yield so_far
+            return
+        at = so_far.end
+        if parts[0] == "{n}":
+            numbers = counted("numbers", 1)
+            steps = [so_far._replace(end=end, count=numbers[one]) for one, end in self._phrases(at, numbers)]
+            if digits := _COUNT.match(self._text, at):
+                steps.append(so_far._replace(end=digits.end(), count=int(digits[0])))
+        elif parts[0] == "{x}":
+            steps = [so_far._replace(end=end, noun=noun) for noun, end in self._phrases(at, _nouns())]
+        else:
+            steps = [so_far._replace(end=at + len(parts[0]))] if self._text.startswith(parts[0], at) else []
+        for step in steps:
+            yield from self._fill(parts[1:], step)
+
+    def _phrases(self, start: int, table: Container[str]) -> list[tuple[str, int]]:
+        """Each entry of the table that begins here, and its end."""
+        ends = (match.end() for match in _WORD_END.finditer(self._text, start, start + _LONGEST_PHRASE))
+        return [(self._text[start:end], end) for end in ends if self._text[start:end] in table]
+
+    def _words(self, start: int, table: Container[str]) -> list[tuple[str, int]]:
+        """As `_phrases`, but with the start of the next word."""
+        found = self._phrases(start, table)
+        return [(words, end + 1) for words, end in found if self._text.startswith(" ", end)]
+
+    def _next(self, end: int) -> int:
+        return end + self._text.startswith(" ", end)
+
+    def _is_unlikely_year(self, point: _Point) -> bool:
+        """Alone, 1850 and 2077 are more likely a file's number or a name."""
+        period = point.period
+        is_year = isinstance(period, Period) and period.label == self._text[point.end - 4 : point.end]
+        return is_year and not 1900 <= int(self._text[point.end - 4 : point.end]) <= self._today.year + 1
+
+    def _with_names(self, point: _Point, lead: str) -> _Point:
+        period = point.period
+        if isinstance(period, Period) and period.label == self._text[point.end - 4 : point.end]:
+            return point._replace(period=periods.or_named_for_it(period, counters=not lead))
+        return point
+
+
+def _opened(side: str, point: _Point) -> _Point:
+    if isinstance(point.period, DateError):
+        return point
+    return point._replace(period=periods.open_ended(side, point.period))
 
 
 def _year_month_day(typed: str) -> list[int]:
     numbers = [int(number) for number in re.findall("[0-9]+", typed)]
-    months = [_MONTH_NUMBERS[word] for word in re.findall("[a-z]+", typed.lower()) if word in _MONTH_NUMBERS]
-    if months:
-        return [numbers[-1], months[0], *numbers[:-1]]
     if numbers[0] > 99 or len(numbers) == 2:
         return numbers if numbers[0] > 99 else numbers[::-1]
     day, month, year = numbers
@@ -127,17 +275,45 @@ def _year_month_day(typed: str) -> list[int]:
     return [year, month, day]
 
 
-def _calendar_date(year: int, month: int | None = None, day: int | None = None) -> _Date:
-    if month is None:
-        return _Date(date(year, 1, 1), date(year, 12, 31), str(year))
-    if day is None and 12 < month == (year + 1) % 100:  # A season, such as 2019-20.
-        return _Date(date(year, 1, 1), date(year + 1, 12, 31), f"{year} – {year + 1}")
-    if not 1 <= month <= 12:
-        raise ValueError(f"is not a date: there is no month {month}")
-    name = f"{_MONTHS[month - 1].capitalize()} {year}"
-    days = calendar.monthrange(year, month)[1]
-    if day is None:
-        return _Date(date(year, month, 1), date(year, month, days), name)
-    if not 1 <= day <= days:
-        raise ValueError(f"is not a date: {name} has {days} days")
-    return _Date(date(year, month, day), date(year, month, day), f"{day} {name}")
+def _occasion(name: str) -> Occasion:
+    key = meanings("occasions").get(name)
+    return OCCASIONS[key] if key else whole_month(_months()[name])
+
+
+@functools.cache
+def _months() -> dict[str, int]:
+    return month_numbers("abbreviated") | month_numbers("wide")
+
+
+@functools.cache
+def _nouns() -> frozenset[str]:
+    return frozenset((*meanings("units"), *meanings("occasions"), *month_numbers("wide")))
+
+
+@functools.cache
+def _patterns() -> list[re.Pattern[str]]:
+    worded = [pattern + year for year in (_THEN_YEAR, "") for pattern in _DAY_AND_MONTH]
+    for key in ("ordinals", "of"):
+        choices = "|".join(map(re.escape, sorted(entries(key, section="dates"))))
+        worded = [pattern.replace(f"{{{key}}}", choices) for pattern in worded]
+    return [re.compile(rf"{pattern}(?!\w)") for pattern in (*worded, *_NUMERIC)]
+
+
+@functools.cache
+def _template_parts(key: str) -> list[tuple[str, ...]]:
+    templates = sorted(entries(key, section="dates"))
+    return [tuple(filter(None, re.split(r"(\{[nx]\})", template))) for template in templates]
+
+
+def _may_begin_date(word: str) -> bool:
+    """A quick test that spares most words the search."""
+    letters = re.match(r"[^\W\d]*", word)
+    return bool(letters and (not letters[0] or letters[0] in _first_words()))
+
+
+@functools.cache
+def _first_words() -> frozenset[str]:
+    keys = ("in", *_SIDES, "between", "last", "this", "ago", "before_last", "past", "decade", "year")
+    phrases = [*entries(*keys, section="dates"), *entries("definite"), *_nouns(), *_months()]
+    phrases += [*counted("numbers", 1), *counted("decades", 20, 10), *counted("days_ago", 0)]
+    return frozenset(re.split(r"\W", phrase)[0] for phrase in phrases)

@@ -1,4 +1,4 @@
-"""What may follow `folder:`, `camera:`, `tag:`, `type:`, `rating:` and `size:`."""
+"""Fields, such as `folder:` and `rating:`: how they are written, and what may follow them."""
 
 import math
 import os
@@ -17,6 +17,9 @@ from core.query.filters import (
     Tag,
     Under,
 )
+from core.query.vocabulary import KINDS
+
+QUOTES = '"“”„'
 
 _FORMATS = ("jpeg", "png", "heic", "raw", "webp", "gif", "tiff", "bmp", "avif", "jxl")
 _OTHER_SPELLINGS = {"jpg": "jpeg", "tif": "tiff", "heif": "heic", "hif": "heic"}
@@ -63,9 +66,11 @@ def _type(value: str) -> Filter:
 
 
 def _rating(value: str) -> Filter:
+    if value.lower() in ("-1", "rejected"):
+        return Between(Measure.RATING, -1, -1)
     match = _RATINGS.fullmatch(value)
     if not match or not (match["one"] or match["least"] or (value.startswith("..") and match["most"])):
-        raise ValueError("stars from 0 to 5, such as 5, 4+, <3 or 2..4")
+        raise ValueError("stars from 0 to 5, such as 5, 4+, <3 or 2..4, or -1 for rejects")
     return _between(Measure.RATING, match, int)
 
 
@@ -118,3 +123,31 @@ FIELDS: dict[str, Callable[[str], Filter]] = {
     "rating": _rating,
     "size": _size,
 }
+
+
+# The parser reads the values of `date:` and of the kinds of names. A quoted value may lack its closing quote as
+# yet. Within straight quotes, "" is one quote.
+FIELD = re.compile(
+    rf"""(?P<name>(?ai:{"|".join((*FIELDS, *KINDS, "date"))})):
+    (?: "(?P<quoted>(?:[^"]|"")*+)"? | [“„](?P<curly>[^“”]*)[“”]? | (?P<bare>\S*) )""",
+    re.VERBOSE,
+)
+
+
+def field_value(match: re.Match[str]) -> str:
+    return (match["quoted"] or "").replace('""', '"') or match["curly"] or match["bare"] or ""
+
+
+def field_filter(name: str, value: str) -> str:
+    """Query text for a field, quoted where it has to be."""
+    if re.search(rf"[\s{QUOTES}]", value):
+        value = '"' + value.replace('"', '""') + '"'
+    return f"{name}:{value}"
+
+
+def folder_filter(path: Path) -> str:
+    return field_filter("folder", str(path))
+
+
+def tag_filter(tag: str) -> str:
+    return field_filter("tag", tag)

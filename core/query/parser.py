@@ -1,175 +1,142 @@
-"""Turns typed text into words, words to leave out, and filters, as docs/search-language.md describes.
+"""Turns typed text into conditions and a description, as docs/search-language.md describes.
 
-Whatever is not clearly a filter is words: people type whole sentences, and the search runs as they type.
+Whatever is not clearly a condition is words: people type whole sentences, and the search runs as they type.
 """
 
+import functools
 import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from datetime import date
 
 from core.analysers.text.terms import literal_words
-from core.errors import LookalikeError
-from core.query.dates import DateError, read_period
-from core.query.fields import FIELDS
-from core.query.filters import Filter, Not, Phrase, Taken, Under
+from core.query.chips import Chip, Condition, Parsed, QueryError
+from core.query.choices import join_choices
+from core.query.conditions import find_conditions, whole_date
+from core.query.description import describing
+from core.query.fields import FIELD, FIELDS, QUOTES, field_filter, field_value
+from core.query.filters import Phrase, Under
+from core.query.names import field_condition
+from core.query.negation import negate
+from core.query.other_readings import namesakes, other_readings
+from core.query.tokens import Token, before, escaped, joined, readable, replaced, word_tokens
+from core.query.vocabulary import KINDS, NO_NAMES, Vocabulary
 
 MOST_CHARACTERS = 5000
 MOST_CHIPS = 40
-ESCAPE = "\\"
+PHRASE = re.compile(rf"[{QUOTES}](?!\s)([^{QUOTES}]+)(?<!\s)[{QUOTES}][.,;:!?]*(?!\S)")
 
-_QUOTES = '"“”„'
-_TOKEN = re.compile(r"\S+")
-_PHRASE = re.compile(rf"[{_QUOTES}](?!\s)([^{_QUOTES}]+)(?<!\s)[{_QUOTES}][.,;:!?]*(?!\S)")
-# A quoted value may lack its closing quote as yet. Within straight quotes, "" is one quote.
-FIELD = re.compile(
-    rf"""(?P<name>(?ai:{"|".join(FIELDS)})):
-    (?: "(?P<quoted>(?:[^"]|"")*+)"? | [“„](?P<curly>[^“”]*)[“”]? | (?P<bare>\S*) )""",
-    re.VERBOSE,
-)
-_LEFT_OUT = re.compile(r"-([^\W\d_]\S*?)[.,;:!?]*(?!\S)")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_RUN = re.compile(r"\S+")
 
 
-class QueryError(LookalikeError):
-    def __init__(self, problem: str, position: int) -> None:
-        super().__init__(f"At character {position + 1} of the search: {problem}.")
-        self.position = position
-
-
-class Chip(NamedTuple):
-    """Something that was understood, and where it stands in the text."""
-
-    label: str
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Parsed:
-    words: str
-    without: tuple[str, ...]
-    filters: tuple[Filter, ...]
-    chips: tuple[Chip, ...]
-
-
-class Piece(NamedTuple):
-    """A word has no label. A word to leave out has a label and no filter."""
-
-    start: int
-    end: int
-    word: str = ""
-    label: str = ""
-    filter: Filter | None = None
-
-
-def parse(text: str) -> Parsed:
-    if len(text) > MOST_CHARACTERS:
-        raise QueryError(f"a search can have at most {MOST_CHARACTERS:,} characters", MOST_CHARACTERS)
-    found = list(_pieces(text))
-    chips = tuple(Chip(piece.label, piece.start, piece.end) for piece in found if piece.label)
-    if len(chips) > MOST_CHIPS:
-        raise QueryError(f"a search can have at most {MOST_CHIPS} conditions", chips[MOST_CHIPS].start)
-    words = " ".join(piece.word for piece in found if piece.word and not piece.label)
-    if not literal_words(words) and (chips or not words.strip(_QUOTES + "-")):
-        words = ""  # Punctuation around filters, or the first key of one.
-    return Parsed(
-        words=words,
-        without=tuple(piece.word for piece in found if piece.word and piece.label),
-        filters=tuple(piece.filter for piece in found if piece.filter),
-        chips=chips,
-    )
+def parse(text: str, vocabulary: Vocabulary = NO_NAMES, today: date | None = None) -> Parsed:
+    return _parse(text, vocabulary, today or date.today())
 
 
 def remove_chip(text: str, chip: Chip) -> str:
-    return _replaced(text, chip, "")
+    return replaced(text, chip.start, chip.end, "")
 
 
 def as_plain_words(text: str, chip: Chip) -> str:
-    return _replaced(text, chip, plain_words(text[chip.start : chip.end]))
+    return replaced(text, chip.start, chip.end, escaped(_unquoted(chip.words)))
 
 
-def plain_words(text: str) -> str:
+def plain_words(text: str, vocabulary: Vocabulary = NO_NAMES) -> str:
     """Query text that means just these words, whatever they look like."""
-    tokens = re.sub(f"[{_QUOTES}]", "", text).split()
-    return " ".join(ESCAPE + token if re.search(r"^[-\\]|[0-9:]", token) else token for token in tokens)
+    words = " ".join(_unquoted(text).split())
+    is_plain = not re.search(r"(?<!\S)[-\\]|[0-9:]", words) and parse(words, vocabulary).description_text == words
+    return words if is_plain else escaped(words)
 
 
-def field_filter(name: str, value: str) -> str:
-    """Query text for a field, quoted where it has to be."""
-    if re.search(rf"[\s{_QUOTES}]", value):
-        value = '"' + value.replace('"', '""') + '"'
-    return f"{name}:{value}"
+@functools.lru_cache(maxsize=8)  # The window asks about one text several times.
+def _parse(text: str, vocabulary: Vocabulary, today: date) -> Parsed:
+    if len(text) > MOST_CHARACTERS:
+        raise QueryError(f"a search can have at most {MOST_CHARACTERS:,} characters", MOST_CHARACTERS)
+    if not text.strip():
+        return Parsed("", (), (), ())
+    tokens = list(_tokens(text, vocabulary, today))
+    tokens = join_choices(negate(find_conditions(tokens, vocabulary, today)))
+    description = describing(tokens)
+    chips = tuple(_chips(tokens, description))
+    if len(chips) > MOST_CHIPS:
+        raise QueryError(f"a search can have at most {MOST_CHIPS} conditions", chips[MOST_CHIPS].start)
+    words = joined(description)
+    if not literal_words(words) and (chips or not words.strip(QUOTES + "-")):
+        words = ""  # Punctuation around filters, or the first key of one.
+    conditions = [token.condition for token in tokens if token.condition]
+    concepts = [one for one in conditions if one.kind == "concept" and one.subject]
+    return Parsed(
+        words=words,
+        without=tuple(one.subject for one in conditions if not one.filter),
+        filters=tuple(one.filter for one in conditions if one.filter and one not in concepts),
+        chips=chips,
+        concepts=tuple(one.subject for one in concepts),
+        namesakes=namesakes(description, vocabulary),
+        alternatives=other_readings(text, tokens, vocabulary, today),
+        description_text=joined(description, as_typed=True),
+    )
 
 
-def folder_filter(path: Path) -> str:
-    return field_filter("folder", str(path))
+def _chips(tokens: Sequence[Token], description: Sequence[Token]) -> Iterator[Chip]:
+    """A chip takes in the words that led to it, so that removing Paris from "dog in Paris" leaves "dog"."""
+    for index, token in enumerate(tokens):
+        if condition := token.condition:
+            while (lead := before(tokens, index)) and lead not in description:
+                if not lead.is_in("place_prepositions", "prepositions", "definite", "and"):
+                    break
+                index -= 1
+            yield Chip(condition.label, tokens[index].start, token.end, condition.text, condition.words)
 
 
-def tag_filter(tag: str) -> str:
-    return field_filter("tag", tag)
-
-
-def field_value(match: re.Match[str]) -> str:
-    return (match["quoted"] or "").replace('""', '"') or match["curly"] or match["bare"] or ""
-
-
-def _replaced(text: str, chip: Chip, middle: str) -> str:
-    return " ".join(part for part in (text[: chip.start].rstrip(), middle, text[chip.end :].lstrip()) if part)
-
-
-def _pieces(text: str) -> Iterator[Piece]:
+def _tokens(text: str, vocabulary: Vocabulary, today: date) -> Iterator[Token]:
+    """Words, minus signs, and the conditions that have a syntax of their own."""
     position = 0
-    while token := _TOKEN.search(text, position):
-        piece = _filter(text, token.start()) or _negation(text, token.start())
-        piece = piece or Piece(*token.span(), word=_readable(token[0].removeprefix(ESCAPE)))
-        yield piece
-        position = piece.end
+    while run := _RUN.search(text, position):
+        start, position = run.span()
+        negated = run[0].startswith("-") and len(run[0]) > 1
+        written = _written_condition(text, start + negated, vocabulary, today)
+        if negated and not written and FIELD.match(text, start + 1):
+            continue  # Its value is yet to be typed.
+        if negated:
+            yield Token(start, start + 1, "-")
+        if written:
+            position = written.end
+        yield from [written] if written else word_tokens(text, start + negated, position)
 
 
-def _negation(text: str, start: int) -> Piece | None:
-    if text[start] != "-":
+def _written_condition(text: str, start: int, vocabulary: Vocabulary, today: date) -> Token | None:
+    if (match := PHRASE.match(text, start)) and literal_words(match[1]):
+        condition = Condition("phrase", f"“{readable(match[1])}”", match[0], match[1], Phrase(match[1]))
+    elif (match := FIELD.match(text, start)) and field_value(match).strip():
+        condition = _field(match, vocabulary, today)
+    else:
         return None
-    if (piece := _filter(text, start + 1)) and piece.filter:
-        return Piece(start, piece.end, label=f"Not {piece.label}", filter=Not(piece.filter))
-    if field := FIELD.match(text, start + 1):
-        return Piece(start, field.end())  # Its value is yet to be typed.
-    if match := _LEFT_OUT.match(text, start):
-        word = _readable(match[1])
-        return Piece(start, match.end(), word, f"Without {word}")
-    return None
+    return Token(start, match.end(), match[0], condition=condition)
 
 
-def _filter(text: str, start: int) -> Piece | None:
-    if (match := _PHRASE.match(text, start)) and literal_words(match[1]):
-        return Piece(start, match.end(), label=f"“{_readable(match[1])}”", filter=Phrase(match[1]))
-    if (match := FIELD.match(text, start)) and field_value(match).strip():
-        return _field(match)
-    try:
-        dated = read_period(text, start)
-    except DateError as error:
-        raise QueryError(str(error), error.position) from None
-    if dated is None:
-        return None
-    period, end = dated
-    return Piece(start, end, label=period.label, filter=Taken(period.first, period.last))
-
-
-def _field(match: re.Match[str]) -> Piece:
+def _field(match: re.Match[str], vocabulary: Vocabulary, today: date) -> Condition:
     name, value = match["name"].lower(), field_value(match)
     try:
-        condition = FIELDS[name](value)
+        if name == "date":
+            return _date_field(readable(value), vocabulary, today)
+        if name not in FIELDS:
+            return field_condition(name, readable(value), vocabulary)
+        passing = FIELDS[name](value)
     except ValueError as error:
-        raise QueryError(f"{name}: takes {error}, not “{_readable(value)}”", match.end("name") + 1) from None
-    shown = (condition.folder.name or value) if isinstance(condition, Under) else value
-    return Piece(*match.span(), label=f"{name.capitalize()}: {_readable(shown)}", filter=condition)
+        raise QueryError(f"{name}: takes {error}, not “{readable(value)}”", match.end("name") + 1) from None
+    shown = (passing.folder.name or value) if isinstance(passing, Under) else value
+    words = value if name in KINDS else match[0]
+    return Condition(name, f"{name.capitalize()}: {readable(shown)}", field_filter(name, value), words, passing)
 
 
-def _readable(text: str) -> str:
-    """Composed, since the tokenizer reads "n" with a combining tilde as something other than "ñ".
+def _date_field(value: str, vocabulary: Vocabulary, today: date) -> Condition:
+    try:
+        condition = whole_date(value, vocabulary, today)
+    except ValueError:
+        condition = None
+    if condition is None:
+        raise ValueError('a date, such as may, 2019 or "last summer"')
+    return condition
 
-    Bytes of a command line that are not UTF-8 arrive as lone surrogates, which no tokenizer takes.
-    """
-    return unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))
+
+def _unquoted(text: str) -> str:
+    return re.sub(f"[{QUOTES}]", "", text)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from core.analysers.text.terms import literal_words
-from core.query.parser import folder_filter
+from core.query.fields import folder_filter
 
 
 def test_no_filter_allows_the_visible_photos(shelf):

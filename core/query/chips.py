@@ -1,0 +1,59 @@
+"""What the parser makes of a text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.errors import LookalikeError
+
+if TYPE_CHECKING:
+    from core.query.filters import Filter
+
+
+class QueryError(LookalikeError):
+    def __init__(self, problem: str, position: int) -> None:
+        super().__init__(f"At character {position + 1} of the search: {problem}.")
+        self.position = position
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A part of the text that narrows the search."""
+
+    kind: str  # A field's name, "phrase", "without", "not" or "or".
+    label: str
+    text: str  # Query text that means this condition wherever it stands.
+    words: str  # What is searched for if it is turned back into words.
+    filter: Filter | None = None  # None if it leaves out what `subject` describes.
+    subject: str = ""  # The words to leave out, or a taught concept's name.
+
+
+class Chip(NamedTuple):
+    """A condition, and where it stands in the text."""
+
+    label: str
+    start: int
+    end: int
+    text: str
+    words: str
+
+
+class Alternative(NamedTuple):
+    """Another reading of one word."""
+
+    label: str
+    text: str  # The whole query, read that way.
+
+
+@dataclass(frozen=True)
+class Parsed:
+    words: str  # The description.
+    without: tuple[str, ...]
+    filters: tuple[Filter, ...]
+    chips: tuple[Chip, ...]
+    concepts: tuple[str, ...] = ()  # Taught ones, which narrow the search and also rank it.
+    # Photos of a person or place whose name is in the description as a thing, as Rose is in "red roses".
+    namesakes: tuple[Filter, ...] = field(default=(), compare=False)
+    alternatives: tuple[Alternative, ...] = field(default=(), compare=False)
+    description_text: str = field(default="", compare=False)  # The description as typed, with its escapes.

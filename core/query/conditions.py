@@ -1,0 +1,128 @@
+"""Finds the dates and names among plain words."""
+
+import itertools
+from collections.abc import Iterator
+from datetime import date
+
+from core.analysers.text.lexicon import is_visible_thing
+from core.query import periods
+from core.query.chips import Condition, QueryError
+from core.query.dates import Dated, DateError, DateReader
+from core.query.fields import field_filter
+from core.query.label_filters import AllOf, AnyOf
+from core.query.languages import entries, normalised
+from core.query.names import (
+    is_also_a_word,
+    is_part_of_longer_name,
+    likelier_name,
+    mentions,
+    name_at,
+    name_condition,
+)
+from core.query.tokens import Token, bare, before, begins_phrase, is_content, is_minus, joined, merged
+from core.query.vocabulary import Vocabulary
+
+_SENTENCE = 4  # With so many describing words, "in the summer" and "rose" are part of the description.
+
+
+def find_conditions(tokens: list[Token], vocabulary: Vocabulary, today: date) -> list[Token]:
+    """What is certain is found first, so that it can help to tell the rest: "emma rose" is two people."""
+    certain = _Finder(tokens, vocabulary, today).run(doubtful=False)
+    found = _Finder(certain, vocabulary, today).run(doubtful=True)
+    if sum(map(is_content, found)) >= _SENTENCE:
+        return _Finder(certain, vocabulary, today, long=True).run(doubtful=True)
+    return found
+
+
+def whole_date(text: str, vocabulary: Vocabulary, today: date) -> Condition | None:
+    """The date that is all of the text, even if its words could describe a picture."""
+    words = normalised(text)
+    dated = next((one for one in DateReader(words, today).readings(0) if one.end == len(words)), None)
+    return dated and _date_condition(dated, text, vocabulary)
+
+
+def _date_condition(dated: Dated, typed: str, vocabulary: Vocabulary) -> Condition:
+    """A season or a holiday also finds what is named for it, such as the folder "Christmas 2022"."""
+    period, within = dated.period, dated.period.filter
+    is_named = period.occasion and period.occasion.kind in ("season", "holiday") and dated.name
+    if is_named and dated.name not in entries("also_things") and (period.recurs or period.year):
+        named = mentions(dated.name, vocabulary)
+        if period.year:
+            year = periods.or_named_for_it(periods.calendar_date(period.year), counters=False)
+            named = AllOf((named, year.filter))
+        within = AnyOf((within, named))
+    text = field_filter("date", typed) if period.doubtful else typed
+    return Condition("date", period.label, text, typed, within)
+
+
+class _Finder:
+    def __init__(self, tokens: list[Token], vocabulary: Vocabulary, today: date, long: bool = False) -> None:
+        self._tokens, self._vocabulary, self._long = tokens, vocabulary, long
+        # The date reader sees one string, in which what can't be part of a date is blanked out.
+        words = [
+            "\0" if token.condition or is_minus(tokens, index) else normalised(token.text) or "\0"
+            for index, token in enumerate(tokens)
+        ]
+        self._starts = [0, *itertools.accumulate(len(word) + 1 for word in words)]
+        self._dates = DateReader(" ".join(words), today)
+
+    def run(self, doubtful: bool) -> list[Token]:
+        found, index = [], 0
+        while index < len(self._tokens):
+            readings = [*self._date(index, doubtful), *self._name(index, doubtful)]
+            end, condition = max(readings, key=lambda reading: reading[0], default=(index + 1, None))
+            found.append(merged(self._tokens[index:end], condition) if condition else self._tokens[index])
+            index = end
+        return found
+
+    def _name(self, index: int, doubtful: bool) -> Iterator[tuple[int, Condition]]:
+        tokens, vocabulary = self._tokens, self._vocabulary
+        count, spelling = name_at(tokens, index, vocabulary)
+        if not count:
+            return
+        names, end = vocabulary.named(spelling), index + count
+        if names[0].kind != "concept" and is_part_of_longer_name(tokens, index, end, vocabulary):
+            return
+        if not is_also_a_word(spelling):
+            previous = before(tokens, index)
+            is_where = previous and previous.is_in("place_prepositions") and vocabulary.named(spelling, "place")
+            yield end, name_condition("place" if is_where else names[0].kind, spelling, vocabulary)
+        elif (doubtful or count > 1) and (name := likelier_name(tokens, index, end, names, self._long)):
+            yield end, name_condition(name.kind, spelling, vocabulary)
+
+    def _date(self, index: int, doubtful: bool) -> Iterator[tuple[int, Condition]]:
+        try:
+            for dated in self._dates.readings(self._starts[index]):
+                end = self._starts.index(dated.end + 1) if dated.end + 1 in self._starts else 0
+                if end and (not dated.period.doubtful or (doubtful and self._is_date(dated, index, end))):
+                    typed = joined(self._tokens[index:end])
+                    yield end, _date_condition(dated, typed if ".." in typed else bare(typed), self._vocabulary)
+                    return
+        except DateError as error:
+            at = max(place for place, start in enumerate(self._starts) if start <= error.position)
+            token = self._tokens[at]
+            position = min(token.start + error.position - self._starts[at], token.end - 1)
+            raise QueryError(str(error), position) from None
+
+    def _is_date(self, dated: Dated, index: int, end: int) -> bool:
+        """Whether words such as "summer" and "may" say when, here."""
+        tokens, period = self._tokens, dated.period
+        previous, occasion = before(tokens, index), period.occasion
+        has_digits = any(token.key[:1].isdecimal() for token in tokens[index:end])
+        is_thing = dated.name in entries("also_things") and period.recurs
+        if not (begins_phrase(tokens, end) or name_at(tokens, end, self._vocabulary)[0]):
+            # "In June beach" still says when. "In winter clothes" does not.
+            return bool(dated.lead and occasion and occasion.kind in ("month", "day") and not is_thing)
+        if self._long and not (occasion and occasion.kind in ("month", "day") and dated.lead):
+            return not period.recurs and bool(occasion)
+        if period.recurs and not has_digits and self._vocabulary.named(dated.name):  # A person called May.
+            return bool(dated.lead) and dated.lead not in entries("of", section="dates") - {"in", "im"}
+        if dated.lead:
+            return not (is_thing and dated.lead in entries("indefinite", language="en"))
+        if previous and previous.key:
+            if previous.is_in("possessive") and not occasion:  # "In her twenties".
+                return False
+            if is_visible_thing(f"{previous.key} {dated.name}") and dated.name:  # "Father Christmas".
+                return False
+            return not (is_thing and (is_content(previous) or previous.is_in("indefinite")))
+        return True

@@ -1,0 +1,154 @@
+"""Stretches of time, each with its filter and its label. dates.py reads them from text."""
+
+import calendar
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+from core.query.date_filters import ByHemisphere, Taken, Yearly
+from core.query.filters import Filter
+from core.query.label_filters import AllOf, AnyOf, Labelled
+from core.query.occasions import OCCASIONS, Occasion, month_name
+
+
+class Period(NamedTuple):
+    """`first` and `last` are its days where it is the end of a range. Both are included."""
+
+    label: str
+    filter: Filter
+    first: date
+    last: date
+    occasion: Occasion | None = None
+    recurs: bool = False  # It is the occasion of any year.
+    doubtful: bool = False  # Its words can also describe a picture, as in "summer dress" and "1950s car".
+    year: int | None = None  # The one year that it names.
+
+
+def days(label: str, first: date, last: date) -> Period:
+    return Period(label, Taken(first, last), first, last)
+
+
+def calendar_date(year: int, month: int | None = None, day: int | None = None) -> Period:
+    """Raises a ValueError that completes a sentence about what was typed."""
+    if month is None:
+        return days(str(year), date(year, 1, 1), date(year, 12, 31))._replace(year=year)
+    if day is None and 12 < month == (year + 1) % 100:  # Two years, as in 2019-20.
+        return days(f"{year} – {year + 1}", date(year, 1, 1), date(year + 1, 12, 31))
+    if not 1 <= month <= 12:
+        raise ValueError(f"is not a date: there is no month {month}")
+    name, length = f"{month_name(month)} {year}", calendar.monthrange(year, month)[1]
+    if day is None:
+        return days(name, date(year, month, 1), date(year, month, length))
+    if not 1 <= day <= length:
+        raise ValueError(f"is not a date: {name} has {length} days")
+    return days(f"{day} {name}", date(year, month, day), date(year, month, day))
+
+
+def or_named_for_it(year: Period, counters: bool) -> Period:
+    """Adds the photos whose file or folder has the year in its name; with `counters`, IMG_2015 too."""
+    kinds = ("year", "counter") if counters else ("year",)
+    return year._replace(filter=AnyOf((year.filter, *(Labelled(kind, (year.label,)) for kind in kinds))))
+
+
+def decade(year: int) -> Period:
+    return days(f"{year}s", date(year, 1, 1), date(year + 9, 12, 31))._replace(doubtful=True)
+
+
+def units_ago(unit: str, count: int, today: date) -> Period:
+    """The whole day, week, month or year of the calendar. Weeks begin on Monday."""
+    if unit == "weekend":
+        sunday = today + timedelta(6 - today.weekday() - 7 * max(count, today.weekday() < 5))
+        return _between(sunday - timedelta(1), sunday)
+    then = today - _length(unit, count)
+    if unit == "week":
+        monday = then - timedelta(then.weekday())
+        return _between(monday, monday + timedelta(6))
+    return calendar_date(*then.timetuple()[: 1 + ("year", "month", "day").index(unit)])
+
+
+def past(unit: str, count: int, today: date) -> Period:
+    return units_ago(unit, 1, today) if unit == "weekend" else _between(today - _length(unit, count), today)
+
+
+def every_year(occasion: Occasion, today: date) -> Period:
+    current = occasion.current(today)
+    return Period(occasion.label, _yearly(occasion), *current, occasion, recurs=True, doubtful=True)
+
+
+def in_year(occasion: Occasion, year: int) -> Period:
+    """The winter of 2019 is the winter months of that year, since people mean now one end, now the other."""
+    label, (first, last) = f"{occasion.label} {year}", occasion.days(year)
+    within: Filter = Taken(first, last, occasion.hours_after)
+    if occasion.kind == "season":
+        within = AllOf((_yearly(occasion), calendar_date(year).filter))
+    return Period(label, within, first, last, occasion, year=year)
+
+
+def over_new_year(season: Occasion, year: int) -> Period:
+    """From this year's December on: "winter 2019/20" in the north, and "summer 2019/20" in the south."""
+    first, last = OCCASIONS["winter"].days(year + 1)
+    label = f"{season.label} {year}/{(year + 1) % 100:02}"
+    return Period(label, AllOf((_yearly(season), Taken(first, last))), first, last, season)
+
+
+def occasions_ago(occasion: Occasion, count: int, today: date) -> Period:
+    """1 is the last that is over, and 0 the latest that has begun."""
+
+    def span(one: Occasion) -> tuple[date, date]:
+        return one.last_completed(today, count) if count else one.current(today)
+
+    first, last = span(occasion)
+    if occasion.kind != "season":
+        return in_year(occasion, last.year)._replace(year=None)
+    label = ("This {}", "Last {}", f"{count} {{}}s ago")[min(count, 2)].format(occasion.label.lower())
+    both = ByHemisphere(Taken(first, last), Taken(*span(occasion.in_the_south())))
+    return Period(label, both, first, last, occasion)
+
+
+def from_to(first: Period, last: Period, today: date) -> Period:
+    """Raises a ValueError if the ends are the wrong way round."""
+    if first.occasion and first.recurs:
+        if last.occasion and last.recurs and first.occasion.first[0] and last.occasion.last[0]:
+            both = Occasion(f"{first.label} – {last.label}", first.occasion.first, last.occasion.last, "month")
+            return every_year(both, today)._replace(doubtful=False)
+        first = leading_up_to(first.occasion, last)
+    if last.last < first.first:
+        raise ValueError(f"{last.label} comes before {first.label}")
+    return days(f"{first.label} – {last.label}", first.first, last.last)
+
+
+def leading_up_to(occasion: Occasion, last: Period) -> Period:
+    """The "May" of "May to August 2019"."""
+    year = last.last.year
+    return in_year(occasion, year - (occasion.days(year)[0] > last.last))
+
+
+def open_ended(side: str, period: Period) -> Period:
+    """`side` is "since", "after", "before" or "until"."""
+    ends = {
+        "since": (period.first, None),
+        "after": (period.last + timedelta(1), None),
+        "before": (None, period.first - timedelta(1)),
+        "until": (None, period.last),
+    }
+    name = in_year(period.occasion, period.last.year).label if period.occasion else period.label
+    label = f"{side.capitalize()} {name}"
+    return Period(label, Taken(*ends[side]), period.first, period.last, doubtful=period.doubtful)
+
+
+def _yearly(occasion: Occasion) -> Filter:
+    if occasion.kind == "season":
+        return ByHemisphere(Yearly(occasion), Yearly(occasion.in_the_south()))
+    return Yearly(occasion)
+
+
+def _between(first: date, last: date) -> Period:
+    start, end = (calendar_date(day.year, day.month, day.day).label for day in (first, last))
+    if first.year == last.year:
+        start = start.rsplit(" ", 2 if first.month == last.month else 1)[0]
+    return days(f"{start} – {end}", first, last)
+
+
+def _length(unit: str, count: int) -> relativedelta:
+    return relativedelta(**{f"{unit}s": count})

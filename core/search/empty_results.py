@@ -1,0 +1,50 @@
+"""Says which part of a query left it without a match."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from core.query.chips import Parsed
+from core.query.parser import remove_chip
+from core.query.query import Query
+from core.query.tokens import bare
+from core.search.results import Results
+
+_MOST_TRIED = 6
+
+
+class Obstacle(NamedTuple):
+    label: str  # A chip's label, or the unknown word.
+    is_word: bool  # It is a word that means nothing, or a name that the library doesn't have.
+    text: str  # The query's text without it.
+    matches: int  # The sure matches of that text.
+
+
+def find_obstacle(
+    query: Query, parsed: Parsed, unknown: list[str], search: Callable[[Query], Results]
+) -> Obstacle | None:
+    """None if the conditions are not at fault, and the description simply fits no photo."""
+
+    def matches(text: str) -> int:
+        return search(replace(query, text=text)).sure
+
+    chips = parsed.chips[::-1][:_MOST_TRIED]  # What was typed last is the likeliest to be at fault.
+
+    def obstacles() -> Iterator[Obstacle]:
+        for words in unknown:
+            if not search(Query(f'"{words}"')).sure:
+                kept = [word for word in parsed.description_text.split() if _stem(word) not in words.split()]
+                text = " ".join([*(chip.text for chip in parsed.chips), *kept])
+                yield Obstacle(words, True, text, matches(text))
+        for chip in chips:
+            if not search(Query(chip.text)).sure:
+                yield Obstacle(chip.label, False, text := remove_chip(query.text, chip), matches(text))
+        for chip in chips:
+            if count := matches(text := remove_chip(query.text, chip)):
+                yield Obstacle(chip.label, False, text, count)
+
+    return next(obstacles(), None)
+
+
+def _stem(typed: str) -> str:
+    return bare(typed).removesuffix("'s").removesuffix("’s")

@@ -1,0 +1,67 @@
+"""Finds the words that no picture can be a sure match for: made-up ones, and the names of strangers.
+
+The model gives any text an embedding, and that of a meaningless word lies a little near every photo.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from core.analysers.embedding.query_embedding import KnownWords
+from core.analysers.text.lexicon import WordList, is_first_name, is_listed, is_visible_thing
+from core.query.names import may_be_surname
+from core.query.tokens import Token, bare, before, begins_phrase, is_content, word_tokens
+
+# How far the nearest concept must stand out from all concepts, in standard deviations, for a word to mean it.
+# So "mountian" and "Sonnenblumenfeld" are searched for, and "Luna" finds the moon.
+_MEANT_BY_UNKNOWN_WORD = 4.5
+_MEANT_BY_NAME = 3.7
+_MOST_CHECKED = 4
+
+
+def unknown_words(words: str, embed: Callable[[str], np.ndarray]) -> list[str]:
+    """One odd word in a whole sentence is let pass, since the rest still describes a picture."""
+    tokens = [token for run in re.finditer(r"\S+", words) for token in word_tokens(words, *run.span())]
+    content = [token for token in tokens if is_content(token)]
+    odd = [bare(token.text) for token in content if _is_unlisted(token.key)]
+    doubts = [(name, _MEANT_BY_NAME) for name in _names(tokens)]
+    if 2 * len(odd) >= len(content):
+        doubts += [(word, _MEANT_BY_UNKNOWN_WORD) for word in odd if all(word not in one for one, _ in doubts)]
+    return [word for word, least in doubts[:_MOST_CHECKED] if distinctness(embed(word)) < least]
+
+
+def distinctness(embedding: np.ndarray) -> float:
+    cosines = KnownWords.shipped().embeddings @ embedding
+    return float((cosines.max() - cosines.mean()) / cosines.std())
+
+
+def _is_unlisted(key: str) -> bool:
+    """The lexicon has only words in Latin letters, and none with digits."""
+    parts = re.split(r"[-']", key) if re.fullmatch(r"[a-z'-]+", key) else []
+    return any(len(part) > 2 and not is_listed(part, WordList.KNOWN) for part in parts)
+
+
+def _names(tokens: list[Token]) -> Iterator[str]:
+    """First names, with their surnames. "Jack" is one in "Jack at school", and not in "a car jack"."""
+    for index, token in enumerate(tokens):
+        key, previous = token.key.removesuffix("'s"), before(tokens, index)
+        if not (is_content(token) and is_first_name(key)) or is_visible_thing(key) or token.is_in("also_things"):
+            continue
+        if previous and (is_content(previous) or previous.is_in("definite", "indefinite", "possessive")):
+            continue
+        if previous and previous.is_in("place_prepositions", language="en"):  # Florence, Victoria.
+            continue
+        end = index + 1
+        end += not begins_phrase(tokens, end) and may_be_surname(tokens[end].text)
+        is_word = is_listed(key, WordList.COMMON) and not token.text[:1].isupper()
+        is_complete = begins_phrase(tokens, end) or key != token.key
+        if (is_complete and not (is_word and index)) or (end > index + 1) or _leads_keywords(tokens, index, is_word):
+            yield " ".join(bare(one.text) for one in tokens[index:end]).removesuffix("'s").removesuffix("’s")
+
+
+def _leads_keywords(tokens: list[Token], index: int, is_word: bool) -> bool:
+    """As in "Zoe beach", but not in "Jack Russell" or "Sydney opera house"."""
+    rest = tokens[index + 1 :]
+    phrase = " ".join(token.key for token in tokens[index : index + 2])
+    return not is_word and len(rest) == 1 and rest[0].text.islower() and not is_visible_thing(phrase)
