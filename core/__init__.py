@@ -30,8 +30,7 @@ _EXPORTS = {
     "core.query.parser": ["as_plain_words", "parse", "plain_words", "remove_chip"],
     "core.query.query": ["Example", "Match", "Query", "Sort"],
     "core.query.vocabulary": ["NO_NAMES", "Vocabulary"],
-    "core.search.empty_results": ["Obstacle"],
-    "core.search.results": ["Reason", "Results"],
+    "core.search.results": ["Obstacle", "Reason", "Results"],
     "core.storage.catalogue": ["Problem"],
     "core.storage.folders": ["Folder"],
     "core.storage.photos": ["Photo", "Status"],
@@ -60,9 +59,8 @@ if TYPE_CHECKING:
     from core.query.fields import field_filter, folder_filter, tag_filter
     from core.query.parser import as_plain_words, parse, plain_words, remove_chip
     from core.query.vocabulary import NO_NAMES, Vocabulary
-    from core.search.empty_results import Obstacle
     from core.query.query import Example, Match, Query, Sort
-    from core.search.results import Reason, Results
+    from core.search.results import Obstacle, Reason, Results
     from core.storage.catalogue import Problem
     from core.storage.folders import Folder
     from core.storage.photos import Photo, Status

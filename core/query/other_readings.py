@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from core.analysers.text.english import singular
+from core.analysers.text.lexicon import is_visible_thing
 from core.query.chips import Alternative
 from core.query.conditions import whole_date
 from core.query.dates import is_calendar_word
 from core.query.filters import Filter
-from core.query.languages import entries
+from core.query.languages import entries, meanings
 from core.query.names import field_condition, is_also_a_word
 from core.query.tokens import CONNECTIVES, Token, bare, escaped, replaced
 from core.query.vocabulary import KINDS, Vocabulary, name_key
@@ -40,9 +41,8 @@ def _readings(token: Token, vocabulary: Vocabulary, today: date) -> Iterator[tup
         return
     typed = current.words if current else bare(token.text)
     if current and current.kind == "date":
-        if not current.text.startswith("date:"):
-            return
-        typed = typed.split()[-1]  # Without its "in".
+        lead, _, rest = typed.partition(" ")
+        typed = rest if name_key(lead) in entries("in", section="dates") else typed
     if name_key(typed) in entries(*CONNECTIVES):
         return
     conditions = [field_condition(kind, typed, vocabulary) for kind in KINDS if vocabulary.named(typed, kind)]
@@ -51,5 +51,14 @@ def _readings(token: Token, vocabulary: Vocabulary, today: date) -> Iterator[tup
     for other in conditions:
         if not current or other.kind != current.kind:
             yield (f"Date: {other.label}" if other.kind == "date" else other.label), other.text
-    if current and conditions and is_also_a_word(typed):
-        yield f"“{current.words}” in the picture", escaped(current.words)
+    if current and conditions and _may_be_a_thing(current.kind, typed):
+        yield f"“{typed}” as a word", escaped(current.words)
+
+
+def _may_be_a_thing(kind: str, typed: str) -> bool:
+    """Tom and June are words too, but hardly anyone looks for them as such. The chip's menu is enough."""
+    key = name_key(typed)
+    if kind == "date":
+        return key in meanings("occasions") or key in entries("also_things")
+    is_one_word = kind == "place" and " " not in key and is_also_a_word(key)
+    return is_one_word or is_visible_thing(key) or key in entries("also_things")

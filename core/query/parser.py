@@ -80,11 +80,13 @@ def _chips(tokens: Sequence[Token], description: Sequence[Token]) -> Iterator[Ch
     """A chip takes in the words that led to it, so that removing Paris from "dog in Paris" leaves "dog"."""
     for index, token in enumerate(tokens):
         if condition := token.condition:
+            own = index
             while (lead := before(tokens, index)) and lead not in description:
                 if not lead.is_in("place_prepositions", "prepositions", "definite", "and"):
                     break
                 index -= 1
-            yield Chip(condition.label, tokens[index].start, token.end, condition.text, condition.words)
+            words = f"{joined(tokens[index:own])} {condition.words}".lstrip()
+            yield Chip(condition.label, tokens[index].start, token.end, condition.text, words)
 
 
 def _tokens(text: str, vocabulary: Vocabulary, today: date) -> Iterator[Token]:

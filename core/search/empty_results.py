@@ -2,22 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from core.query.chips import Parsed
 from core.query.parser import remove_chip
 from core.query.query import Query
 from core.query.tokens import bare
-from core.search.results import Results
+from core.search.results import Obstacle, Results
 
 _MOST_TRIED = 6
-
-
-class Obstacle(NamedTuple):
-    label: str  # A chip's label, or the unknown word.
-    is_word: bool  # It is a word that means nothing, or a name that the library doesn't have.
-    text: str  # The query's text without it.
-    matches: int  # The sure matches of that text.
 
 
 def find_obstacle(

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from core.media.box import Box
+from core.query.chips import Parsed
 
 
 class Reason(IntEnum):
@@ -16,6 +18,15 @@ class Reason(IntEnum):
     SAME_PICTURE = 4
     SIMILAR_LOOK = 5
     SIMILAR_DETAILS = 6
+
+
+class Obstacle(NamedTuple):
+    """The part of a query that left it without a match."""
+
+    label: str  # A chip's label, or the unknown word.
+    is_word: bool  # It is a word that means nothing, or a name that the library doesn't have.
+    text: str  # The query's text without it.
+    matches: int  # The sure matches of that text.
 
 
 @dataclass(frozen=True)
@@ -32,3 +43,5 @@ class Results:
     ranked: bool  # False when browsing, or with filters alone: the order is then by date.
     boxes: dict[int, Box] = field(default_factory=dict)  # Where the match is, by photo id.
     notice: str = ""  # Something that the user should know about this answer.
+    parsed: Parsed = field(default=Parsed("", (), (), ()))  # How the query's text was read.
+    obstacle: Obstacle | None = None  # Set by `Searcher.explained`.

@@ -68,15 +68,24 @@ class Answer:
             for photo, score, reason, width, height in rows
             if photo in self.paths
         ]
-        notice = {"notice": results.notice} if results.notice else {}
-        return {"results": found, "sure": int(results.sure), "ms": round(1000 * self.seconds, 1), **notice}
+        parsed, obstacle = results.parsed, results.obstacle
+        optional = {
+            "notice": results.notice,
+            "conditions": [chip.label for chip in parsed.chips],
+            "description": parsed.chips and parsed.words,
+            "other_readings": [one._asdict() for one in parsed.alternatives],
+            "emptied_by": obstacle and {"label": obstacle.label, "text": obstacle.text, "sure": obstacle.matches},
+        }
+        always = {"results": found, "sure": int(results.sure), "ms": round(1000 * self.seconds, 1)}
+        return always | {key: value for key, value in optional.items() if value}
 
 
 def answer(engine: "Engine", request: Request) -> Answer:
     started = time.perf_counter()
     results = engine.searcher.search(request.query)
     ids = results.ids[: None if request.everything else results.sure][: request.limit].tolist()
-    return Answer(results, ids, engine.photos.paths_by_id(ids), time.perf_counter() - started)
+    paths, seconds = engine.photos.paths_by_id(ids), time.perf_counter() - started
+    return Answer(engine.searcher.explained(request.query, results), ids, paths, seconds)
 
 
 def say_notice(engine: "Engine", notice: str) -> None:

@@ -1,6 +1,8 @@
 """`lookalike search`."""
 
 import dataclasses
+import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +15,7 @@ from desktop_app.cli.output import say, write_json, write_paths
 from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
 if TYPE_CHECKING:
-    from core import Engine
+    from core import Engine, Results
 
 
 def search(
@@ -43,8 +45,9 @@ def search(
 ) -> None:
     """Print the paths of matching photos, best first.
 
-    WORDS may hold "exact words", -word, dates (2019, may 2019, 2019-05..2019-08), and folder:, camera:,
-    type:, rating:, tag: and size:.
+    WORDS may name people, places and dates (Emma in Paris last summer, 2019-05..2019-08), leave things out
+    (without dogs, -dogs), and hold "exact words" and person:, place:, date:, folder:, camera:, type:,
+    rating:, tag: and size:.
     """
     if mistyped := [word for word in words or () if word.startswith("--") and " " not in word]:
         context.fail(f"No such option: {mistyped[0]}.")
@@ -72,10 +75,29 @@ def search(
         say_notice(engine, reply.results.notice)
     if not reply.paths and limit != 0:
         say(_why_nothing(engine, everything))
+    if not as_json:
+        _say_reading(reply.results)
     if as_json:
         write_json(reply.as_json())
     else:
         write_paths(reply.ranked_paths(), null)
+
+
+def _say_reading(results: "Results") -> None:
+    """What the window shows as chips and offers. A script that gets its matches is told nothing."""
+    parsed, obstacle = results.parsed, results.obstacle
+    if results.sure and not sys.stderr.isatty():
+        return
+    if parsed.chips:
+        parts = [*(chip.label for chip in parsed.chips), *([f"“{parsed.words}”"] if parsed.words else [])]
+        say(f"Understood: {' · '.join(parts)}")
+    if obstacle:
+        from desktop_app.state.summaries import obstacle_texts
+
+        why, _ = obstacle_texts(obstacle)
+        say(f"{why} Try: lookalike search {shlex.quote(obstacle.text) if obstacle.text else ''}".rstrip())
+    for other in parsed.alternatives:
+        say(f"For {other.label}: lookalike search {shlex.quote(other.text)}")
 
 
 def _why_nothing(engine: "Engine", everything: bool) -> str:

@@ -1,24 +1,26 @@
 """The text of a query as the search field shows it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from core import Chip, QueryError, parse, remove_chip
+from core import NO_NAMES, Chip, Parsed, QueryError, Vocabulary, parse
 
 
 @dataclass(frozen=True)
 class QueryText:
-    """`committed` holds the filters that show only as chips. `typed` is the text in the line edit."""
+    """Filters that are settled show as chips alone; those still in the typed text show as both."""
 
     committed: str = ""
     typed: str = ""
+    vocabulary: Vocabulary = field(default=NO_NAMES, compare=False)
 
     @classmethod
-    def of(cls, text: str) -> "QueryText":
-        """Moves the text's filters into `committed`, unless that would change its meaning."""
-        chips = _chips(text)
-        split = cls("".join(f"{text[chip.start : chip.end]} " for chip in chips), without_filters(text))
-        same = [chip.label for chip in _chips(split.text)] == [chip.label for chip in chips]
-        return split if chips and same else cls(typed=text)
+    def of(cls, text: str, vocabulary: Vocabulary = NO_NAMES) -> "QueryText":
+        """Settles the filters of the text, unless moving them would change what it says."""
+        old = _parsed(text, vocabulary)
+        split = cls("".join(f"{chip.text} " for chip in old.chips), old.description_text, vocabulary)
+        new = _parsed(split.text, vocabulary)
+        same = [chip.label for chip in new.chips] == [chip.label for chip in old.chips]
+        return split if old.chips and same and new.words == old.words else cls("", text, vocabulary)
 
     @property
     def text(self) -> str:
@@ -26,31 +28,25 @@ class QueryText:
 
     @property
     def committed_chips(self) -> list[Chip]:
-        return _chips(self.committed)
+        return list(_parsed(self.committed, self.vocabulary).chips)
 
     @property
     def typed_chips(self) -> list[Chip]:
-        return [chip for chip in _chips(self.text) if chip.end > len(self.committed)]
+        return [chip for chip in _parsed(self.text, self.vocabulary).chips if chip.end > len(self.committed)]
 
     @property
     def error(self) -> QueryError | None:
-        """The parse error, if any. Its position is relative to `typed`, which is all that the user sees."""
+        """Its position counts from the start of what is typed, since that is all the user sees."""
         try:
-            parse(self.typed)
-            parse(self.text)
+            parse(self.typed, self.vocabulary)
+            parse(self.text, self.vocabulary)
         except QueryError as error:
             return error
         return None
 
 
-def without_filters(text: str) -> str:
-    for chip in reversed(_chips(text)):
-        text = remove_chip(text, chip)
-    return text.strip()
-
-
-def _chips(text: str) -> list[Chip]:
+def _parsed(text: str, vocabulary: Vocabulary) -> Parsed:
     try:
-        return sorted(parse(text).chips, key=lambda chip: chip.start)
+        return parse(text, vocabulary)
     except QueryError:
-        return []
+        return Parsed("", (), (), ())

@@ -1,8 +1,9 @@
 """The sentences that describe results and progress."""
 
-from core import COUNTED_IN_BYTES, Progress, Query, Reason, Results, Stage, Status
-from desktop_app.state.query_text import without_filters
+from core import COUNTED_IN_BYTES, Obstacle, Parsed, Progress, Query, Reason, Results, Stage, Status
 from desktop_app.state.wording import bytes_text, dotted, duration_text, photos_text, plural, readable, tr
+
+_LONGEST_PART = 30  # Characters of a condition on a button.
 
 
 def count_text(results: Results, completed: str = "") -> str:
@@ -40,14 +41,27 @@ def details_pending_text(status: Status, query: Query) -> str:
     )
 
 
-def advice_text(query: Query, typing: bool = False) -> str:
+def obstacle_texts(obstacle: Obstacle) -> tuple[str, str]:
+    """Which part of the query left it empty, and the offer to drop that part."""
+    part = readable(obstacle.label)
+    why = (
+        tr("“{part}” is no word that Lookalike knows, and no name in your library.", part=part)
+        if obstacle.is_word
+        else tr("The condition “{part}” leaves no photos.", part=part)
+    )
+    if obstacle.matches:
+        why += " " + plural("Without it, there is {n} match.", "Without it, there are {n} matches.", obstacle.matches)
+    short = part if len(part) <= _LONGEST_PART else part[: _LONGEST_PART - 1] + "…"
+    return why, tr("Drop “{part}”", part=short)
+
+
+def advice_text(query: Query, parsed: Parsed, typing: bool = False) -> str:
     """What to try when nothing matches."""
-    words = without_filters(query.text)
-    if words != query.text.strip():
+    if parsed.chips:
         return tr("Only the photos that pass your filters were searched.")
     if not query.like:
         return tr("Keep typing, or try other words.") if typing else tr("Try other words.")
-    if words or len(query.like) > 1:
+    if parsed.words or len(query.like) > 1:
         return tr("Everything in the search field counts. Try removing a part.")
     if query.like[0].box:
         return tr("Try a box that fits the thing closely, or another photo of it.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from core import Query, plain_words
+from core import Query, field_filter
 from desktop_app.state.wording import tr
 from desktop_app.window.app.controllers import Controllers
 from desktop_app.window.app.page_stack import PageStack
@@ -70,7 +70,7 @@ class Sidebar(EntryTree):
                 name,
                 "concept",
                 partial(teaching.open, name),
-                is_highlighted=self._highlight_when(Query(plain_words(name)).__eq__),
+                is_highlighted=self._highlight_when(Query(field_filter("concept", name)).__eq__),
                 tooltip=name,
                 menu=[(tr("Forget…"), partial(teaching.forget, name))],
                 key=("concept", name),

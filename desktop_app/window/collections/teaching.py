@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFrame
 
-from core import plain_words
+from core import field_filter
 from desktop_app.state.wording import dotted, tr
 from desktop_app.window.photos.gallery import Gallery
 from desktop_app.window.search.searches import Searches
@@ -40,7 +40,7 @@ class Teaching(QObject):
         self.show_matches()
 
     def show_matches(self) -> None:
-        self._searches.find_text(plain_words(self.name))
+        self._searches.find_text(field_filter("concept", self.name))
 
     def finish(self) -> None:
         self._teach("")

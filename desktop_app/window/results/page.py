@@ -1,11 +1,12 @@
 """The results page: a header with the count and order, above the grid or an empty state."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget
 
 from core import Match, Sort
-from desktop_app.state.query_text import without_filters
-from desktop_app.state.summaries import advice_text, count_text, details_pending_text, unsearched_text
+from desktop_app.state.summaries import advice_text, count_text, details_pending_text, obstacle_texts, unsearched_text
 from desktop_app.state.wording import readable, tr
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.indexing import Indexing
@@ -25,6 +26,7 @@ from desktop_app.window.widgets.controls import (
     styled,
 )
 from desktop_app.window.widgets.empty_state import EmptyState
+from desktop_app.window.results.other_readings import OtherReadings
 
 
 class ResultsPage(QFrame):
@@ -42,6 +44,7 @@ class ResultsPage(QFrame):
         self._grid, self._gallery, self._searches, self._overview = grid, gallery, searches, overview
         self._folders, self._indexing = folders, indexing
         self.count, self.note = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
+        self.other_readings = OtherReadings(searches.set_text)
         self.match, self.sort = QComboBox(), QComboBox()
         for match, name in match_names().items():
             self.match.addItem(tr("Match: {by}", by=name), match.value)
@@ -54,6 +57,7 @@ class ResultsPage(QFrame):
         header = frame(
             row(
                 self.count,
+                self.other_readings,
                 self.note,
                 self.match,
                 self.sort,
@@ -95,6 +99,7 @@ class ResultsPage(QFrame):
             notice = sections.results.notice or details_pending_text(status, sections.query)
         self.notice.setText(readable(notice))
         self.notice.setVisible(bool(notice))
+        self.other_readings.offer(sections.results.parsed.alternatives if sections and not failed else ())
         self._show_choices()
         self.sort.setVisible(sections is not None and not explained)
         if explained:
@@ -118,15 +123,20 @@ class ResultsPage(QFrame):
         if error is not None:
             return "warning", tr("That search didn't work"), str(error), [clear]
         if sections and status and status.photos and self._searches.active:
-            query, advice = sections.query, advice_text(sections.query, self._searches.typing)
-            words = without_filters(query.text)
-            filtered = words != query.text.strip() and bool(words or query.like)
-            wider: list[Choice] = [(tr("Search without the filters"), self._drop_filters)] if filtered else []
+            query, parsed, obstacle = sections.query, sections.results.parsed, sections.results.obstacle
+            advice = advice_text(query, parsed, self._searches.typing)
+            drop: list[Choice] = []
+            wider: list[Choice] = []
+            if obstacle:
+                advice, offer = obstacle_texts(obstacle)
+                drop = [(offer, partial(self._searches.set_text, obstacle.text))]
+            elif parsed.chips and (parsed.words or query.like):
+                wider = [(tr("Search without the filters"), partial(self._searches.set_text, parsed.description_text))]
             if sections.has_less_certain:
                 nearest: Choice = (tr("Show less certain"), self._gallery.toggle_less_certain)
                 title = tr("No sure matches yet") if self._searches.typing else tr("No sure matches")
-                return "search", title, advice, [nearest, *wider]
-            return "search", tr("No photos found"), advice, [*wider, clear]
+                return "search", title, advice, [*drop, nearest, *wider]
+            return "search", tr("No photos found"), advice, [*drop, *wider, clear]
         if self._indexing.paused:
             resume: Choice = (tr("Resume"), self._indexing.toggle_pause)
             return "photo", tr("Reading is paused"), tr("Photos appear here as they are read."), [resume]
@@ -137,9 +147,6 @@ class ResultsPage(QFrame):
             return "photo", tr("Reading has stopped"), tr("Photos appear here as they are read."), [go_on]
         text = tr("There are no photos that Lookalike can read in the folders you added.")
         return "folder", tr("No photos yet"), text, [(tr("Add a folder…"), self._folders.choose)]
-
-    def _drop_filters(self) -> None:
-        self._searches.set_text(without_filters(self._searches.query.text))
 
 
 def match_names() -> dict[Match, str]:

@@ -45,7 +45,13 @@ class Completions(QCompleter):
 
     def suggest(self, text: str) -> None:
         def show(suggestions: list) -> None:
-            kinds = {"concept": "", "taught": tr("your concept"), "tag": tr("tag"), "place": tr("place")}
+            kinds = {
+                "concept": "",
+                "taught": tr("your concept"),
+                "person": tr("person"),
+                "place": tr("place"),
+                "tag": tr("tag"),
+            }
             self._items.clear()
             for suggestion in suggestions:
                 if suggestion.text.strip() != text.strip():

@@ -62,6 +62,7 @@ class SearchField(QFrame):
         self.setFixedHeight(40)
         self.setFocusProxy(self.edit)
         searches.query_changed.connect(self._show_query)
+        searches.vocabulary_changed.connect(self._follow_vocabulary)
         self._show_query(typing=False)
 
     def begin_typing(self) -> None:
@@ -122,11 +123,16 @@ class SearchField(QFrame):
     def _rewrite(self, change: Callable[[str, Chip], str], chip: Chip) -> None:
         self._searches.set_text(change(self._query_text.text, chip))
 
+    def _follow_vocabulary(self) -> None:
+        """A name may have become a chip. Text that the user is typing stays where it is."""
+        self._query_text = replace(self._query_text, vocabulary=self._searches.vocabulary)
+        self._show_query(typing=self._searches.typing)
+
     def _show_query(self, typing: bool) -> None:
         query = self._searches.query
         if not typing:
             self.completions.dismiss()
-            self._query_text = QueryText.of(query.text)
+            self._query_text = QueryText.of(query.text, self._searches.vocabulary)
             if self.edit.text() != self._query_text.typed:
                 self.edit.setText(self._query_text.typed)
         brief = len(query.like) + len(query.unlike) > MOST_CAPTIONED

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core import Control, Example, Match, Query, QueryError, Sort
+from core import NO_NAMES, Control, Example, Match, Query, QueryError, Results, Sort, Vocabulary
 from desktop_app.state.grid_layout import GridLayout, GridMetrics
 from desktop_app.state.history import History
 from desktop_app.state.result_sections import ResultSections
@@ -24,6 +24,7 @@ class Searches(QObject):
     query_changed = Signal(bool)  # True if it changed by typing.
     answered = Signal(object, bool)  # The GridLayout, and whether Back or Forward led to it.
     refreshed = Signal(object, bool)  # The GridLayout, and whether the user is waiting for it.
+    vocabulary_changed = Signal()
     failed = Signal()
     state_changed = Signal()
 
@@ -32,6 +33,7 @@ class Searches(QObject):
         self._services = services
         self.history = History()
         self.metrics = GridMetrics()  # The grid's size, so that results are laid out in the background.
+        self.vocabulary = NO_NAMES  # The library's names, with which the field reads text as the search does.
         self.error: Exception | None = None
         self.typing = False
         self.completed = ""  # The completion that was searched for in place of half-typed text.
@@ -116,6 +118,7 @@ class Searches(QObject):
 
         def show(layout: GridLayout) -> None:
             self._start_cooldown(began)
+            self._fetch_vocabulary()
             if self.error:
                 self._finish(None)
                 self.answered.emit(layout, False)
@@ -140,9 +143,24 @@ class Searches(QObject):
             unlike=tuple(example for example in self.query.unlike if example not in examples),
         )
 
-    def _search(self, query: Query, control: Control) -> GridLayout:
-        sections = ResultSections(query, self._services.engine.searcher.search(query, control))
-        return GridLayout(sections, self.metrics)
+    def _search(self, query: Query, control: Control, explain: bool = True) -> GridLayout:
+        results = self._services.engine.searcher.search(query, control)
+        return self._laid_out(query, results, control, explain)
+
+    def _laid_out(self, query: Query, results: Results, control: Control, explain: bool = True) -> GridLayout:
+        """Explaining an empty result takes more searches, so it waits until the typing pauses."""
+        if explain:
+            results = self._services.engine.searcher.explained(query, results, control)
+        return GridLayout(ResultSections(query, results), self.metrics)
+
+    def _fetch_vocabulary(self) -> None:
+        def take(vocabulary: Vocabulary) -> None:
+            if vocabulary is not self.vocabulary:
+                self.vocabulary = vocabulary
+                self.vocabulary_changed.emit()
+
+        engine = self._services.engine
+        self._services.queues.suggestions.submit(lambda: engine.searcher.vocabulary(), take, topic=Vocabulary)
 
     def _run(self, typing: bool, returning: bool) -> None:
         self._control.cancel()
@@ -164,7 +182,7 @@ class Searches(QObject):
         queues = self._services.queues
         for queue in (queues.search, queues.picture_search, queues.refresh):
             queue.cancel(self)
-        self._ask(lambda: self._search(query, control), take)
+        self._ask(lambda: self._search(query, control, explain=not typing), take)
         self.query_changed.emit(typing)
 
     def _ask(self, search: Callable[[], GridLayout], take: Callable[[GridLayout], None]) -> None:
@@ -179,9 +197,10 @@ class Searches(QObject):
 
         def search() -> GridLayout:
             for suggestion in self._services.engine.completion.suggest(query.text, 1):
-                if (layout := self._search(replace(query, text=suggestion.text), control)).count:
+                completed = replace(query, text=suggestion.text)
+                if (layout := self._search(completed, control, explain=False)).count:
                     return layout
-            return empty_answer
+            return self._laid_out(query, empty_answer.sections.results, control)
 
         self._ask(search, self._answer)
 
@@ -191,6 +210,7 @@ class Searches(QObject):
         self._ranked = layout.sections.results.ranked
         self.running, self.error = False, None
         self.answered.emit(layout, returning)
+        self._fetch_vocabulary()
         self._finish(None)
 
     def _start_cooldown(self, began: float) -> None:

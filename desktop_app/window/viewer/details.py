@@ -119,11 +119,12 @@ class Details(QFrame):
         self._buttons.setVisible(shown.example is None)
         self._describe(photo)
 
+    def _find_words(self, words: str) -> None:
+        self._searches.find_text(plain_words(words, self._searches.vocabulary))
+
     def _describe(self, photo: Photo | None) -> None:
         def show(names: list[str]) -> None:
-            self.attributes.offer(
-                [(name, partial(self._searches.find_text, plain_words(name))) for name in names]
-            )
+            self.attributes.offer([(name, partial(self._find_words, name)) for name in names])
             self._shows.setVisible(bool(names))
 
         engine, suggestions = self._services.engine, self._services.queues.suggestions
