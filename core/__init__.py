@@ -58,8 +58,8 @@ if TYPE_CHECKING:
     from core.query.chips import Alternative, Chip, Parsed, QueryError
     from core.query.fields import field_filter, folder_filter, tag_filter
     from core.query.parser import as_plain_words, parse, plain_words, remove_chip
-    from core.query.vocabulary import NO_NAMES, Vocabulary
     from core.query.query import Example, Match, Query, Sort
+    from core.query.vocabulary import NO_NAMES, Vocabulary
     from core.search.results import Obstacle, Reason, Results
     from core.storage.catalogue import Problem
     from core.storage.folders import Folder

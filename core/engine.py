@@ -64,7 +64,7 @@ class Engine:
     def completion(self) -> Completion:
         from core.query.completion import Completion
 
-        return Completion(self.catalogue, self.searcher.concepts_in_library)
+        return Completion(self.catalogue, self.searcher.names, self.searcher.concepts_in_library)
 
     @lazy
     def duplicates(self) -> Duplicates:
@@ -86,7 +86,7 @@ class Engine:
     def saved(self) -> SavedSearches:
         from core.collections.saved_searches import SavedSearches
 
-        return SavedSearches(self.catalogue)
+        return SavedSearches(self.catalogue, lambda: self.searcher.vocabulary())
 
     @lazy
     def files(self) -> FileActions:

@@ -14,8 +14,8 @@ from benchmarks.speed.rows import add_rows
 from benchmarks.speed.timing import median_ms, seconds
 from core.engine import Engine
 from core.query.completion import Completion
-from core.query.filters import allowed_rows
 from core.query.fields import folder_filter
+from core.query.filters import allowed_rows
 from core.query.parser import parse
 from core.search.words.by_text import match_words
 
@@ -47,7 +47,7 @@ def readings(engine: Engine) -> Iterator[tuple[str, Callable[[], object]]]:
             yield f"Text match: {words}", partial(match_words, snapshot.db, words)
 
     def complete_afresh(text: str) -> None:
-        Completion(engine.catalogue, engine.searcher.concepts_in_library).suggest(text)
+        Completion(engine.catalogue, engine.searcher.names, engine.searcher.concepts_in_library).suggest(text)
 
     for text in _BEGINNINGS:
         yield f"Completion of {text}, at the first key", partial(complete_afresh, text)

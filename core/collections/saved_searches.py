@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,25 +12,30 @@ from typing import Any
 from core.analysers.text.terms import fold
 from core.errors import LookalikeError
 from core.media.box import Box
-from core.query.fields import FIELDS
+from core.query.chips import QueryError
+from core.query.fields import FIELDS, field_value, folder_filter
 from core.query.filters import Under
-from core.query.parser import FIELD, QueryError, field_value, folder_filter, parse
+from core.query.parser import parse, written_fields
 from core.query.query import Example, Match, Query, Sort
+from core.query.upgrade import from_version_1
+from core.query.vocabulary import Vocabulary
 from core.storage import collections
 from core.storage.catalogue import Catalogue
 from core.storage.folders import roots
 from core.storage.paths import on_disk
 
-LANGUAGE_VERSION = 1  # Goes up when the same text comes to mean another search.
+LANGUAGE_VERSION = 2  # Goes up when the same text comes to mean another search.
 
 
 class SavedSearches:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, vocabulary: Callable[[], Vocabulary]) -> None:
+        self._catalogue, self._vocabulary = catalogue, vocabulary
 
     def all(self) -> dict[str, Query]:
         """In the order of their names, without those that are `too_new`."""
-        return {name: _load(fields) for name, fields in self._stored().items() if not _is_too_new(fields)}
+        return {
+            name: self._current(fields) for name, fields in self._stored().items() if not _is_too_new(fields)
+        }
 
     def too_new(self) -> dict[str, str]:
         """The searches that a newer Lookalike saved, each with a message that says so."""
@@ -64,7 +70,10 @@ class SavedSearches:
         """Points examples and `folder:` filters to the new place of a library folder that has moved."""
         with self._catalogue.transaction() as db:
             folders = list(roots(db))
-            for name, query in self.all().items():
+            for name, fields in self._stored().items():
+                if _is_too_new(fields):
+                    continue
+                query = _load(fields)
                 like, unlike = (
                     tuple(_moved_example(example, old, new) for example in side)
                     for side in (query.like, query.unlike)
@@ -73,7 +82,14 @@ class SavedSearches:
                     query, text=_moved_text(query.text, old, new, folders), like=like, unlike=unlike
                 )
                 if moved != query:
-                    self._store(name, moved)
+                    self._store(name, moved, _language(fields))
+
+    def _current(self, fields: dict[str, Any]) -> Query:
+        """Old text is rewritten each time, because a name that the library gains may change how it reads."""
+        query = _load(fields)
+        if _language(fields) == 1 and query.text:
+            return replace(query, text=from_version_1(query.text, self._vocabulary()))
+        return query
 
     def _known(self, name: str) -> str:
         """The name as it was saved, which may be in another Unicode form."""
@@ -86,13 +102,17 @@ class SavedSearches:
             rows = collections.saved_searches(db).items()
         return {name: json.loads(stored) for name, stored in sorted(rows, key=lambda row: fold(row[0]))}
 
-    def _store(self, name: str, query: Query) -> None:
+    def _store(self, name: str, query: Query, language: int = LANGUAGE_VERSION) -> None:
         with self._catalogue.transaction() as db:
-            collections.save_search(db, name, _dump(query))
+            collections.save_search(db, name, _dump(query, language))
+
+
+def _language(fields: dict[str, Any]) -> int:
+    return fields.get("language", 1)
 
 
 def _is_too_new(fields: dict[str, Any]) -> bool:
-    return fields.get("language", 1) > LANGUAGE_VERSION
+    return _language(fields) > LANGUAGE_VERSION
 
 
 def _moved_example(example: Example, old: Path, new: Path) -> Example:
@@ -106,17 +126,12 @@ def _moved_example(example: Example, old: Path, new: Path) -> Example:
 
 def _moved_text(text: str, old: Path, new: Path, folders: list[Path]) -> str:
     try:
-        chips = parse(text).chips
+        parse(text)
     except QueryError:  # A search that no longer runs must not keep the folder from being located.
         return text
-    for chip in reversed(chips):
-        field = FIELD.match(text, chip.start + text.startswith("-", chip.start))
-        condition = field and FIELDS[field["name"].lower()](field_value(field))
-        if (
-            field
-            and isinstance(condition, Under)
-            and (to := _moved_folder(condition.folder, old, new, folders))
-        ):
+    for field in reversed(list(written_fields(text))):
+        condition = field["name"].lower() == "folder" and FIELDS["folder"](field_value(field))
+        if isinstance(condition, Under) and (to := _moved_folder(condition.folder, old, new, folders)):
             text = text[: field.start()] + folder_filter(to) + text[field.end() :]
     return text
 
@@ -133,10 +148,10 @@ def _moved_folder(folder: Path, old: Path, new: Path, folders: list[Path]) -> Pa
     return None
 
 
-def _dump(query: Query) -> str:
+def _dump(query: Query, language: int) -> str:
     return json.dumps(
         {
-            "language": LANGUAGE_VERSION,
+            "language": language,
             "text": query.text,
             "like": [_dump_example(example) for example in query.like],
             "unlike": [_dump_example(example) for example in query.unlike],

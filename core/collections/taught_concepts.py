@@ -1,6 +1,5 @@
 """Concepts that the user teaches by marking photos as right and wrong."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import filterfalse
@@ -99,20 +98,6 @@ class TaughtConcepts:
             marks = {photo: right for concept, photo, right in outdated if concept == name}
             self.mark(name, filter(marks.get, marks), filterfalse(marks.get, marks))
 
-    def named_in(self, words: str) -> tuple[list[str], str]:
-        """The taught concepts that the words name, and the words that are left."""
-        with self._catalogue.reading() as db:
-            known = collections.trained_concepts(db)
-        left, named = words.split(), []
-        for name in sorted(known, key=len, reverse=True):
-            wanted, folded = _bare(name.split()), _bare(left)
-            for start in range(len(left)):
-                if folded[start : start + len(wanted)] == wanted:
-                    del left[start : start + len(wanted)]
-                    named.append(name)
-                    break
-        return named, " ".join(left)
-
     def _known(self, name: str) -> str:
         """The spelling under which the concept was first taught."""
         name = " ".join(name.split())
@@ -126,7 +111,3 @@ class TaughtConcepts:
         weights = classifier(embeddings, right).tobytes() if right.any() else None
         with self._catalogue.transaction() as db:
             collections.store_classifier(db, name, PREPARED_VERSION, weights)
-
-
-def _bare(words: list[str]) -> list[str]:
-    return [re.sub(r"^\W+|\W+$", "", fold(word)) or word for word in words]

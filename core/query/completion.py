@@ -9,20 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from core.analysers.text.terms import fold
-from core.query.fields import NAMED_SIZES
-from core.query.parser import FIELD, MOST_CHARACTERS, field_filter, field_value, plain_words
-from core.storage import collections
-from core.storage.catalogue import Catalogue, Connection
+from core.query.fields import FIELD, NAMED_SIZES, field_filter, field_value
+from core.query.library_names import LibraryNames
+from core.query.names import name_condition
+from core.query.parser import MOST_CHARACTERS, plain_words
+from core.query.vocabulary import KINDS
+from core.storage.catalogue import Catalogue
 from core.storage.term_lists import label_counts
 from core.storage.text_index import named_directories
 
 _MOST_WORDS = 3  # How many of the last typed words one suggestion may complete.
-_RATINGS = ("5", "4+", "3+", "2+", "1+", "0")
+_RATINGS = ("5", "4+", "3+", "2+", "1+", "0", "-1")
+_DATES = ("today", "yesterday", "last week", "last month", "last year", "last summer", "Christmas")
+_SEEN = "seen"  # What the model sees in the library's photos. All other kinds are fields.
+_SHOWN_AS = {"concept": "taught", _SEEN: "concept"}
 
 
 class Suggestion(NamedTuple):
     label: str
-    kind: str  # taught, tag, place, concept; after a field's name, that name.
+    kind: str  # taught, person, place, tag, concept; after a field's name, that name.
     text: str  # The whole query, completed.
 
 
@@ -35,10 +40,11 @@ class _Found(NamedTuple):
 class _Labels:
     """Labels with their counts. They are folded into one string, so that a key press is one scan of it."""
 
-    def __init__(self, counts: Mapping[str, int]) -> None:
+    def __init__(self, counts: Mapping[str, int], spellings: Mapping[str, tuple[str, ...]]) -> None:
+        """A label is also found by its other `spellings`, as if they were its later words."""
         self.counts = counts
         self._labels = sorted(counts, key=lambda label: -counts[label])
-        lines = [f"\n {_key(label)}" for label in self._labels]
+        lines = ["\n " + " ".join(map(_key, (label, *spellings.get(label, ())))) for label in self._labels]
         self._text = "".join(lines)
         self._starts = np.cumsum([0, *map(len, lines)])
 
@@ -54,8 +60,11 @@ class _Labels:
 
 
 class Completion:
-    def __init__(self, catalogue: Catalogue, concepts: Callable[[], Mapping[str, int]]) -> None:
+    def __init__(
+        self, catalogue: Catalogue, names: LibraryNames, concepts: Callable[[], Mapping[str, int]]
+    ) -> None:
         self._catalogue = catalogue
+        self._names = names
         self._concepts = concepts
         self._labels: dict[str, _Labels] = {}
         self._revisions: dict[str, int] = {}
@@ -90,43 +99,50 @@ class Completion:
         if not typed[:1].isalnum() or (negated and " " in typed) or re.search(r'[":]|\s-', typed):
             return
         found = [
-            (kind != "taught", one, kind)
-            for kind in ("taught", "tag", "place", "concept")
+            (kind != "concept", one, kind)
+            for kind in (*KINDS, _SEEN)
             for one in self._of(kind).beginning(typed, limit + 1)
         ]
+        vocabulary = self._names.vocabulary()
         for _, (_, _, label), kind in sorted(found, key=lambda entry: entry[:2]):
-            words = "-" + "-".join(label.split()) if negated else plain_words(label)
-            yield Suggestion(label, kind, before + words)
+            named = vocabulary.named(label)
+            if kind == "tag" and named and named[0].kind in ("person", "place"):
+                continue  # Tools write a name among the tags as well.
+            if kind == _SEEN:
+                text = "-".join(label.split()) if negated else plain_words(label, vocabulary)
+            elif kind == "tag":
+                text = field_filter(kind, label)
+            else:
+                text = name_condition(kind, label, vocabulary).text
+            yield Suggestion(label, _SHOWN_AS.get(kind, kind), before + "-" * negated + text)
 
     def _of(self, kind: str) -> _Labels:
         revision = self._catalogue.revision()
-        if kind == "taught" or self._revisions.get(kind) != revision:  # Marks leave the revision as it is.
-            with self._catalogue.reading() as db:
-                counts = self._count(db, kind)
+        if kind == "concept" or self._revisions.get(kind) != revision:  # Marks leave the revision as it is.
+            counts, spellings = self._count(kind), {}
             if kind not in self._labels or self._labels[kind].counts != counts:
-                self._labels[kind] = _Labels(counts)
+                if kind == "place":
+                    spellings = {name.label: name.other_spellings for name in self._names.counts(kind)}
+                self._labels[kind] = _Labels(counts, spellings)
             self._revisions[kind] = revision
         return self._labels[kind]
 
-    def _count(self, db: Connection, kind: str) -> Mapping[str, int]:
-        match kind:
-            case "concept":
-                return dict(self._concepts())
-            case "taught":
-                return {name: right + wrong for name, right, wrong in collections.concepts(db)}
-            case "rating":
-                return dict.fromkeys(_RATINGS, 0)
-            case "size":
-                return dict.fromkeys(NAMED_SIZES, 0)
-            case "folder":
-                filled = label_counts(db, "directory")
-                names = [names for directory, names in named_directories(db) if directory in filled]
-                return Counter(filter(None, "/".join(names).split("/")))
-        counts: Counter[str] = Counter()
-        for label, photos in label_counts(db, "place name" if kind == "place" else kind).items():
-            for name in label.rsplit(", ", 1) if kind == "place" else [label]:
-                counts[name] += photos
-        return counts
+    def _count(self, kind: str) -> Mapping[str, int]:
+        if fixed := {"rating": _RATINGS, "size": NAMED_SIZES, "date": _DATES}.get(kind):
+            return dict.fromkeys(fixed, 0)
+        if kind == _SEEN:
+            return dict(self._concepts())
+        if kind in KINDS and kind != "tag":  # Every tag is offered, not only those that are names.
+            counts: dict[str, int] = {}
+            for name, photos in self._names.counts(kind).items():
+                counts[name.label] = max(photos, counts.get(name.label, 0))
+            return counts
+        with self._catalogue.reading() as db:
+            if kind != "folder":
+                return label_counts(db, kind)
+            filled = label_counts(db, "directory")
+            names = [names for directory, names in named_directories(db) if directory in filled]
+            return Counter(filter(None, "/".join(names).split("/")))
 
 
 @functools.lru_cache(maxsize=100_000)  # While photos are being indexed, the counts change but few labels do.

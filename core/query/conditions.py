@@ -85,7 +85,9 @@ class _Finder:
             return
         if not is_also_a_word(spelling):
             previous = before(tokens, index)
-            is_where = previous and previous.is_in("place_prepositions") and vocabulary.named(spelling, "place")
+            is_where = (
+                previous and previous.is_in("place_prepositions") and vocabulary.named(spelling, "place")
+            )
             yield end, name_condition("place" if is_where else names[0].kind, spelling, vocabulary)
         elif (doubtful or count > 1) and (name := likelier_name(tokens, index, end, names, self._long)):
             yield end, name_condition(name.kind, spelling, vocabulary)
@@ -96,7 +98,10 @@ class _Finder:
                 end = self._starts.index(dated.end + 1) if dated.end + 1 in self._starts else 0
                 if end and (not dated.period.doubtful or (doubtful and self._is_date(dated, index, end))):
                     typed = joined(self._tokens[index:end])
-                    yield end, _date_condition(dated, typed if ".." in typed else bare(typed), self._vocabulary)
+                    yield (
+                        end,
+                        _date_condition(dated, typed if ".." in typed else bare(typed), self._vocabulary),
+                    )
                     return
         except DateError as error:
             at = max(place for place, start in enumerate(self._starts) if start <= error.position)

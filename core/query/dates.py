@@ -110,7 +110,9 @@ class DateReader:
         for start in starts:
             for last in self._points_after_article(start):
                 if isinstance(first.period, DateError) or isinstance(last.period, DateError):
-                    yield _Point(first.period if isinstance(first.period, DateError) else last.period, last.end)
+                    yield _Point(
+                        first.period if isinstance(first.period, DateError) else last.period, last.end
+                    )
                     continue
                 try:
                     yield _Point(periods.from_to(first.period, last.period, self._today), last.end)
@@ -170,7 +172,11 @@ class DateReader:
         if not gap:
             return
         years = _TWO_YEARS.match(self._text, gap.end())
-        if years and occasion.label in ("Winter", "Summer") and (int(years["next"]) - int(years["first"])) % 100 == 1:
+        if (
+            years
+            and occasion.label in ("Winter", "Summer")
+            and (int(years["next"]) - int(years["first"])) % 100 == 1
+        ):
             yield _Point(periods.over_new_year(occasion, int(years["first"])), years.end())
         leads = self._words(gap.end(), entries("of", "in", section="dates"))
         for after in (gap.end(), *(after for _, after in leads)):
@@ -193,7 +199,9 @@ class DateReader:
                     yield _Point(period._replace(doubtful=noun in entries("also_things")), end, noun)
                 # "The last day" and "the last week of school" are no dates.
                 elif unit and (number or not (unit == "day" or self._text.startswith(" of ", end))):
-                    yield _Point((periods.past if key == "past" else periods.units_ago)(unit, count, today), end)
+                    yield _Point(
+                        (periods.past if key == "past" else periods.units_ago)(unit, count, today), end
+                    )
 
     def _decades(self, start: int) -> Iterator[_Point]:
         spelt = counted("decades", 20, 10)

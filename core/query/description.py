@@ -70,11 +70,13 @@ def _is_subject(tokens: Sequence[Token], index: int, end: int) -> bool:
         return previous.is_in("definite", "indefinite", "possessive", "prepositions")
     if end == len(tokens):
         return tokens[index].is_in("also_things")
-    return tokens[index].is_in("also_things") and is_content(tokens[end]) and not tokens[end].key.endswith("s")
+    return (
+        tokens[index].is_in("also_things") and is_content(tokens[end]) and not tokens[end].key.endswith("s")
+    )
 
 
 def _photo_words(tokens: Sequence[Token], asking: set[int]) -> set[int]:
-    """The word asks in "dog photos" and "photos of dogs". It describes in "taking photos" and "photo booth"."""
+    """They ask in "dog photos" and "photos of dogs", and describe in "taking photos" and "photo booth"."""
     content = (index for index, token in enumerate(tokens) if is_content(token) and index not in asking)
     first_content, found = next(content, len(tokens)), set()
     for index, token in enumerate(tokens):

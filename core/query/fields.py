@@ -21,8 +21,11 @@ from core.query.vocabulary import KINDS
 
 QUOTES = '"“”„'
 
-_FORMATS = ("jpeg", "png", "heic", "raw", "webp", "gif", "tiff", "bmp", "avif", "jxl")
+_FORMATS: tuple[str, ...] = ("jpeg", "png", "heic", "raw", "webp", "gif", "tiff", "bmp", "avif", "jxl")
+_FORMATS += ("psd", "jp2", "tga", "ppm", "pcx", "qoi")
 _OTHER_SPELLINGS = {"jpg": "jpeg", "tif": "tiff", "heif": "heic", "hif": "heic"}
+_OTHER_SPELLINGS |= dict.fromkeys(("jpeg2000", "j2k", "jpf", "jpx"), "jp2")
+_OTHER_SPELLINGS |= dict.fromkeys(("pbm", "pgm", "pnm"), "ppm")
 
 NAMED_SIZES = {
     "large": Between(Measure.PIXELS, 8e6, math.inf),
@@ -125,8 +128,8 @@ FIELDS: dict[str, Callable[[str], Filter]] = {
 }
 
 
-# The parser reads the values of `date:` and of the kinds of names. A quoted value may lack its closing quote as
-# yet. Within straight quotes, "" is one quote.
+# The parser reads the values of `date:` and of the kinds of names. A quoted value may lack its closing
+# quote as yet. Within straight quotes, "" is one quote.
 FIELD = re.compile(
     rf"""(?P<name>(?ai:{"|".join((*FIELDS, *KINDS, "date"))})):
     (?: "(?P<quoted>(?:[^"]|"")*+)"? | [“„](?P<curly>[^“”]*)[“”]? | (?P<bare>\S*) )""",

@@ -8,7 +8,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -50,18 +49,6 @@ class Not:
         return ~self.inner.passes(snapshot)
 
 
-@dataclass(frozen=True)
-class Taken:
-    """Both days are included. None is an open end."""
-
-    first: date | None
-    last: date | None
-
-    def passes(self, snapshot: Snapshot) -> np.ndarray:
-        start, end = np.datetime64(self.first or date.min), np.datetime64(self.last or date.max) + 1
-        return (snapshot.taken >= start) & (snapshot.taken < end)
-
-
 class Measure(Enum):
     RATING = auto()
     BYTES = auto()
@@ -100,7 +87,7 @@ class Between:
         whole = range(math.ceil(start / _MEGABYTE), int(end // _MEGABYTE))
         passing = _with_label(snapshot, "megabytes", whole.__contains__)
         for part in ((start, min(end, whole.start * _MEGABYTE)), (max(start, whole.stop * _MEGABYTE), end)):
-            passing |= _among(snapshot, term_lists.sized(snapshot.db, *part))
+            passing |= among(snapshot, term_lists.sized(snapshot.db, *part))
         return passing
 
 
@@ -121,10 +108,10 @@ class Format:
     name: str
 
     def passes(self, snapshot: Snapshot) -> np.ndarray:
-        passing = _among(snapshot, term_lists.labelled(snapshot.db, "type", [self.name]))
+        passing = among(snapshot, term_lists.labelled(snapshot.db, "type", [self.name]))
         if self.name == "raw":  # A RAW file with a JPEG beside it is that JPEG's companion.
             endings = [ending for ending, role in ROLES.items() if role is Role.RAW]
-            passing |= _among(snapshot, term_lists.labelled(snapshot.db, "companion", endings))
+            passing |= among(snapshot, term_lists.labelled(snapshot.db, "companion", endings))
         return passing
 
 
@@ -204,26 +191,29 @@ class Phrase:
 
         candidates = ~passing
         for term in sorted(set(query_terms(phrase)), key=len)[-3:]:
-            candidates &= _among(snapshot, term_lists.of_term(db, term).ids)
+            candidates &= among(snapshot, term_lists.of_term(db, term).ids)
         passing[candidates] = [
             any(map(says, texts)) for texts in own_texts(db, snapshot.ids[candidates].tolist())
         ]
         return passing
 
 
-def _among(snapshot: Snapshot, ids: np.ndarray) -> np.ndarray:
-    by_id = np.zeros(1 + max(ids.max(initial=0), snapshot.ids[-1:].max(initial=0)), bool)
+def among(snapshot: Snapshot, ids: np.ndarray) -> np.ndarray:
+    """For each of the snapshot's rows, whether its id is one of these."""
+    if not len(ids):
+        return np.zeros(len(snapshot), bool)
+    by_id = np.zeros(1 + max(ids.max(), snapshot.ids[-1:].max(initial=0)), bool)
     by_id[ids] = True
     return by_id[snapshot.ids]
 
 
 def _with_label(snapshot: Snapshot, kind: str, is_wanted: Callable[[Any], bool]) -> np.ndarray:
     wanted = filter(is_wanted, term_lists.label_counts(snapshot.db, kind))
-    return _among(snapshot, term_lists.labelled(snapshot.db, kind, wanted))
+    return among(snapshot, term_lists.labelled(snapshot.db, kind, wanted))
 
 
 def _in_directories(snapshot: Snapshot, directories: list[int]) -> np.ndarray:
-    return _among(snapshot, term_lists.labelled(snapshot.db, "directory", directories))
+    return among(snapshot, term_lists.labelled(snapshot.db, "directory", directories))
 
 
 def _squeezed(text: str) -> str:

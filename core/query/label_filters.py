@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.analysers.text.terms import query_terms
-from core.query.filters import Filter, _among, allowed_rows
+from core.query.filters import Filter, allowed_rows, among
 from core.storage import term_lists
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Labelled:
     labels: tuple[str, ...]
 
     def passes(self, snapshot: Snapshot) -> np.ndarray:
-        return _among(snapshot, term_lists.labelled(snapshot.db, self.kind, self.labels))
+        return among(snapshot, term_lists.labelled(snapshot.db, self.kind, self.labels))
 
 
 @dataclass(frozen=True)
@@ -55,5 +55,5 @@ class HasWords:
         terms = query_terms(self.words)
         passing = np.full(len(snapshot), bool(terms))
         for term in terms:
-            passing &= _among(snapshot, term_lists.of_term(snapshot.db, term).ids)
+            passing &= among(snapshot, term_lists.of_term(snapshot.db, term).ids)
         return passing

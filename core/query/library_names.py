@@ -2,71 +2,74 @@
 
 import functools
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from core.analysers.text.lexicon import WordList, is_first_name, is_listed, is_visible_thing
 from core.media.metadata.places import place_kind, place_label, place_names
+from core.query.dates import is_calendar_word
 from core.query.label_filters import Labelled
 from core.query.languages import entries
 from core.query.names import is_also_a_word
-from core.query.dates import is_calendar_word
 from core.query.vocabulary import Name, Vocabulary, name_key
-from core.storage.catalogue import Catalogue
+from core.storage.catalogue import Catalogue, Connection
 from core.storage.term_lists import label_counts
 
 
 class Source(NamedTuple):
     """Where names of one kind come from. Several sources may give the same kind."""
 
-    counts: Callable[[], Mapping[str, int]]  # The number of photos for each key.
+    kind: str
+    counts: Callable[[Connection], Mapping[str, int]]  # The number of photos for each key.
     name: Callable[[str], Name | None]  # None if the key is not to narrow a search.
     follows_revision: bool = True  # Otherwise it is counted each time, so that must be quick.
 
 
 class LibraryNames:
     def __init__(self, catalogue: Catalogue, more: Iterable[Source] = ()) -> None:
-        def labels(kind: str) -> Callable[[], Mapping[str, int]]:
-            return lambda: label_counts(catalogue.db, kind)
+        def labels(kind: str) -> Callable[[Connection], Mapping[str, int]]:
+            return lambda db: label_counts(db, kind)
 
         self._catalogue = catalogue
         self._sources = [
-            Source(labels("person"), _person),
-            Source(labels("place"), _place),
-            Source(labels("tag"), _tag),
+            Source("person", labels("person"), _person),
+            Source("place", labels("place"), _place),
+            Source("tag", labels("tag"), _tag),
             *more,
         ]
         self._lock = threading.Lock()
         self._counts: list[Mapping[str, int]] = [{} for _ in self._sources]
-        self._revision: int | None = None
+        self._revision: tuple[object, int] | None = None
         self._vocabulary = Vocabulary()
 
     def vocabulary(self) -> Vocabulary:
         self._catalogue.refresh()
-        with self._lock, self._catalogue.guarded():
-            revision = self._catalogue.revision()
+        with self._lock, self._catalogue.reading() as db:
+            revision = self._catalogue.library_id, self._catalogue.revision()
             counts = [
-                old if source.follows_revision and revision == self._revision else source.counts()
+                old if source.follows_revision and revision == self._revision else source.counts(db)
                 for source, old in zip(self._sources, self._counts, strict=True)
             ]
-            if any(new is not old and new.keys() != old.keys() for new, old in zip(counts, self._counts, strict=True)):
-                self._vocabulary = Vocabulary(_without_repeats([name for name, _ in self._names(counts)]))
+            if any(
+                new is not old and new.keys() != old.keys()
+                for new, old in zip(counts, self._counts, strict=True)
+            ):
+                sources = zip(self._sources, counts, strict=True)
+                self._vocabulary = Vocabulary(
+                    _without_repeats([name for one in sources for name, _ in _named(*one)])
+                )
             self._counts, self._revision = counts, revision
             return self._vocabulary
 
     def counts(self, kind: str) -> dict[Name, int]:
         """How many photos have each name of this kind."""
         self.vocabulary()
-        found: Counter[Name] = Counter()
-        for name, photos in self._names(self._counts):
-            if name.kind == kind:
-                found[name] += photos
-        return found
+        sources = zip(self._sources, self._counts, strict=True)
+        return {name: photos for one in sources if one[0].kind == kind for name, photos in _named(*one)}
 
-    def _names(self, counts: list[Mapping[str, int]]) -> Iterable[tuple[Name, int]]:
-        for source, counted in zip(self._sources, counts, strict=True):
-            yield from ((name, photos) for key, photos in counted.items() if (name := source.name(key)))
+
+def _named(source: Source, counts: Mapping[str, int]) -> Iterator[tuple[Name, int]]:
+    return ((name, photos) for key, photos in counts.items() if (name := source.name(key)))
 
 
 def person_spellings(full_name: str) -> tuple[str, ...]:
@@ -92,7 +95,7 @@ def _place(key: str) -> Name:
 
 @functools.lru_cache(maxsize=100_000)
 def _tag(label: str) -> Name | None:
-    """A tag narrows a search only if it names nothing visible. Untagged photos may show a dog, but no Emma."""
+    """A tag narrows a search only if it names nothing visible, since the model finds untagged dogs too."""
     key, tagged = name_key(label), Labelled("tag", (label,))
     words = key.split()
     if not words or key.isdecimal() or is_calendar_word(key):
@@ -122,5 +125,7 @@ def _without_repeats(names: list[Name]) -> list[Name]:
         if name.kind not in ("person", "place") and not same:
             kept.append(name)
         elif same and not is_visible_thing(name_key(name.label)):  # A flower may be tagged "Rose".
-            kept.append(same[0]._replace(filter=name.filter) if len(same) == 1 else name._replace(kind=same[0].kind))
+            kept.append(
+                same[0]._replace(filter=name.filter) if len(same) == 1 else name._replace(kind=same[0].kind)
+            )
     return kept

@@ -49,7 +49,7 @@ def field_condition(kind: str, spelling: str, vocabulary: Vocabulary) -> Conditi
 
 
 def name_condition(kind: str, spelling: str, vocabulary: Vocabulary) -> Condition:
-    """A name that can mean nothing else also finds the photos that only have it in a caption or a folder's name."""
+    """A name that can mean nothing else also finds photos that only have it in a caption or a folder."""
     marked = field_condition(kind, spelling, vocabulary)
     names = vocabulary.named(spelling)
     if kind == "concept" or is_also_a_word(spelling) or any(name.kind != kind for name in names):
@@ -88,7 +88,9 @@ def may_be_surname(typed: str) -> bool:
     return typed.istitle() and key.isalpha() and is_proper and not is_also_a_word(key)
 
 
-def likelier_name(tokens: Sequence[Token], index: int, end: int, names: list[Name], long: bool) -> Name | None:
+def likelier_name(
+    tokens: Sequence[Token], index: int, end: int, names: list[Name], long: bool
+) -> Name | None:
     """For words that are also a thing, the name that they more likely mean here. None is the thing.
 
     `long` says that the text is a whole sentence about a picture.
@@ -117,7 +119,11 @@ def likelier_name(tokens: Sequence[Token], index: int, end: int, names: list[Nam
     stands_alone = complete and not (previous and is_content(previous))
     if name.kind != "place" and name.prominent:
         return name if capital or stands_alone or not is_thing else None
-    return name if (alone or (capital and stands_alone)) and (name.prominent or capital or not is_thing) else None
+    return (
+        name
+        if (alone or (capital and stands_alone)) and (name.prominent or capital or not is_thing)
+        else None
+    )
 
 
 def _follows_article(tokens: Sequence[Token], index: int, *articles: str) -> bool:

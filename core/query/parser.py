@@ -43,8 +43,16 @@ def as_plain_words(text: str, chip: Chip) -> str:
 def plain_words(text: str, vocabulary: Vocabulary = NO_NAMES) -> str:
     """Query text that means just these words, whatever they look like."""
     words = " ".join(_unquoted(text).split())
-    is_plain = not re.search(r"(?<!\S)[-\\]|[0-9:]", words) and parse(words, vocabulary).description_text == words
+    is_plain = (
+        not re.search(r"(?<!\S)[-\\]|[0-9:]", words) and parse(words, vocabulary).description_text == words
+    )
     return words if is_plain else escaped(words)
+
+
+def written_fields(text: str) -> Iterator[re.Match[str]]:
+    """The match of FIELD for each field in the text."""
+    starts = (token.start for token in _tokens(text, NO_NAMES, date.today()) if token.condition)
+    return filter(None, (FIELD.match(text, start) for start in starts))
 
 
 @functools.lru_cache(maxsize=8)  # The window asks about one text several times.
@@ -127,7 +135,9 @@ def _field(match: re.Match[str], vocabulary: Vocabulary, today: date) -> Conditi
         raise QueryError(f"{name}: takes {error}, not “{readable(value)}”", match.end("name") + 1) from None
     shown = (passing.folder.name or value) if isinstance(passing, Under) else value
     words = value if name in KINDS else match[0]
-    return Condition(name, f"{name.capitalize()}: {readable(shown)}", field_filter(name, value), words, passing)
+    return Condition(
+        name, f"{name.capitalize()}: {readable(shown)}", field_filter(name, value), words, passing
+    )
 
 
 def _date_field(value: str, vocabulary: Vocabulary, today: date) -> Condition:

@@ -110,7 +110,9 @@ def from_to(first: Period, last: Period, today: date) -> Period:
     """Raises a ValueError if the ends are the wrong way round."""
     if first.occasion and first.recurs:
         if last.occasion and last.recurs and first.occasion.first[0] and last.occasion.last[0]:
-            both = Occasion(f"{first.label} – {last.label}", first.occasion.first, last.occasion.last, "month")
+            both = Occasion(
+                f"{first.label} – {last.label}", first.occasion.first, last.occasion.last, "month"
+            )
             return every_year(both, today)._replace(doubtful=False)
         first = leading_up_to(first.occasion, last)
     if last.last < first.first:

@@ -1,7 +1,7 @@
 """Rewrites text that was saved in version 1 of the language, so that it asks for the same photos.
 
-In version 1 the only conditions were quotes, six fields, a minus sign, and English dates with a year. All else
-was words, among which taught concepts were recognised.
+In version 1 the only conditions were quotes, six fields, a minus sign, and English dates with a year. All
+else was words, among which taught concepts were recognised.
 """
 
 import re

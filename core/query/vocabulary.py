@@ -10,7 +10,7 @@ from core.analysers.text.terms import query_terms
 from core.query.filters import Filter
 from core.query.languages import normalised
 
-# Of two names that are spelt alike, the kind that comes first here is the likelier. Each kind is also a field.
+# Of two names that are spelt alike, the earlier kind is the likelier. Each kind is also a field.
 KINDS = ("concept", "person", "place", "tag")
 
 
@@ -34,6 +34,7 @@ class Vocabulary:
 
     def __init__(self, names: Iterable[Name] = ()) -> None:
         self.names = tuple(names)
+        self.kinds = {name.kind for name in self.names}
         self._by_key: dict[str, list[Name]] = defaultdict(list)
         for name in sorted(self.names, key=lambda name: KINDS.index(name.kind)):
             for key in {name_key(spelling) for spelling in (name.label, *name.other_spellings)} - {""}:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,17 +16,22 @@ from core.errors import LookalikeError
 from core.lazy import lazy
 from core.models.store import ModelStore
 from core.progress import Control
-from core.query.filters import allowed_rows
+from core.query.filters import Filter, allowed_rows
+from core.query.label_filters import AnyOf, HasWords
+from core.query.library_names import LibraryNames
 from core.query.parser import parse
 from core.query.query import Example, Match, Query
+from core.query.vocabulary import NO_NAMES, Vocabulary
 from core.search import ranking
 from core.search.blas import keep_blas_to_one_thread
+from core.search.empty_results import find_obstacle
 from core.search.evidence import Evidence
 from core.search.query_encoders import QueryEncoders
 from core.search.results import Reason, Results
 from core.search.words.by_subject import add_text, by_subject
-from core.search.words.by_taught_concept import by_taught_concept
+from core.search.words.by_taught_concept import TAUGHT_NAMES, by_taught_concept
 from core.search.words.by_text import match_words
+from core.search.words.unknown_words import unknown_words
 from core.storage import code_tables
 from core.storage.catalogue import Catalogue
 from core.storage.photos import Photos
@@ -35,6 +42,7 @@ if TYPE_CHECKING:
     from core.search.example.examples import Examples
 
 _LEFT_OUT_FROM = -0.4  # Leaving out a photo too many annoys less than showing what was not wanted.
+_UNSURE = -1.0  # The best score of a photo for a word that means nothing.
 
 
 class Searcher:
@@ -43,6 +51,7 @@ class Searcher:
         self.index = LibraryIndex(catalogue)
         self.taught = TaughtConcepts(catalogue, self.index)
         self.networks = QueryEncoders(model)
+        self.names = LibraryNames(catalogue, [TAUGHT_NAMES])
         self._catalogue = catalogue
         self._concepts_counted: tuple[int, int, dict[str, int]] = (0, 0, {})
 
@@ -57,28 +66,42 @@ class Searcher:
     def search(self, query: Query, control: Control | None = None) -> Results:
         """Once `control` is cancelled, it raises Cancelled before its next long step."""
         control = control or Control()
-        parsed = parse(query.text)
-        if query.match == Match.SUBJECT and not self.networks.ready and (parsed.words or query.like):
+        vocabulary = self.vocabulary() if query.text.strip() else NO_NAMES
+        parsed = parse(query.text, vocabulary)
+        is_described = bool(parsed.words or query.like)
+        if query.match == Match.SUBJECT and not self.networks.ready and (is_described or parsed.concepts):
             raise LookalikeError("Matching by subject needs the model, which has not been downloaded yet.")
-        needs_codes = bool(parsed.words or parsed.without or query.like or query.unlike)
-        if parsed.words or parsed.without:
+        # A concept may also be left out, or be one of several choices.
+        may_be_taught = bool(parsed.concepts or (parsed.filters and "concept" in vocabulary.kinds))
+        if may_be_taught:
             self.taught.follow_model()
-        with self.index.reading(needs_codes) as snapshot:
+        with self.index.reading(
+            is_described or may_be_taught or bool(parsed.without or query.unlike)
+        ) as snapshot:
             allowed = allowed_rows(snapshot, parsed.filters)
             for word in parsed.without:
                 allowed &= (
                     self._by_words(snapshot, word, Match.OVERALL, allowed, control).scores <= _LEFT_OUT_FROM
                 )
+            parts = []
+            for name in parsed.concepts:
+                if vocabulary.named(name, "concept"):
+                    found = self._by_concept(snapshot, name, query.match, allowed)
+                else:  # It has no right photo yet.
+                    found = self._by_words(snapshot, name, query.match, allowed, control)
+                if is_described or name != parsed.concepts[-1]:
+                    allowed &= found.scores > 0
+                else:  # With nothing else to rank by, it does that, and keeps its less certain matches.
+                    parts = [found]
 
             def by_example(example: Example, alone: bool) -> Evidence:
                 control.checkpoint()
                 return self._examples.evidence(snapshot, example, query.match, allowed, alone)
 
-            parts = (
-                [self._by_words(snapshot, parsed.words, query.match, allowed, control)]
-                if parsed.words
-                else []
-            )
+            if parsed.words:
+                parts = [
+                    self._by_words(snapshot, parsed.words, query.match, allowed, control, parsed.namesakes)
+                ]
             if query.like:
                 alone = not (parts or query.unlike)
                 parts.append(ranking.like_any([by_example(example, alone) for example in query.like]))
@@ -90,7 +113,22 @@ class Searcher:
                 for example in query.unlike:
                     ranking.push_down(evidence, by_example(example, alone=False))
             control.checkpoint()
-            return ranking.results(snapshot, evidence, allowed, query.sort, self._notice(query, parsed.words))
+            results = ranking.results(
+                snapshot, evidence, allowed, query.sort, self._notice(query, parsed.words)
+            )
+        return replace(results, parsed=parsed)
+
+    def explained(self, query: Query, results: Results, control: Control | None = None) -> Results:
+        """The results with their `obstacle`, if they have no sure match. Finding it takes more searches."""
+        if results.sure:
+            return results
+        unknown = self._unknown(results.parsed.words) if query.match != Match.CAPTION else []
+        obstacle = find_obstacle(query, results.parsed, unknown, lambda other: self.search(other, control))
+        return replace(results, obstacle=obstacle)
+
+    def vocabulary(self) -> Vocabulary:
+        """The library's names. It is the same object for as long as they stay the same."""
+        return self.names.vocabulary()
 
     def attributes(self, photo_id: int) -> list[str]:
         """The strongest first. None while the photo waits for the network."""
@@ -115,23 +153,44 @@ class Searcher:
     def warm_up(self) -> None:
         """Loads what the first typed search would wait for, and then the first search by example."""
         if self.networks.ready:
-            self.search(Query("a photo of something"))
+            self.search(Query("something in a garden"))
             _ = self._examples, self.networks.image_tower
 
     def _by_words(
-        self, snapshot: Snapshot, words: str, match: Match, allowed: np.ndarray, control: Control
+        self,
+        snapshot: Snapshot,
+        words: str,
+        match: Match,
+        allowed: np.ndarray,
+        control: Control,
+        namesakes: Sequence[Filter] = (),
     ) -> Evidence:
         text = match_words(snapshot.db, words) if match != Match.SUBJECT else None
-        evidence = Evidence.none(len(snapshot))
+        if text and namesakes:  # The photos of Rose have "rose" in their text, and show none.
+            text = text.where(~AnyOf(tuple(namesakes)).passes(snapshot)[snapshot.rows_of(text.ids)])
+        evidence, unknown = Evidence.none(len(snapshot)), []
         # IMG_1234 names a file, and describes no picture.
         is_name = text and (text.coverage == 1).any() and re.fullmatch(r"\S*\d\d\S*", words)
-        if match != Match.CAPTION and not is_name:
-            named, others = self.taught.named_in(words)
-            parts = [by_taught_concept(snapshot, name, allowed) for name in named]
-            if others and self.networks.ready:
-                parts.append(by_subject(snapshot, self.networks.embed_text(others), allowed, control))
-            evidence = ranking.all_of(parts) if parts else evidence
-        return add_text(evidence, snapshot, text) if text else evidence
+        if match != Match.CAPTION and not is_name and self.networks.ready:
+            evidence = by_subject(snapshot, self.networks.embed_text(words), allowed, control)
+            unknown = self._unknown(words)
+        evidence = add_text(evidence, snapshot, text) if text else evidence
+        if unknown:  # Only a photo whose text has these words can be what was asked for.
+            doubted = ~HasWords(" ".join(unknown)).passes(snapshot)
+            evidence.scores[doubted] -= max(evidence.scores.max(initial=_UNSURE, where=doubted) - _UNSURE, 0)
+        return evidence
+
+    def _by_concept(self, snapshot: Snapshot, name: str, match: Match, allowed: np.ndarray) -> Evidence:
+        taught = match != Match.CAPTION
+        evidence = by_taught_concept(snapshot, name, allowed) if taught else Evidence.none(len(snapshot))
+        return (
+            evidence
+            if match == Match.SUBJECT
+            else add_text(evidence, snapshot, match_words(snapshot.db, name))
+        )
+
+    def _unknown(self, words: str) -> list[str]:
+        return unknown_words(words, self.networks.embed_text) if self.networks.ready else []
 
     def _notice(self, query: Query, words: str) -> str:
         if self.networks.ready or query.match != Match.OVERALL:

@@ -3,7 +3,7 @@
 -- FTS5 reads a common word about ten times as slowly; benchmarks/speed/text_index.py compares the two.
 
 CREATE TABLE postings (
-    term TEXT NOT NULL,      -- A label is kind:label; no term of text has a colon.
+    term TEXT NOT NULL,      -- A label is kind:label; a word has no colon.
     block INTEGER NOT NULL,  -- id / 128.
     photos TEXT NOT NULL,    -- Two characters each: char(128 + id % 128), then the weight, which is below 128.
     PRIMARY KEY (term, block)

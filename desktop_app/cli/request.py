@@ -74,7 +74,8 @@ class Answer:
             "conditions": [chip.label for chip in parsed.chips],
             "description": parsed.chips and parsed.words,
             "other_readings": [one._asdict() for one in parsed.alternatives],
-            "emptied_by": obstacle and {"label": obstacle.label, "text": obstacle.text, "sure": obstacle.matches},
+            "emptied_by": obstacle
+            and {"label": obstacle.label, "text": obstacle.text, "sure": obstacle.matches},
         }
         always = {"results": found, "sure": int(results.sure), "ms": round(1000 * self.seconds, 1)}
         return always | {key: value for key, value in optional.items() if value}

@@ -50,7 +50,9 @@ def obstacle_texts(obstacle: Obstacle) -> tuple[str, str]:
         else tr("The condition “{part}” leaves no photos.", part=part)
     )
     if obstacle.matches:
-        why += " " + plural("Without it, there is {n} match.", "Without it, there are {n} matches.", obstacle.matches)
+        why += " " + plural(
+            "Without it, there is {n} match.", "Without it, there are {n} matches.", obstacle.matches
+        )
     short = part if len(part) <= _LONGEST_PART else part[: _LONGEST_PART - 1] + "…"
     return why, tr("Drop “{part}”", part=short)
 

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from core.query.parser import QueryError, parse
+from core.query.chips import QueryError
+from core.query.parser import parse
 
 PAGE = (Path(__file__).parents[2] / "docs" / "search-language.md").read_text(encoding="utf-8")
 

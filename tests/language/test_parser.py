@@ -6,17 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.query.filters import Camera, InFolderNamed, Not, Phrase, Tag, Taken, Under
-from core.query.parser import (
-    Parsed,
-    QueryError,
-    as_plain_words,
-    folder_filter,
-    parse,
-    plain_words,
-    remove_chip,
-    tag_filter,
-)
+from core.query.chips import Parsed, QueryError
+from core.query.date_filters import Taken
+from core.query.fields import folder_filter, tag_filter
+from core.query.filters import Camera, InFolderNamed, Not, Phrase, Tag, Under
+from core.query.label_filters import AnyOf
+from core.query.parser import as_plain_words, parse, plain_words, remove_chip
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 
@@ -42,6 +37,14 @@ def taken(first, last):
     return Taken(first and date.fromisoformat(first), last and date.fromisoformat(last))
 
 
+def by_date_alone(filters):
+    """A year also matches names, which tests/language/test_dates.py covers."""
+    return tuple(
+        Not(*by_date_alone([one.inner])) if isinstance(one, Not) else one.parts[0] if isinstance(one, AnyOf) else one
+        for one in filters
+    )
+
+
 @pytest.mark.parametrize(
     ("first", "last", "spellings"),
     [
@@ -63,13 +66,13 @@ def taken(first, last):
 def test_dates(first, last, spellings):
     for text in spellings:
         parsed = parse(f"dog {text} beach")
-        assert (parsed.words, parsed.filters) == ("dog beach", (taken(first, last),)), text
+        assert (parsed.words, by_date_alone(parsed.filters)) == ("dog beach", (taken(first, last),)), text
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        *("may", "3 dogs", "t-shirt", "IMG_2019", "2019.jpg", "12:30", "1234", "2077", "-5 degrees", "1990s"),
+        *("mayor", "3 dogs", "t-shirt", "IMG_2019", "2019.jpg", "12:30", "1234", "2077", "-5 degrees", "747s"),
         *('a sign that says " stop "', 'a 12" and a 14" pizza', '"red bic', 'says "stop "', "rock - paper"),
         *("size: large", "look at the camera:", "note:this", "lady's slipper", "2019-0", "2019..20", "50% _"),
     ],
@@ -89,7 +92,7 @@ def test_everything_in_one_field():
     text = 'red -people, bike “Tour de France” -tag:old CAMERA:eos 2018 -2019 folder:"Lisbon 20'
     parsed = parse(text)
     assert (parsed.words, parsed.without) == ("red bike", ("people",))
-    assert parsed.filters == (
+    assert by_date_alone(parsed.filters) == (
         *(Phrase("Tour de France"), Not(Tag("old")), Camera("eos"), taken("2018-01-01", "2018-12-31")),
         *(Not(taken("2019-01-01", "2019-12-31")), InFolderNamed("Lisbon 20")),
     )
@@ -151,7 +154,7 @@ def test_a_chip_is_removed_or_made_words_and_the_others_stay(text):
         removed, plain = parse(remove_chip(text, chip)), parse(as_plain_words(text, chip))
         assert [one.label for one in removed.chips] == [one.label for one in plain.chips] == others
         assert removed.words == parsed.words
-        assert text[chip.start : chip.end].replace('"', "") in plain.words
+        assert text[chip.start : chip.end].replace('"', "").replace("tag:", "") in plain.words
 
 
 @seeded

@@ -20,4 +20,4 @@ def _load(model: Path | None) -> Callable[[StoredText], dict[str, int]]:
     return term_weights
 
 
-TEXT = Analyser("text", "1", _load, Stage.QUICK, Input.CATALOGUE, Result.TERMS)
+TEXT = Analyser("text", "2", _load, Stage.QUICK, Input.CATALOGUE, Result.TERMS)

@@ -26,6 +26,9 @@ class TextMatch(NamedTuple):
     scores: np.ndarray  # The TF-IDF cosine, in 0..1.
     coverage: np.ndarray  # The share of the query's terms, weighted by rarity; exactly 1 with all of them.
 
+    def where(self, kept: np.ndarray) -> "TextMatch":
+        return TextMatch(self.ids[kept], self.scores[kept], self.coverage[kept])
+
 
 def match_words(db: Connection, words: str) -> TextMatch:
     found = {term: of_term(db, term) for term in query_terms(words)}

@@ -27,7 +27,9 @@ def unknown_words(words: str, embed: Callable[[str], np.ndarray]) -> list[str]:
     odd = [bare(token.text) for token in content if _is_unlisted(token.key)]
     doubts = [(name, _MEANT_BY_NAME) for name in _names(tokens)]
     if 2 * len(odd) >= len(content):
-        doubts += [(word, _MEANT_BY_UNKNOWN_WORD) for word in odd if all(word not in one for one, _ in doubts)]
+        doubts += [
+            (word, _MEANT_BY_UNKNOWN_WORD) for word in odd if all(word not in one for one, _ in doubts)
+        ]
     return [word for word, least in doubts[:_MOST_CHECKED] if distinctness(embed(word)) < least]
 
 
@@ -46,7 +48,11 @@ def _names(tokens: list[Token]) -> Iterator[str]:
     """First names, with their surnames. "Jack" is one in "Jack at school", and not in "a car jack"."""
     for index, token in enumerate(tokens):
         key, previous = token.key.removesuffix("'s"), before(tokens, index)
-        if not (is_content(token) and is_first_name(key)) or is_visible_thing(key) or token.is_in("also_things"):
+        if (
+            not (is_content(token) and is_first_name(key))
+            or is_visible_thing(key)
+            or token.is_in("also_things")
+        ):
             continue
         if previous and (is_content(previous) or previous.is_in("definite", "indefinite", "possessive")):
             continue
@@ -56,7 +62,11 @@ def _names(tokens: list[Token]) -> Iterator[str]:
         end += not begins_phrase(tokens, end) and may_be_surname(tokens[end].text)
         is_word = is_listed(key, WordList.COMMON) and not token.text[:1].isupper()
         is_complete = begins_phrase(tokens, end) or key != token.key
-        if (is_complete and not (is_word and index)) or (end > index + 1) or _leads_keywords(tokens, index, is_word):
+        if (
+            (is_complete and not (is_word and index))
+            or (end > index + 1)
+            or _leads_keywords(tokens, index, is_word)
+        ):
             yield " ".join(bare(one.text) for one in tokens[index:end]).removesuffix("'s").removesuffix("’s")
 
 

@@ -6,13 +6,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget
 
 from core import Match, Sort
-from desktop_app.state.summaries import advice_text, count_text, details_pending_text, obstacle_texts, unsearched_text
+from desktop_app.state.summaries import (
+    advice_text,
+    count_text,
+    details_pending_text,
+    obstacle_texts,
+    unsearched_text,
+)
 from desktop_app.state.wording import readable, tr
 from desktop_app.window.library.folder_commands import FolderCommands
 from desktop_app.window.library.indexing import Indexing
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.photos.gallery import Gallery
 from desktop_app.window.results.grid import Grid
+from desktop_app.window.results.other_readings import OtherReadings
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.widgets.controls import (
     HEADER_HEIGHT,
@@ -26,7 +33,6 @@ from desktop_app.window.widgets.controls import (
     styled,
 )
 from desktop_app.window.widgets.empty_state import EmptyState
-from desktop_app.window.results.other_readings import OtherReadings
 
 
 class ResultsPage(QFrame):
@@ -131,7 +137,12 @@ class ResultsPage(QFrame):
                 advice, offer = obstacle_texts(obstacle)
                 drop = [(offer, partial(self._searches.set_text, obstacle.text))]
             elif parsed.chips and (parsed.words or query.like):
-                wider = [(tr("Search without the filters"), partial(self._searches.set_text, parsed.description_text))]
+                wider = [
+                    (
+                        tr("Search without the filters"),
+                        partial(self._searches.set_text, parsed.description_text),
+                    )
+                ]
             if sections.has_less_certain:
                 nearest: Choice = (tr("Show less certain"), self._gallery.toggle_less_certain)
                 title = tr("No sure matches yet") if self._searches.typing else tr("No sure matches")
