@@ -1,5 +1,6 @@
 """python -m benchmarks: each command prints its figures beside their targets."""
 
+import functools
 import itertools
 import tempfile
 from collections.abc import Callable, Iterable
@@ -24,8 +25,8 @@ def accuracy(
     work: Work = WORK,
     as_json: Json = False,
 ) -> None:
-    """Words, examples, boxes, copies, duplicates, the cut-off and storage."""
-    from benchmarks.accuracy import copies, examples, keypoints, words
+    """Words, examples, boxes, copies, duplicates, the cut-off, storage and phrases."""
+    from benchmarks.accuracy import copies, examples, keypoints, phrases, words
     from benchmarks.accuracy.bench import Bench
 
     usual = [words.words, words.cutoff, words.taught, examples.holidays, examples.coil, keypoints.keypoints]
@@ -33,14 +34,13 @@ def accuracy(
     known: dict[str, Callable[[Bench], Iterable[Figure]]] = {
         part.__name__: part for part in (*usual, keypoints.mixes)
     }
-    if set(parts or ()) - known.keys():
-        raise typer.BadParameter(f"the parts are {', '.join(known)}")
+    if set(parts or ()) - {*known, "phrases"}:
+        raise typer.BadParameter(f"the parts are {', '.join(known)}, phrases")
     fetched_model()
-    bench = Bench(data, work)
-    show(
-        itertools.chain.from_iterable(part(bench) for part in [known[name] for name in parts or ()] or usual),
-        as_json,
-    )
+    bench = functools.cache(lambda: Bench(data, work))  # The phrases have a library of their own.
+    chosen = parts or [*(part.__name__ for part in usual), "phrases"]
+    figures = (phrases.phrases(data, work) if name == "phrases" else known[name](bench()) for name in chosen)
+    show(itertools.chain.from_iterable(figures), as_json)
 
 
 @app.command()

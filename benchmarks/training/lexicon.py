@@ -4,7 +4,7 @@ The words and their frequencies are wordfreq's (CC BY-SA 4.0), and the first nam
 a word takes a capital comes from the model's tokenizer, whose pieces are numbered from the most frequent.
 """
 
-import importlib
+import importlib.util
 import re
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ from core.models.siglip.file_names import TOKENIZER
 
 BITS_A_WORD = 16
 # How many of each language's most frequent words count as known.
-KNOWN = {"en": 150_000, "de": 150_000, "es": 80_000, "fr": 80_000} | dict.fromkeys(
+KNOWN = {"en": 300_000, "de": 150_000, "es": 80_000, "fr": 80_000} | dict.fromkeys(
     "ca cs da fi fil hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi".split(),  # noqa: SIM905
     30_000,
 )
@@ -44,7 +44,8 @@ def frequencies(language: str, most: int) -> dict[str, float]:
 def first_names() -> Iterator[str]:
     for locale in AVAILABLE_LOCALES:
         module = f"faker.providers.person.{locale}"
-        if locale.split("_")[0] in NAMED_IN and importlib.util.find_spec(module):
+        # Plain "en" lists every name that was ever given, such as Brown and Orange.
+        if locale != "en" and locale.split("_")[0] in NAMED_IN and importlib.util.find_spec(module):
             provider = importlib.import_module(module).Provider
             names = (*getattr(provider, "first_names_female", ()), *getattr(provider, "first_names_male", ()))
             yield from (name for name in map(fold, names) if re.fullmatch("[a-z]{3,}", name))

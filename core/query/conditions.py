@@ -29,7 +29,7 @@ def find_conditions(tokens: list[Token], vocabulary: Vocabulary, today: date) ->
     """What is certain is found first, so that it can help to tell the rest: "emma rose" is two people."""
     certain = _Finder(tokens, vocabulary, today).run(doubtful=False)
     found = _Finder(certain, vocabulary, today).run(doubtful=True)
-    if sum(map(is_content, found)) >= _SENTENCE:
+    if found != certain and sum(map(is_content, found)) >= _SENTENCE:
         return _Finder(certain, vocabulary, today, long=True).run(doubtful=True)
     return found
 
@@ -115,7 +115,9 @@ class _Finder:
         previous, occasion = before(tokens, index), period.occasion
         has_digits = any(token.key[:1].isdecimal() for token in tokens[index:end])
         is_thing = dated.name in entries("also_things") and period.recurs
-        if not (begins_phrase(tokens, end) or name_at(tokens, end, self._vocabulary)[0]):
+        if not (
+            begins_phrase(tokens, end, verbs=bool(dated.lead)) or name_at(tokens, end, self._vocabulary)[0]
+        ):
             # "In June beach" still says when. "In winter clothes" does not.
             return bool(dated.lead and occasion and occasion.kind in ("month", "day") and not is_thing)
         if self._long and not (occasion and occasion.kind in ("month", "day") and dated.lead):
@@ -129,5 +131,7 @@ class _Finder:
                 return False
             if is_visible_thing(f"{previous.key} {dated.name}") and dated.name:  # "Father Christmas".
                 return False
-            return not (is_thing and (is_content(previous) or previous.is_in("indefinite")))
+            return not (
+                is_thing and (is_content(previous) or previous.is_in("indefinite", "place_prepositions"))
+            )
         return True

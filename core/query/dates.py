@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.query import periods
 from core.query.label_filters import AnyOf
-from core.query.languages import counted, entries, meanings, month_numbers
+from core.query.languages import counted, entries, languages, meanings, month_names, month_numbers, normalised
 from core.query.occasions import OCCASIONS, Occasion, day_of_month, whole_month
 from core.query.periods import Period
 
@@ -31,6 +31,7 @@ _TWO_YEARS = re.compile(rf"(?P<first>{_YEAR})[-/](?P<next>(?:19|20)?[0-9]{{2}})(
 _RANGE_SIGN = re.compile(r"\.\.|[-–]| (?:\.\.|[-–]) ")
 _END = re.compile(r"(?!\.\.[^.])[.,;!?]*(?!\S)")
 _WORD_END = re.compile(r"\w(?!\w)|'")
+_LETTERS = re.compile(r"[^\W\d]+")
 _COUNT = re.compile(r"[0-9]{1,4}(?![0-9])")
 _LONGEST_PHRASE = 30  # In characters.
 _MOST_UNITS = {"day": 9999, "weekend": 999, "week": 999, "month": 999}
@@ -73,10 +74,11 @@ def is_calendar_word(words: str) -> bool:
 class DateReader:
     def __init__(self, text: str, today: date) -> None:
         self._text, self._today = text, today
+        self._beginnings: dict[int, list[tuple[str, int]]] = {}  # The runs of whole words from each place.
 
     def readings(self, start: int) -> Iterator[Dated]:
         """Each date that begins here and ends with a word, the longest first."""
-        if not _may_begin_date(self._text[start : start + _LONGEST_PHRASE].partition(" ")[0]):
+        if not _may_begin_date(self._text, start):
             return
         found = [
             (end.end(), lead, point)
@@ -135,6 +137,8 @@ class DateReader:
             yield from self._points(at)
 
     def _points(self, start: int) -> Iterator[_Point]:
+        if not _may_begin_date(self._text, start):
+            return
         yield from self._written_dates(start)
         yield from self._relative_dates(start)
         yield from self._decades(start)
@@ -217,10 +221,12 @@ class DateReader:
             yield from ((name, end, _occasion(name)) for name, end in self._phrases(start, table))
 
     def _templates(self, key: str, start: int) -> Iterator[_Filled]:
-        for parts in _template_parts(key):
-            yield from self._fill(parts, _Filled(start))
+        for parts, language in _template_parts(key):
+            if parts[0][0] == "{" or self._text.startswith(parts[0], start):
+                yield from self._fill(parts, language, _Filled(start))
 
-    def _fill(self, parts: tuple[str, ...], so_far: _Filled) -> Iterator[_Filled]:
+    def _fill(self, parts: tuple[str, ...], language: str, so_far: _Filled) -> Iterator[_Filled]:
+        """A blank takes only words of the template's language, so "runs past an official" has no year."""
         if not parts:
             yield so_far
             return
@@ -231,16 +237,18 @@ class DateReader:
             if digits := _COUNT.match(self._text, at):
                 steps.append(so_far._replace(end=digits.end(), count=int(digits[0])))
         elif parts[0] == "{x}":
-            steps = [so_far._replace(end=end, noun=noun) for noun, end in self._phrases(at, _nouns())]
+            steps = [so_far._replace(end=end, noun=noun) for noun, end in self._phrases(at, _nouns(language))]
         else:
             steps = [so_far._replace(end=at + len(parts[0]))] if self._text.startswith(parts[0], at) else []
         for step in steps:
-            yield from self._fill(parts[1:], step)
+            yield from self._fill(parts[1:], language, step)
 
     def _phrases(self, start: int, table: Container[str]) -> list[tuple[str, int]]:
         """Each entry of the table that begins here, and its end."""
-        ends = (match.end() for match in _WORD_END.finditer(self._text, start, start + _LONGEST_PHRASE))
-        return [(self._text[start:end], end) for end in ends if self._text[start:end] in table]
+        if start not in self._beginnings:
+            ends = _WORD_END.finditer(self._text, start, start + _LONGEST_PHRASE)
+            self._beginnings[start] = [(self._text[start : end.end()], end.end()) for end in ends]
+        return [phrase for phrase in self._beginnings[start] if phrase[0] in table]
 
     def _words(self, start: int, table: Container[str]) -> list[tuple[str, int]]:
         """As `_phrases`, but with the start of the next word."""
@@ -294,8 +302,13 @@ def _months() -> dict[str, int]:
 
 
 @functools.cache
-def _nouns() -> frozenset[str]:
-    return frozenset((*meanings("units"), *meanings("occasions"), *month_numbers("wide")))
+def _nouns(language: str) -> frozenset[str]:
+    """Its units, occasions and months."""
+    data = languages()[language]
+    listed = (
+        noun for section in ("units", "occasions") for nouns in data[section].values() for noun in nouns
+    )
+    return frozenset((*listed, *(normalised(name) for _, name in month_names("wide", language))))
 
 
 @functools.cache
@@ -308,20 +321,24 @@ def _patterns() -> list[re.Pattern[str]]:
 
 
 @functools.cache
-def _template_parts(key: str) -> list[tuple[str, ...]]:
-    templates = sorted(entries(key, section="dates"))
-    return [tuple(filter(None, re.split(r"(\{[nx]\})", template))) for template in templates]
+def _template_parts(key: str) -> list[tuple[tuple[str, ...], str]]:
+    return [
+        (tuple(filter(None, re.split(r"(\{[nx]\})", template))), language)
+        for language, data in languages().items()
+        for template in data["dates"][key]
+    ]
 
 
-def _may_begin_date(word: str) -> bool:
+def _may_begin_date(text: str, start: int) -> bool:
     """A quick test that spares most words the search."""
-    letters = re.match(r"[^\W\d]*", word)
-    return bool(letters and (not letters[0] or letters[0] in _first_words()))
+    letters = _LETTERS.match(text, start)
+    return letters is None or letters[0] in _first_words()
 
 
 @functools.cache
 def _first_words() -> frozenset[str]:
     keys = ("in", *_SIDES, "between", "last", "this", "ago", "before_last", "past", "decade", "year")
-    phrases = [*entries(*keys, section="dates"), *entries("definite"), *_nouns(), *_months()]
+    phrases = [*entries(*keys, section="dates"), *entries("definite"), *_months()]
+    phrases += [*meanings("units"), *meanings("occasions")]
     phrases += [*counted("numbers", 1), *counted("decades", 20, 10), *counted("days_ago", 0)]
     return frozenset(re.split(r"\W", phrase)[0] for phrase in phrases)

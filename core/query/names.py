@@ -16,7 +16,9 @@ from core.query.vocabulary import Name, Vocabulary, name_key
 
 def name_at(tokens: Sequence[Token], index: int, vocabulary: Vocabulary) -> tuple[int, str]:
     """How many tokens the longest name takes here, and its spelling without a possessive ending."""
-    for count in range(len(keys_from(tokens, index)) if vocabulary.names else 0, 0, -1):
+    if index >= len(tokens) or not vocabulary.may_begin_name(tokens[index].key):
+        return 0, ""
+    for count in range(len(keys_from(tokens, index)), 0, -1):
         typed = " ".join(bare(token.text) for token in tokens[index : index + count]).replace("’", "'")
         for spelling in (typed, typed.removesuffix("'s")):
             if vocabulary.named(spelling):
@@ -78,8 +80,7 @@ def is_part_of_longer_name(tokens: Sequence[Token], index: int, end: int, vocabu
     if begins_phrase(tokens, end) or typed.endswith("'s") or name_at(tokens, end, vocabulary)[0]:
         return False
     following = tokens[end]
-    is_surname = bool(vocabulary.named(typed, "person")) and may_be_surname(following.text)
-    return is_surname or is_visible_thing(f"{typed} {following.key}")
+    return may_be_surname(following.text) or is_visible_thing(f"{typed} {following.key}")
 
 
 def may_be_surname(typed: str) -> bool:

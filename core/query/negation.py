@@ -98,12 +98,14 @@ def _leaves_out(tokens: Sequence[Token], index: int, negator: str, first: int, e
     ahead, behind = (sum(map(is_content, part)) for part in (tokens[:index], tokens[end:]))
     if behind and not words[-1].ends_clause and (len(words) > 1 or ahead + behind >= _SENTENCE - 1):
         return False  # "A man without a shirt rides a bike."
+    if len(words) > 2 and words[1].key.endswith(("s", "ing")):
+        return False  # "A man without a shirt plays tennis."
     neighbours = [words[0], *([previous] if previous and is_content(previous) else [])]
     english = all(token.text.isascii() and is_listed(token.key, WordList.ENGLISH) for token in neighbours)
     if negator in entries("no"):
         is_quoted = previous and previous.is_in("indefinite", "definite", "saying", language="en")
         is_notice = words[0].is_in("forbidden") or (len(words) > 1 and words[-1].is_in("notices"))
-        return not (is_quoted or is_notice) and (english or negator != "no")
+        return not (is_quoted or is_notice or ahead > _SENTENCE) and (english or negator != "no")
     # "Sans serif" and "sin city" are English.
     is_foreign = negator not in entries("without", language="en")
     return not (is_foreign and english and is_listed(negator, WordList.ENGLISH))

@@ -15,6 +15,7 @@ CONNECTIVES = (
     *("fillers", "taken", "and", "or"),
 )
 
+_SAYING_NOTHING = (*CONNECTIVES, "other_prepositions", "photo", "photos", "politeness", "without", "no")
 _ELISION = re.compile(r"(?i)[dlj]['’](?=\w)")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _PUNCTUATION = ".,;:!?¿¡()"
@@ -54,6 +55,10 @@ def bare(text: str) -> str:
     return readable(text.removeprefix(ESCAPE).strip(_PUNCTUATION))
 
 
+def without_possessive(text: str) -> str:
+    return bare(text).removesuffix("'s").removesuffix("’s")
+
+
 def keys_from(tokens: Sequence[Token], index: int) -> list[str]:
     """The keys of the longest phrase that could start here. A phrase runs over no comma."""
     keys = []
@@ -72,21 +77,21 @@ def phrase_length(tokens: Sequence[Token], index: int, phrases: Container[str]) 
     return next((count for count in range(len(keys), 0, -1) if " ".join(keys[:count]) in phrases), 0)
 
 
-def begins_phrase(tokens: Sequence[Token], index: int) -> bool:
+def begins_phrase(tokens: Sequence[Token], index: int, verbs: bool = True) -> bool:
     """Whether a noun phrase that ends before this place is complete.
 
-    It is in "winter in Oslo" and "Rose swimming", and it is not in "winter coat" and "rose garden".
+    It is in "winter in Oslo" and "Rose swimming", and it is not in "winter coat" and "rose garden". Without
+    `verbs`, a word in -ing is taken for a noun, as in "summer wedding".
     """
     if index >= len(tokens) or tokens[index - 1].ends_clause:
         return True
     token = tokens[index]
     return bool(
         token.condition
-        or token.is_in(*CONNECTIVES, "other_prepositions", "photo", "photos", "trip", "politeness")
-        or token.is_in("without", "no")
+        or token.is_in(*_SAYING_NOTHING, "trip")
         or token.text == "-"
         or token.key[:1].isdecimal()
-        or (token.key.endswith("ing") and len(token.key) > 5)
+        or (verbs and token.key.endswith("ing") and len(token.key) > 5)
     )
 
 
@@ -103,10 +108,7 @@ def is_minus(tokens: Sequence[Token], index: int) -> bool:
 
 def is_content(token: Token) -> bool:
     """Whether it is a word that can describe a picture."""
-    asking = ("photo", "photos", "politeness", "without", "no")
-    return not (token.condition or token.is_in(*CONNECTIVES, "other_prepositions", *asking)) and any(
-        map(str.isalnum, token.text)
-    )
+    return not (token.condition or token.is_in(*_SAYING_NOTHING)) and any(map(str.isalnum, token.text))
 
 
 def merged(tokens: Sequence[Token], condition: Condition) -> Token:

@@ -39,6 +39,11 @@ class Vocabulary:
         for name in sorted(self.names, key=lambda name: KINDS.index(name.kind)):
             for key in {name_key(spelling) for spelling in (name.label, *name.other_spellings)} - {""}:
                 self._by_key[key].append(name)
+        self._beginnings = {_stem(key) for key in self._by_key}
+
+    def may_begin_name(self, word: str) -> bool:
+        """A quick test that spares most words the search."""
+        return _stem(name_key(word)) in self._beginnings
 
     def named(self, text: str, kind: str = "") -> list[Name]:
         """The likeliest kind comes first."""
@@ -55,6 +60,11 @@ class Vocabulary:
             for word in query_terms(name.label) if name.kind in ("person", "place") else ():
                 found[word].append(name)
         return found
+
+
+def _stem(key: str) -> str:
+    """The first word, without a possessive ending."""
+    return key.partition(" ")[0].rstrip("s'")
 
 
 NO_NAMES = Vocabulary()

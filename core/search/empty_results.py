@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.query.chips import Parsed
 from core.query.parser import remove_chip
 from core.query.query import Query
-from core.query.tokens import bare
+from core.query.tokens import without_possessive
 from core.search.results import Obstacle, Results
 
 _MOST_TRIED = 6
@@ -25,7 +25,11 @@ def find_obstacle(
     def obstacles() -> Iterator[Obstacle]:
         for words in unknown:
             if not search(Query(f'"{words}"')).sure:
-                kept = [word for word in parsed.description_text.split() if _stem(word) not in words.split()]
+                kept = [
+                    word
+                    for word in parsed.description_text.split()
+                    if without_possessive(word) not in words.split()
+                ]
                 text = " ".join([*(chip.text for chip in parsed.chips), *kept])
                 yield Obstacle(words, True, text, matches(text))
         for chip in chips:
@@ -36,7 +40,3 @@ def find_obstacle(
                 yield Obstacle(chip.label, False, text, count)
 
     return next(obstacles(), None)
-
-
-def _stem(typed: str) -> str:
-    return bare(typed).removesuffix("'s").removesuffix("’s")

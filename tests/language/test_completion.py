@@ -5,24 +5,22 @@ from core.query.completion import Completion
 
 @pytest.fixture
 def completion(shelf):
-    shelf.add(
-        "top/Lisbon 2019/a.jpg", ["Lighthouse", "Euro 2016"], place="Lisbon, Portugal", camera="Canon EOS 5D"
-    )
-    shelf.add("top/Lisbon 2019/b.jpg", ["New Year"], place="Lisbon, Portugal", format="heic")
-    shelf.add("top/Brazil/c.jpg", place="São Paulo, Brazil", camera="Apple iPhone 12")
-    shelf.hide(
-        shelf.add("top/Lille/d.jpg", ["Lilies"], place="Lille, France", camera="Nikon D70", format="png")
-    )
-    shelf.db.execute("INSERT INTO concept_marks VALUES ('Lily', x'00', 9, 1, x'00', 'm')")
-    return Completion(shelf.catalogue, lambda: {"lighthouse": 1, "lion": 9, "street light": 20})
+    lisbon = ["typed::Lisbon", "country::Portugal"]
+    shelf.add("top/Lisbon 2019/a.jpg", ["Lighthouse", "Euro 2016"], place_keys=lisbon, camera="Canon EOS 5D")
+    shelf.add("top/Lisbon 2019/b.jpg", ["New Year"], place_keys=lisbon, format="heic")
+    shelf.add("top/Brazil/c.jpg", place_keys=["typed::São Paulo"], camera="Apple iPhone 12")
+    shelf.add("top/d.jpg", ["Emma Clarke", "Rose"], people=["Emma Clarke", "Rose"])
+    shelf.hide(shelf.add("top/Lille/d.jpg", ["Lilies"], place_keys=["typed::Lille"], camera="Nikon D70"))
+    shelf.teach("Lily")
+    return Completion(shelf.catalogue, shelf.names, lambda: {"lighthouse": 1, "lion": 9, "street light": 20})
 
 
 def test_taught_concepts_lead_and_then_what_most_photos_have(completion):
     assert [tuple(one) for one in completion.suggest("2019 li")] == [
-        ("Lily", "taught", "2019 Lily"),
+        ("Lily", "taught", "2019 concept:Lily"),
         ("lion", "concept", "2019 lion"),
         ("Lisbon", "place", "2019 Lisbon"),
-        ("Lighthouse", "tag", "2019 Lighthouse"),
+        ("Lighthouse", "tag", "2019 tag:Lighthouse"),
         ("street light", "concept", "2019 street light"),
     ]
     assert len(completion.suggest("li", limit=2)) == 2
@@ -32,9 +30,15 @@ def test_taught_concepts_lead_and_then_what_most_photos_have(completion):
     ("typed", "expected"),
     [
         ("dog in sao p", ["dog in São Paulo"]),
-        ("new y", ["New Year"]),
+        ("new y", ['tag:"New Year"']),
+        ("dog and emm", ["dog and Emma Clarke"]),
+        ("a red ros", ["a red person:Rose"]),
+        ("-emm", ["-Emma Clarke"]),
+        ("person:cl", ['person:"Emma Clarke"']),
+        ("place:s", ['place:"São Paulo"']),
+        ("date:y", ["date:yesterday", 'date:"last year"']),
         ("port", ["Portugal"]),
-        ("eur", ["Euro \\2016"]),
+        ("eur", ['tag:"Euro 2016"']),
         ("dog -stre", ["dog -street-light"]),
         ("dog camera:", ['dog camera:"Apple iPhone 12"', 'dog camera:"Canon EOS 5D"']),
         ("-camera:eos", ['-camera:"Canon EOS 5D"']),

@@ -1,4 +1,5 @@
 import re
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -16,8 +17,8 @@ def rows(header):
 
 
 @pytest.mark.parametrize(("text", "chips", "words"), rows("| Type | Chips | Words |"))
-def test_example(text, chips, words):
-    parsed = parse(text)
+def test_example(text, chips, words, family):
+    parsed = parse(text, family, date(2026, 10, 14))  # The page's "today".
     assert (" · ".join(chip.label for chip in parsed.chips), parsed.words) == (chips, words)
 
 

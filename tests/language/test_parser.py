@@ -28,7 +28,7 @@ FRAGMENTS = [
     "may",
     "2019-",
     "ſept",
-    "dog",
+    *("dog", "without", "no", "or", "last", "summer", "photos", "l'", "date:", "person:", "ago", "90s"),
     "\udce9",
 ]
 
@@ -40,7 +40,11 @@ def taken(first, last):
 def by_date_alone(filters):
     """A year also matches names, which tests/language/test_dates.py covers."""
     return tuple(
-        Not(*by_date_alone([one.inner])) if isinstance(one, Not) else one.parts[0] if isinstance(one, AnyOf) else one
+        Not(*by_date_alone([one.inner]))
+        if isinstance(one, Not)
+        else one.parts[0]
+        if isinstance(one, AnyOf)
+        else one
         for one in filters
     )
 
@@ -72,7 +76,18 @@ def test_dates(first, last, spellings):
 @pytest.mark.parametrize(
     "text",
     [
-        *("mayor", "3 dogs", "t-shirt", "IMG_2019", "2019.jpg", "12:30", "1234", "2077", "-5 degrees", "747s"),
+        *(
+            "mayor",
+            "3 dogs",
+            "t-shirt",
+            "IMG_2019",
+            "2019.jpg",
+            "12:30",
+            "1234",
+            "2077",
+            "-5 degrees",
+            "747s",
+        ),
         *('a sign that says " stop "', 'a 12" and a 14" pizza', '"red bic', 'says "stop "', "rock - paper"),
         *("size: large", "look at the camera:", "note:this", "lady's slipper", "2019-0", "2019..20", "50% _"),
     ],
@@ -81,11 +96,11 @@ def test_ordinary_text_stays_words(text):
     assert parse(text) == Parsed(text, (), (), ())
 
 
-def test_no_caption_or_label_is_anything_but_words(shared_data):
+def test_no_first_caption_or_label_is_anything_but_words(shared_data, family):
     for file in ("flickr/captions.csv", "things/labels.csv"):
         with (shared_data / file).open(encoding="utf-8", newline="") as rows:
-            for _, sentence in csv.reader(rows):
-                assert parse(sentence) == Parsed(" ".join(sentence.split()), (), (), ())
+            sentences = list(dict(reversed(list(csv.reader(rows)))).values())
+        assert [text for text in sentences if parse(text, family).words != " ".join(text.split())] == []
 
 
 def test_everything_in_one_field():

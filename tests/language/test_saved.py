@@ -1,11 +1,15 @@
+import json
 from pathlib import Path
 
 import pytest
 
+from core.collections.saved_searches import SavedSearches
 from core.engine import Engine
 from core.errors import LookalikeError
 from core.media.box import Box
+from core.query.parser import parse
 from core.query.query import Example, Match, Query, Sort
+from core.query.upgrade import from_version_1
 
 
 def test_a_saved_search_comes_back_whole(tmp_path):
@@ -41,3 +45,28 @@ def test_a_nameless_or_mistaken_search_is_not_saved(offline_engine, name, text):
     with pytest.raises(LookalikeError):
         offline_engine.saved.save(name, Query(text))
     assert offline_engine.saved.all() == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "chips", "words"),
+    [
+        ("3 dogs in may", [], "3 dogs in may"),
+        ("beach without Emma -summer may 2019", ["Without summer", "May 2019"], "beach without Emma"),
+        ("photos of 2018 or 2019", ["2018", "2019"], "photos of or"),
+        ("place:Paris \\2019 tag:a", ["Tag: a"], "place:Paris 2019"),
+        ("whiskers last year", ["Concept: Whiskers"], "last year"),
+    ],
+)
+def test_a_search_saved_in_version_1_keeps_its_meaning(shelf, family, text, chips, words):
+    stored = {"language": 1, "text": text, "like": [], "unlike": [], "match": "overall", "sort": "best"}
+    shelf.db.execute("INSERT INTO saved_searches VALUES ('old', ?)", (json.dumps(stored),))
+    saved = SavedSearches(shelf.catalogue, lambda: family)
+    saved.save("again", saved.get("old"))
+    for query in saved.all().values():
+        parsed = parse(query.text, family)
+        assert ([chip.label for chip in parsed.chips], parsed.words) == (chips, words)
+
+
+def test_old_text_that_means_the_same_is_left_as_it_is(family):
+    text = 'red bicycle in 2019 -people "Tour de France" rating:4+'
+    assert from_version_1(text, family) == text

@@ -173,3 +173,21 @@ def test_an_endless_caption_is_cut_short(shelf):
 
 def test_a_name_that_is_not_utf8_keeps_its_other_words():
     assert query_terms("caf\udce9 tram.jpg") == ["caf", "tram"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "is_found"),
+    [
+        ("DSC04711.jpg", "4711", True),
+        ("P1014711.jpg", "4711", True),
+        ("IMG_0042.jpg", "42", True),
+        ("Sommerurlaub.jpg", "Sommer", True),
+        ("Sommerurlaub/a.jpg", "Urlaub", True),
+        ("mybirthdayparty.jpg", "party", True),
+        ("Catalonia.jpg", "cat", False),
+        ("Lightroom/a.jpg", "room", False),
+    ],
+)
+def test_part_of_a_name_finds_it(shelf, name, typed, is_found):
+    photo = shelf.add(f"top/{name}")
+    assert sure(shelf, typed) == [photo] * is_found

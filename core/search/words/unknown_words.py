@@ -11,13 +11,14 @@ import numpy as np
 from core.analysers.embedding.query_embedding import KnownWords
 from core.analysers.text.lexicon import WordList, is_first_name, is_listed, is_visible_thing
 from core.query.names import may_be_surname
-from core.query.tokens import Token, bare, before, begins_phrase, is_content, word_tokens
+from core.query.tokens import Token, bare, before, begins_phrase, is_content, without_possessive, word_tokens
 
 # How far the nearest concept must stand out from all concepts, in standard deviations, for a word to mean it.
 # So "mountian" and "Sonnenblumenfeld" are searched for, and "Luna" finds the moon.
 _MEANT_BY_UNKNOWN_WORD = 4.5
 _MEANT_BY_NAME = 3.7
 _MOST_CHECKED = 4
+_SENTENCE = 4  # Describing words.
 
 
 def unknown_words(words: str, embed: Callable[[str], np.ndarray]) -> list[str]:
@@ -45,33 +46,25 @@ def _is_unlisted(key: str) -> bool:
 
 
 def _names(tokens: list[Token]) -> Iterator[str]:
-    """First names, with their surnames. "Jack" is one in "Jack at school", and not in "a car jack"."""
+    """First names with their surnames, where a person would stand: "Jack at school", and not "a car jack"."""
+    is_sentence = sum(map(is_content, tokens)) >= _SENTENCE
     for index, token in enumerate(tokens):
         key, previous = token.key.removesuffix("'s"), before(tokens, index)
-        if (
-            not (is_content(token) and is_first_name(key))
-            or is_visible_thing(key)
-            or token.is_in("also_things")
-        ):
+        if not (is_content(token) and is_first_name(key)) or _is_thing(token, key, is_sentence):
             continue
-        if previous and (is_content(previous) or previous.is_in("definite", "indefinite", "possessive")):
+        # After "in", Florence and Victoria are places.
+        leads = ("definite", "indefinite", "possessive", "place_prepositions")
+        if previous and (is_content(previous) or previous.is_in(*leads, language="en")):
             continue
-        if previous and previous.is_in("place_prepositions", language="en"):  # Florence, Victoria.
-            continue
-        end = index + 1
-        end += not begins_phrase(tokens, end) and may_be_surname(tokens[end].text)
-        is_word = is_listed(key, WordList.COMMON) and not token.text[:1].isupper()
-        is_complete = begins_phrase(tokens, end) or key != token.key
-        if (
-            (is_complete and not (is_word and index))
-            or (end > index + 1)
-            or _leads_keywords(tokens, index, is_word)
-        ):
-            yield " ".join(bare(one.text) for one in tokens[index:end]).removesuffix("'s").removesuffix("’s")
+        if begins_phrase(tokens, index + 1) or key != token.key:
+            yield without_possessive(token.text)
+        elif may_be_surname(tokens[index + 1].text):
+            yield f"{bare(token.text)} {without_possessive(tokens[index + 1].text)}"
+        elif not (is_listed(key, WordList.COMMON) or is_visible_thing(f"{key} {tokens[index + 1].key}")):
+            # "Zoe beach", but not "Sydney opera house".
+            yield from [bare(token.text)] if index + 2 == len(tokens) and tokens[-1].text.islower() else []
 
 
-def _leads_keywords(tokens: list[Token], index: int, is_word: bool) -> bool:
-    """As in "Zoe beach", but not in "Jack Russell" or "Sydney opera house"."""
-    rest = tokens[index + 1 :]
-    phrase = " ".join(token.key for token in tokens[index : index + 2])
-    return not is_word and len(rest) == 1 and rest[0].text.islower() and not is_visible_thing(phrase)
+def _is_thing(token: Token, key: str, is_sentence: bool) -> bool:
+    is_word = token.is_in("word_names") and (is_sentence or not token.text[:1].isupper())
+    return is_word or is_visible_thing(key) or token.is_in("also_things")
