@@ -7,6 +7,7 @@ from pathlib import Path
 from PyInstaller.depend.bindepend import get_imports
 
 from core.models.store import ModelStore
+from core.query.languages import languages
 
 ROOT = Path(__file__).resolve().parents[1]
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the source, and the kind.
@@ -80,6 +81,8 @@ def used(entries: list[Entry]) -> list[Entry]:
 def _is_used(place: str) -> bool:
     if place.startswith("PySide6/") and "/plugins/" in place:
         return bool(_USED_QT_PLUGINS.fullmatch(place.partition("/plugins/")[2]))
+    if place.startswith("babel/locale-data/") and place.endswith(".dat"):  # 30 MB, for all languages.
+        return Path(place).stem in ("root", *languages())
     return not _UNUSED_FILES.fullmatch(place)
 
 

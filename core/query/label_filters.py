@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.analysers.text.terms import query_terms
-from core.query.filters import Filter, allowed_rows, among
+from core.query.filters import Filter, among
 from core.storage import term_lists
 
 if TYPE_CHECKING:
@@ -20,7 +20,11 @@ class AllOf:
     parts: tuple[Filter, ...]
 
     def passes(self, snapshot: Snapshot) -> np.ndarray:
-        return allowed_rows(snapshot, self.parts)
+        passing = np.ones(len(snapshot), bool)
+        for part in self.parts:
+            if passing.any():  # Often no photo mentions a name, and then nothing else need be read.
+                passing &= part.passes(snapshot)
+        return passing
 
 
 @dataclass(frozen=True)

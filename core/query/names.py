@@ -56,17 +56,17 @@ def name_condition(kind: str, spelling: str, vocabulary: Vocabulary) -> Conditio
     names = vocabulary.named(spelling)
     if kind == "concept" or is_also_a_word(spelling) or any(name.kind != kind for name in names):
         return marked
-    mentioned = mentions(spelling, vocabulary)
-    if kind == "place":  # A photo's own place counts for more than its text.
-        mentioned = AllOf((HasWords(spelling), Not(Labelled("has", ("place",)))))
+    # A photo's own place counts for more than its text.
+    unplaced = AllOf((HasWords(spelling), Not(Labelled("has", ("place",)))))
+    mentioned = unplaced if kind == "place" else mentions(spelling, vocabulary)
     return Condition(kind, marked.label, spelling, spelling, AnyOf((_any(names), mentioned)))
 
 
 def mentions(words: str, vocabulary: Vocabulary) -> Filter:
     """The photos whose text has the words, unless they come from another name, as in "Winter Park"."""
     meant = vocabulary.named(words) if not is_calendar_word(name_key(words)) else []
-    rarest = min((vocabulary.containing(term) for term in query_terms(words)), key=len, default=[])
-    others = [name for name in rarest if name not in meant]
+    alike = dict.fromkeys(name for term in query_terms(words) for name in vocabulary.containing(term))
+    others = [name for name in alike if name not in meant]
     return AllOf((HasWords(words), Not(_any(others)))) if others else HasWords(words)
 
 

@@ -101,3 +101,12 @@ def test_a_batch_is_read_as_windows_saves_it(lookalike, photo_of, encoding):
     outcome = lookalike("search", "--batch", "queries")
     assert outcome.status == 0
     assert [json.loads(line)["results"][0]["path"] for line in outcome.lines] == [str(photo_of["cat"])] * 2
+
+
+def test_search_says_what_it_understood_and_what_emptied_it(lookalike, with_photos):
+    answer = lookalike("search", "photos of a cat in 1999", "--json").json
+    assert (answer["conditions"], answer["description"]) == (["1999"], "cat")
+    assert answer["emptied_by"] == {"label": "1999", "text": "photos of a cat", "sure": 1}
+    said = lookalike("search", "photos of a cat in 1999").err
+    assert "“1999” leaves no photos" in said and "lookalike search 'photos of a cat'" in said
+    assert lookalike("search", "cat in June").err == ""

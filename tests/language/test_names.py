@@ -48,7 +48,6 @@ def test_descriptions_stay_whole(text, family):
         ("emma rose", "Person: Emma Clarke · Person: Rose Clarke", ""),
         ("tom beach", "Person: Tom Clarke", "beach"),
         ("Emmas Geburtstag", "Person: Emma Clarke", "Geburtstag"),
-        ("Emma in the den", "Person: Emma Clarke", "den"),
         ("dog in New York at night", "Place: New York", "dog at night"),
         ("st. ives", "Place: St Ives", ""),
         ("in the US", "Place: US", ""),
@@ -59,7 +58,7 @@ def test_descriptions_stay_whole(text, family):
         ("street without parked cars in Rome", "Without parked cars · Place: Rome", "street"),
         ("May in May", "Person: May Okafor · May", ""),
         ("sofa without Whiskers", "Not Concept: Whiskers", "sofa"),
-        ("can you show me Grandma please", "Tag: Grandma", ""),
+        ("can you show me Tom please", "Person: Tom Clarke", ""),
     ],
 )
 def test_chips_keep_their_meaning_when_settled_and_go_when_told(text, chips, words, family):

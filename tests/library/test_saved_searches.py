@@ -39,10 +39,10 @@ def test_a_saved_search_records_the_version_of_its_language(library):
     library.saved.save("dogs", Query("dog"))
     [(stored,)] = rows(library, "SELECT query FROM saved_searches")
     fields = json.loads(stored)
-    assert fields.pop("language") == 1
+    assert fields.pop("language") == 2
     with library.catalogue.transaction() as db:
         db.execute("UPDATE saved_searches SET query = ?", (json.dumps(fields),))
-        db.execute("INSERT INTO saved_searches VALUES ('later', ?)", (json.dumps({"language": 2}),))
+        db.execute("INSERT INTO saved_searches VALUES ('later', ?)", (json.dumps({"language": 3}),))
     assert library.saved.all() == {"dogs": Query("dog")}
     with pytest.raises(LookalikeError, match="“later” was saved by a newer Lookalike"):
         library.saved.get("later")

@@ -112,8 +112,8 @@ def test_filters_show_as_chips_and_a_wrong_one_says_where(user, photo_of):
 
     user.search("cat type:png")
     assert not user.shown
-    assert "your filters" in user.results.empty_state.text.text() and not user.results.count.text()
-    user.push("Search without the filters")
+    assert "“Type: png”" in user.results.empty_state.text.text() and not user.results.count.text()
+    user.push("Drop “Type: png”")
     assert user.query.text == "cat"
     user.press("Alt+Left")
     user.click(chips(user, FilterChip)[0].cross)
@@ -277,3 +277,29 @@ def test_a_taught_concept_is_found_by_its_name(user, photo_of):
     user.choose("Forget")
     user.answer("Forget")
     assert user.engine.taught.all() == []
+
+
+def test_names_become_chips_and_the_other_reading_is_one_click_away(indexed, open_window, photo_of):
+    with indexed.catalogue.transaction() as db:
+        for subject, person in (("cat", "Emma Clarke"), ("rocket", "Rose Clarke")):
+            item = indexed.photos.find(photo_of[subject]).id
+            db.execute("UPDATE items SET people = json_array(?) WHERE id = ?", (person, item))
+    user = open_window(indexed)
+
+    def labels():
+        return [chip.body.accessibleName() for chip in chips(user, FilterChip)]
+
+    user.search("photos of rose")
+    assert (labels(), user.window.field.edit.text()) == (["Person: Rose Clarke"], "")
+    assert user.shown == [photo_of["rocket"]]
+    user.push("“rose” as a word")
+    assert not labels() and photo_of["rocket"] not in user.shown
+    user.push("Person: Rose Clarke")
+    assert user.shown == [photo_of["rocket"]]
+
+    user.press("Ctrl+F")
+    user.type("emm")
+    user.press("Down", "Return")
+    assert labels() == ["Person: Rose Clarke", "Person: Emma Clarke"] and not user.shown
+    user.push("Drop “Person: Emma Clarke”")
+    assert (labels(), user.shown) == (["Person: Rose Clarke"], [photo_of["rocket"]])

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from core.media.box import Box
 from core.progress import Progress, Stage
+from core.query.parser import parse
 from core.query.query import Example, Query
 from core.search.results import Results
 from core.storage.photos import Status
@@ -160,7 +161,7 @@ def test_progress_reads_as_a_sentence():
     ],
 )
 def test_the_advice_for_no_matches_fits_the_search(query, advice):
-    assert advice in advice_text(query)
+    assert advice in advice_text(query, parse(query.text))
 
 
 def test_a_search_by_picture_says_how_many_photos_lack_their_details():
