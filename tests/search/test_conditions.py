@@ -37,7 +37,7 @@ def test_an_empty_result_names_what_emptied_it(named):
 
     assert obstacle("Emma in 1999 type:jpeg") == ("1999", False, "Emma type:jpeg", 2)
     assert obstacle("Emma and Rose") == ("Person: Rose Clarke", False, "Emma", 2)
-    assert obstacle("rocket with Emma") == ("Person: Emma Clarke", False, "rocket", 1)
+    assert obstacle("motorcycle with Emma") == ("Person: Emma Clarke", False, "motorcycle", 1)
     assert obstacle("Charlotte with a cat") == ("Charlotte", True, "with a cat", 1)
     assert obstacle("giraffe with Emma") is obstacle("Emma") is None
 
