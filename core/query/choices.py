@@ -21,7 +21,8 @@ def join_choices(tokens: list[Token]) -> list[Token]:
 def _list_at(tokens: Sequence[Token], index: int) -> tuple[list[Condition], int]:
     """The conditions of the list that starts here, and its end. Commas alone make none: "Paris, Texas"."""
     first = _choice(tokens, index)
-    listed, complete, at = [first] if first else [], ([], index + 1), index + 1
+    listed, at = [first] if first else [], index + 1
+    complete = listed, at
     while first and at < len(tokens):
         joining = tokens[at].is_in("or") or (tokens[at].is_in("and") and first.kind in _EXCLUSIVE)
         if not (joining or tokens[at - 1].text.endswith(",")):

@@ -63,7 +63,7 @@ class _Filled(NamedTuple):
     """What stood in a template's blanks."""
 
     end: int
-    count: int | None = None
+    number: int | None = None
     noun: str = ""
 
 
@@ -81,9 +81,9 @@ class DateReader:
         if not _may_begin_date(self._text, start):
             return
         found = [
-            (end.end(), lead, point)
+            (ending.end(), lead, point)
             for lead, point in self._expressions(start)
-            if (end := _END.match(self._text, point.end))
+            if (ending := _END.match(self._text, point.end))
         ]
         for end, lead, point in sorted(found, key=lambda one: -one[0]):
             if isinstance(point.period, DateError):
@@ -233,9 +233,9 @@ class DateReader:
         at = so_far.end
         if parts[0] == "{n}":
             numbers = counted("numbers", 1)
-            steps = [so_far._replace(end=end, count=numbers[one]) for one, end in self._phrases(at, numbers)]
+            steps = [so_far._replace(end=end, number=numbers[one]) for one, end in self._phrases(at, numbers)]
             if digits := _COUNT.match(self._text, at):
-                steps.append(so_far._replace(end=digits.end(), count=int(digits[0])))
+                steps.append(so_far._replace(end=digits.end(), number=int(digits[0])))
         elif parts[0] == "{x}":
             steps = [so_far._replace(end=end, noun=noun) for noun, end in self._phrases(at, _nouns(language))]
         else:

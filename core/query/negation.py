@@ -55,7 +55,8 @@ def _in_words(tokens: Sequence[Token], index: int) -> tuple[list[Token], int] | 
     if not length or tokens[index + length - 1].ends_clause:
         return None
     negator = " ".join(token.key for token in tokens[index : index + length])
-    made, start, end = [], index, index + length
+    made: list[Token] = []
+    start, end = index, index + length
     while thing := _thing(tokens, end, first=not made):
         first, end = thing
         words = tokens[first:end]
