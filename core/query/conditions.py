@@ -96,6 +96,8 @@ class _Finder:
         try:
             for dated in self._dates.readings(self._starts[index]):
                 end = self._starts.index(dated.end + 1) if dated.end + 1 in self._starts else 0
+                if self._begins_with_person(dated, index):
+                    continue
                 if end and (not dated.period.doubtful or (doubtful and self._is_date(dated, index, end))):
                     typed = joined(self._tokens[index:end])
                     yield (
@@ -108,6 +110,16 @@ class _Finder:
             token = self._tokens[at]
             position = min(token.start + error.position - self._starts[at], token.end - 1)
             raise QueryError(str(error), position) from None
+
+    def _begins_with_person(self, dated: Dated, index: int) -> bool:
+        """May is no month in "with May last year" and "May in 2015", if the library has someone called so."""
+        token, previous = self._tokens[index], before(self._tokens, index)
+        if dated.name != token.key or not self._vocabulary.named(token.key, "person"):
+            return False
+        is_then_led = any(
+            one.is_in("place_prepositions", language="en") for one in self._tokens[index + 1 : index + 2]
+        )
+        return is_then_led or bool(previous and previous.is_in("prepositions", "and"))
 
     def _is_date(self, dated: Dated, index: int, end: int) -> bool:
         """Whether words such as "summer" and "may" say when, here."""

@@ -8,6 +8,7 @@ from datetime import date
 from typing import NamedTuple
 
 from core.query import periods
+from core.query.date_filters import Taken
 from core.query.label_filters import AnyOf
 from core.query.languages import counted, entries, languages, meanings, month_names, month_numbers, normalised
 from core.query.occasions import OCCASIONS, Occasion, day_of_month, whole_month
@@ -31,6 +32,7 @@ _TWO_YEARS = re.compile(rf"(?P<first>{_YEAR})[-/](?P<next>(?:19|20)?[0-9]{{2}})(
 _RANGE_SIGN = re.compile(r"\.\.|[-–]| (?:\.\.|[-–]) ")
 _END = re.compile(r"(?!\.\.[^.])[.,;!?]*(?!\S)")
 _WORD_END = re.compile(r"\w(?!\w)|'")
+_LONE_DAY = re.compile(r"([1-9][0-9]?)(?:\.(?!\.)|[a-z]{2}\b)?")
 _LETTERS = re.compile(r"[^\W\d]+")
 _COUNT = re.compile(r"[0-9]{1,4}(?![0-9])")
 _LONGEST_PHRASE = 30  # In characters.
@@ -101,6 +103,9 @@ class DateReader:
             for first in self._points_after_article(after):
                 yield from ((lead, point) for point in self._ranges(first, entries("to", section="dates")))
                 yield from ((lead, point) for point in self._pairs(first))
+                for key, open_side in (("onwards", "since"), ("backwards", "until")):
+                    for _, end in self._phrases(self._next(first.end), entries(key, section="dates")):
+                        yield lead, _opened(open_side, first._replace(end=end))
                 if self._text.startswith("..", first.end) and not self._text.startswith("...", first.end):
                     yield "..", _opened("since", first._replace(end=first.end + 2))
                 elif not self._is_unlikely_year(first):
@@ -142,6 +147,8 @@ class DateReader:
         yield from self._written_dates(start)
         yield from self._relative_dates(start)
         yield from self._decades(start)
+        yield from self._days_of_one_month(start)
+        yield from self._thirds(start)
         for name, end, occasion in self._occasions(start):
             if is_calendar_word(name):  # A short name, such as "mar", needs a day or a year.
                 yield _Point(periods.every_year(occasion, self._today), end, name)
@@ -206,6 +213,30 @@ class DateReader:
                     yield _Point(
                         (periods.past if key == "past" else periods.units_ago)(unit, count, today), end
                     )
+
+    def _days_of_one_month(self, start: int) -> Iterator[_Point]:
+        """In "10 to 14 May 2019", the first day takes its month from the second."""
+        if not (day := _LONE_DAY.match(self._text, start)):
+            return
+        starts = [after for _, after in self._words(self._next(day.end()), entries("to", section="dates"))]
+        for after in [*starts, *([sign.end()] if (sign := _RANGE_SIGN.match(self._text, day.end())) else [])]:
+            for last, end, _ in self._written_dates(after):
+                is_day = isinstance(last, Period) and last.first == last.last and not last.recurs
+                if (
+                    isinstance(last, Period)
+                    and is_day
+                    and int(day[1]) < last.last.day
+                    and self._text[end - 5] == " "
+                ):
+                    yield _Point(periods.between(last.last.replace(day=int(day[1])), last.last), end)
+
+    def _thirds(self, start: int) -> Iterator[_Point]:
+        """As in "early 2019", "the end of May 2019" and "the late 80s"."""
+        for words, end in self._phrases(start, counted("thirds", 0)):
+            for whole, whole_end, _ in self._points_after_article(end + 1):
+                is_long = isinstance(whole, Period) and (whole.last - whole.first).days >= 27
+                if isinstance(whole, Period) and is_long and isinstance(whole.filter, Taken):
+                    yield _Point(periods.third(whole, counted("thirds", 0)[words]), whole_end)
 
     def _decades(self, start: int) -> Iterator[_Point]:
         spelt = counted("decades", 20, 10)
@@ -341,4 +372,5 @@ def _first_words() -> frozenset[str]:
     phrases = [*entries(*keys, section="dates"), *entries("definite"), *_months()]
     phrases += [*meanings("units"), *meanings("occasions")]
     phrases += [*counted("numbers", 1), *counted("decades", 20, 10), *counted("days_ago", 0)]
+    phrases += counted("thirds", 0)
     return frozenset(re.split(r"\W", phrase)[0] for phrase in phrases)

@@ -51,7 +51,7 @@ def _minus(tokens: Sequence[Token], index: int) -> tuple[list[Token], int] | Non
 
 
 def _in_words(tokens: Sequence[Token], index: int) -> tuple[list[Token], int] | None:
-    length = phrase_length(tokens, index, entries("without", "no"))
+    length = phrase_length(tokens, index, entries("without", "no")) or _outside(tokens, index)
     if not length or tokens[index + length - 1].ends_clause:
         return None
     negator = " ".join(token.key for token in tokens[index : index + length])
@@ -77,6 +77,14 @@ def _in_words(tokens: Sequence[Token], index: int) -> tuple[list[Token], int] | 
             break
         end += 1
     return (made, start) if made else None
+
+
+def _outside(tokens: Sequence[Token], index: int) -> int:
+    """The length of "outside" in "outside France". It is 0 in "outside the house"."""
+    length = phrase_length(tokens, index, entries("outside"))
+    thing = length and _thing(tokens, index + length, first=True)
+    condition = thing and tokens[thing[0]].condition
+    return length if condition and condition.kind == "place" else 0
 
 
 def _thing(tokens: Sequence[Token], start: int, first: bool) -> tuple[int, int] | None:

@@ -67,7 +67,7 @@ def _parse(text: str, vocabulary: Vocabulary, today: date) -> Parsed:
     chips = tuple(_chips(tokens, description))
     if len(chips) > MOST_CHIPS:
         raise QueryError(f"a search can have at most {MOST_CHIPS} conditions", chips[MOST_CHIPS].start)
-    words = joined(description)
+    words = joined(description).removesuffix("," if chips else "")
     if not literal_words(words) and (chips or not words.strip(QUOTES + "-")):
         words = ""  # Punctuation around filters, or the first key of one.
     conditions = [token.condition for token in tokens if token.condition]

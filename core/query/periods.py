@@ -55,20 +55,32 @@ def decade(year: int) -> Period:
     return days(f"{year}s", date(year, 1, 1), date(year + 9, 12, 31))._replace(doubtful=True)
 
 
+def third(whole: Period, which: int) -> Period:
+    """0 is the first third. A year or a decade is cut between its months."""
+    length = relativedelta(whole.last + timedelta(1), whole.first)
+    months = 12 * length.years + length.months
+    step = relativedelta(months=months // 3) if months >= 3 else relativedelta(days=10)
+    first = whole.first + step * which
+    last = whole.last if which == 2 else first + step - timedelta(1)
+    return days(f"{('Early', 'Mid', 'Late')[which]} {whole.label}", first, last)._replace(
+        doubtful=whole.doubtful
+    )
+
+
 def units_ago(unit: str, count: int, today: date) -> Period:
     """The whole day, week, month or year of the calendar. Weeks begin on Monday."""
     if unit == "weekend":
         sunday = today + timedelta(6 - today.weekday() - 7 * max(count, today.weekday() < 5))
-        return _between(sunday - timedelta(1), sunday)
+        return between(sunday - timedelta(1), sunday)
     then = today - _length(unit, count)
     if unit == "week":
         monday = then - timedelta(then.weekday())
-        return _between(monday, monday + timedelta(6))
+        return between(monday, monday + timedelta(6))
     return calendar_date(*then.timetuple()[: 1 + ("year", "month", "day").index(unit)])
 
 
 def past(unit: str, count: int, today: date) -> Period:
-    return units_ago(unit, 1, today) if unit == "weekend" else _between(today - _length(unit, count), today)
+    return units_ago(unit, 1, today) if unit == "weekend" else between(today - _length(unit, count), today)
 
 
 def every_year(occasion: Occasion, today: date) -> Period:
@@ -145,7 +157,7 @@ def _yearly(occasion: Occasion) -> Filter:
     return Yearly(occasion)
 
 
-def _between(first: date, last: date) -> Period:
+def between(first: date, last: date) -> Period:
     start, end = (calendar_date(day.year, day.month, day.day).label for day in (first, last))
     if first.year == last.year:
         start = start.rsplit(" ", 2 if first.month == last.month else 1)[0]

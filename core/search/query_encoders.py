@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.analysers.embedding.query_embedding import KnownWords, query_embedding
+from core.analysers.text.english import singular
 from core.lazy import lazy
 from core.models.store import ModelStore
+from core.vectors.normalise import unit
 
 if TYPE_CHECKING:
     from core.models.siglip.encoders import ImageTower, TextTower
@@ -41,4 +43,9 @@ class QueryEncoders:
 
     def _embed_text(self, text: str) -> np.ndarray:
         known = KnownWords.shipped().embedding(text)
-        return query_embedding(text, self.text_tower.embed) if known is None else known
+        if known is not None:
+            return known
+        typed = query_embedding(text, self.text_tower.embed)
+        # To the model "dogs" are several. People who type it mean one dog as well.
+        one = KnownWords.shipped().embedding(singular(text.lower()))
+        return typed if one is None else unit(typed + one)

@@ -168,14 +168,19 @@ class Searcher:
         text = match_words(snapshot.db, words) if match != Match.SUBJECT else None
         if text and namesakes:  # The photos of Rose have "rose" in their text, and show none.
             text = text.where(~AnyOf(tuple(namesakes)).passes(snapshot)[snapshot.rows_of(text.ids)])
-        evidence, unknown = Evidence.none(len(snapshot)), []
+        evidence = Evidence.none(len(snapshot))
         # IMG_1234 names a file, and describes no picture.
         is_name = text and (text.coverage == 1).any() and re.fullmatch(r"\S*\d\d\S*", words)
-        if match != Match.CAPTION and not is_name and self.networks.ready:
+        uses_model = match != Match.CAPTION and not is_name and self.networks.ready
+        if uses_model:
             evidence = by_subject(snapshot, self.networks.embed_text(words), allowed, control)
-            unknown = self._unknown(words)
         evidence = add_text(evidence, snapshot, text) if text else evidence
-        if unknown:  # Only a photo whose text has these words can be what was asked for.
+        if (
+            uses_model
+            and evidence.scores.max(initial=_UNSURE) > _LEFT_OUT_FROM
+            and (unknown := self._unknown(words))
+        ):
+            # Only a photo whose text has these words can be what was asked for.
             doubted = ~HasWords(" ".join(unknown)).passes(snapshot)
             evidence.scores[doubted] -= max(evidence.scores.max(initial=_UNSURE, where=doubted) - _UNSURE, 0)
         return evidence

@@ -1,5 +1,7 @@
 """People, places and tags. The manual's tables, which test_manual.py runs, have the usual cases."""
 
+from datetime import date
+
 import pytest
 
 from core.query.languages import languages
@@ -56,6 +58,8 @@ def test_descriptions_stay_whole(text, family):
         ("-New York", "Not Place: New York", ""),
         ("not in Paris or Rome", "Not Place: Paris · Not Place: Rome", ""),
         ("street without parked cars in Rome", "Without parked cars · Place: Rome", "street"),
+        ("with May last year", f"Person: May Okafor · {date.today().year - 1}", ""),
+        ("May in 2015", "Person: May Okafor · 2015", ""),
         ("May in May", "Person: May Okafor · May", ""),
         ("sofa without Whiskers", "Not Concept: Whiskers", "sofa"),
         ("can you show me Tom please", "Person: Tom Clarke", ""),

@@ -46,6 +46,11 @@ def is_visible_thing(words: str) -> bool:
     return _singulars(words) in _concepts()
 
 
+def begins_visible_thing(letters: str) -> bool:
+    """Whether they may be a concept's word that is still being typed, as "bicy" is."""
+    return f" {letters}" in _concept_words()
+
+
 def _singulars(words: str) -> str:
     return " ".join(map(singular, re.findall(r"\w+", words)))
 
@@ -65,3 +70,8 @@ def _first_names() -> frozenset[str]:
 def _concepts() -> frozenset[str]:
     lines = (resources.FOLDER / "concepts.txt").read_text(encoding="utf-8").lower().splitlines()
     return frozenset(_singulars(line) for line in lines if line and not line.startswith("#"))
+
+
+@functools.cache
+def _concept_words() -> str:
+    return " " + " ".join(_concepts())

@@ -9,7 +9,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from core.analysers.embedding.query_embedding import KnownWords
-from core.analysers.text.lexicon import WordList, is_first_name, is_listed, is_visible_thing
+from core.analysers.text.lexicon import (
+    WordList,
+    begins_visible_thing,
+    is_first_name,
+    is_listed,
+    is_visible_thing,
+)
 from core.query.names import may_be_surname
 from core.query.tokens import Token, bare, before, begins_phrase, is_content, without_possessive, word_tokens
 
@@ -25,7 +31,11 @@ def unknown_words(words: str, embed: Callable[[str], np.ndarray]) -> list[str]:
     """One odd word in a whole sentence is let pass, since the rest still describes a picture."""
     tokens = [token for run in re.finditer(r"\S+", words) for token in word_tokens(words, *run.span())]
     content = [token for token in tokens if is_content(token)]
-    odd = [bare(token.text) for token in content if _is_unlisted(token.key)]
+    odd = [
+        bare(token.text)
+        for token in content
+        if _is_unlisted(token.key) and not begins_visible_thing(token.key)
+    ]
     doubts = [(name, _MEANT_BY_NAME) for name in _names(tokens)]
     if 2 * len(odd) >= len(content):
         doubts += [

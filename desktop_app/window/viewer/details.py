@@ -183,7 +183,7 @@ def _tips() -> QWidget:
     tips = (
         (
             tr("Type what you remember"),
-            tr("“dog in the snow”, in any language. Add a year, a place or folder:holiday."),
+            tr("“dog in the snow”, in any language. Add a name, a place or a date."),
         ),
         (
             tr("Drop or paste a picture"),
