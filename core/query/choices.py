@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.query.chips import Condition
 from core.query.label_filters import AnyOf
+from core.query.languages import entries
 from core.query.tokens import Token, merged
 
 _EXCLUSIVE = ("date", "place")  # No photo is in two of these at once, so "and" can only mean "or".
@@ -25,6 +26,7 @@ def _list_at(tokens: Sequence[Token], index: int) -> tuple[list[Condition], int]
     complete = listed, at
     while first and at < len(tokens):
         joining = tokens[at].is_in("or") or (tokens[at].is_in("and") and first.kind in _EXCLUSIVE)
+        joining |= first.kind == "place" and tokens[at].key in entries("to", section="dates", language="en")
         if not (joining or tokens[at - 1].text.endswith(",")):
             break
         any_kind, at = tokens[at].is_in("or"), at + joining

@@ -118,13 +118,13 @@ def likelier_name(
     if key.endswith("'s") or (capital and index > 0):
         return name
     stands_alone = complete and not (previous and is_content(previous))
-    if name.kind != "place" and name.prominent:
-        return name if capital or stands_alone or not is_thing else None
-    return (
-        name
-        if (alone or (capital and stands_alone)) and (name.prominent or capital or not is_thing)
-        else None
-    )
+    if name.prominent and capital:
+        return name
+    if name.prominent and name.kind != "place":
+        return name if stands_alone or not is_thing else None
+    if capital:
+        return name if alone or stands_alone else None
+    return name if alone and (name.prominent or not is_thing) else None
 
 
 def _follows_article(tokens: Sequence[Token], index: int, *articles: str) -> bool:

@@ -55,6 +55,8 @@ def test_descriptions_stay_whole(text, family):
         ("in the US", "Place: US", ""),
         ("東京", "Place: 東京", ""),
         ("Paris, Nice and Rome", "Place: Paris or Nice or Rome", ""),
+        ("from Paris to Nice", "Place: Paris or Nice", ""),
+        ("Turkey beach", "Place: Turkey", "beach"),
         ("-New York", "Not Place: New York", ""),
         ("not in Paris or Rome", "Not Place: Paris · Not Place: Rome", ""),
         ("street without parked cars in Rome", "Without parked cars · Place: Rome", "street"),
