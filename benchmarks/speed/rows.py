@@ -15,7 +15,7 @@ import numpy as np
 import resources
 from core.analysers.registry import ANALYSERS
 from core.indexing.recorder import analyse_stored_text
-from core.media.metadata.places import place_name
+from core.media.metadata.places import describe_place
 from core.storage.analyses import mask_of
 from core.storage.catalogue import Catalogue
 from core.storage.paths import SEPARATOR, stored
@@ -127,7 +127,7 @@ class _Life:
         chance = self._chance
         taken = _FIRST_DAY + timedelta(days=int(_DAYS * chance.random() ** 0.6), hours=9)
         [camera], [(latitude, longitude)] = self._common(_CAMERAS), self._common(self._spots)
-        place = place_name(latitude, longitude)
+        place, place_keys = describe_place(latitude, longitude)
         [shelf] = chance.choices(list(_SHELVES), list(_SHELVES.values()))
         name = f"{taken:%Y-%m-%d} {chance.choice(_OCCASIONS) or place.partition(',')[0]}".strip()
         directory = self._root / shelf / str(taken.year) / name
@@ -168,4 +168,5 @@ class _Life:
                 "latitude": latitude if is_placed else None,
                 "longitude": longitude if is_placed else None,
                 "place": place if is_placed else "",
+                "place_keys": json.dumps(place_keys) if is_placed else "[]",
             }
