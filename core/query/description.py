@@ -16,18 +16,23 @@ def describing(tokens: Sequence[Token]) -> list[Token]:
     asking |= _photo_words(tokens, asking)
     kept: list[Token] = []
     run: list[Token] = []
-    after_gap = False
+    # What leads up to the subject is no part of it: "at the beach in August" is about a beach.
+    after_gap = any(map(_is_spoken, tokens))
     for index, token in enumerate([*tokens, None]):
         if token and not token.condition and index not in asking:
             run.append(token)
             continue
-        gap = bool(token and not (token.condition and token.condition.kind in _STANDING_APART))
+        gap = bool(token and (_is_spoken(token) or not token.condition))
         if gap or (after_gap and _connecting(run) == len(run)):
             run = run[: len(run) - _connecting(run[::-1])]
         # Between two parts of the description, a word still connects: "dog in Paris at night".
         kept += run[_connecting(run) :] if after_gap and not kept else run
-        run, after_gap = [], gap
+        run, after_gap = [], gap or (after_gap and not kept)
     return kept
+
+
+def _is_spoken(token: Token) -> bool:
+    return bool(token.condition and token.condition.kind not in _STANDING_APART)
 
 
 def _connecting(tokens: Sequence[Token]) -> int:
@@ -56,6 +61,9 @@ def _requests(tokens: Sequence[Token]) -> set[int]:
         elif not (tokens[index].condition or tokens[index].is_in(*_LEAD_INS, "photos", "prepositions")):
             break
         index += length or 1
+    for index, token in enumerate(tokens[1:], 1):  # The saw of "that dog we saw" is no tool.
+        if token.key and f"{tokens[index - 1].key} {token.key}" in entries("remembering"):
+            found.update((index - 1, index))
     for start in range(max(len(tokens) - 4, 1), len(tokens)):
         if phrase_length(tokens, start, entries("politeness")) == len(tokens) - start:
             found.update(range(start, len(tokens)))
@@ -92,6 +100,13 @@ def _photo_words(tokens: Sequence[Token], asking: set[int]) -> set[int]:
             )
             leads_on = not following or following[0].condition or _leads_to_condition(tokens, index + 1)
             asks = token.is_in("photos") and not is_object and bool(leads_on)
+        # With a date, "old photos" says no more than the date does.
+        if (
+            previous
+            and previous.is_in("old")
+            and any(one.condition and one.condition.kind == "date" for one in tokens)
+        ):
+            found.update((index - 1, index))
         if asks:
             found.add(index)
     return found
