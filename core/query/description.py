@@ -86,7 +86,8 @@ def _is_subject(tokens: Sequence[Token], index: int, end: int) -> bool:
 def _photo_words(tokens: Sequence[Token], asking: set[int]) -> set[int]:
     """They ask in "dog photos" and "photos of dogs", and describe in "taking photos" and "photo booth"."""
     content = (index for index, token in enumerate(tokens) if is_content(token) and index not in asking)
-    first_content, found = next(content, len(tokens)), set()
+    first_content = next(content, len(tokens))
+    found: set[int] = set()
     for index, token in enumerate(tokens):
         if not token.is_in("photo", "photos"):
             continue

@@ -118,10 +118,10 @@ def likelier_name(
     if key.endswith("'s") or (capital and index > 0):
         return name
     stands_alone = complete and not (previous and is_content(previous))
-    if name.prominent and capital:
+    if name.prominent and (capital or not is_thing or (stands_alone and name.kind != "place")):
         return name
     if name.prominent and name.kind != "place":
-        return name if stands_alone or not is_thing else None
+        return None
     if capital:
         return name if alone or stands_alone else None
     return name if alone and (name.prominent or not is_thing) else None
