@@ -21,8 +21,10 @@ _EXPORTS = {
     "core.indexing.estimate": ["Estimate"],
     "core.media.box": ["Box"],
     "core.media.decode": ["decode", "decode_region", "is_huge"],
+    "core.media.limits": ["bounded_side"],
+    "core.media.metadata.dates": ["GUESSED_SOURCES"],
     "core.media.names": ["ROLES", "is_photo_name"],
-    "core.media.strips": ["bounded_side"],
+    "core.media.text_encoding": ["decode_lines"],
     "core.models.store": ["ModelStore", "ModelUnavailable"],
     "core.progress": ["COUNTED_IN_BYTES", "Control", "OnProgress", "Progress", "Stage"],
     "core.query.chips": ["Alternative", "Chip", "Parsed", "QueryError"],
@@ -51,8 +53,10 @@ if TYPE_CHECKING:
     from core.indexing.estimate import Estimate
     from core.media.box import Box
     from core.media.decode import decode, decode_region, is_huge
+    from core.media.limits import bounded_side
+    from core.media.metadata.dates import GUESSED_SOURCES
     from core.media.names import ROLES, is_photo_name
-    from core.media.strips import bounded_side
+    from core.media.text_encoding import decode_lines
     from core.models.store import ModelStore, ModelUnavailable
     from core.progress import COUNTED_IN_BYTES, Control, OnProgress, Progress, Stage
     from core.query.chips import Alternative, Chip, Parsed, QueryError

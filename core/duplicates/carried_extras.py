@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
-from core.media.metadata.dates import modification_time
+from core.media.metadata.dates import GUESSED_SOURCES
 from core.media.names import Role, role_of
 from core.storage.photos import Photo
 
@@ -73,4 +73,4 @@ def carried_rank(photo: Photo, group_photos: Iterable[Photo]) -> tuple[int, ...]
 
 
 def _is_dated(photo: Photo) -> bool:
-    return photo.taken != modification_time(photo.mtime_ns / 1e9)
+    return photo.taken_source not in GUESSED_SOURCES

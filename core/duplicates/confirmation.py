@@ -8,7 +8,7 @@ from core.comparison.originals import is_available, read_original
 from core.comparison.picture_quality import Quality
 from core.errors import LookalikeError
 from core.media.errors import UnreadablePhoto
-from core.media.metadata.dates import modification_time
+from core.media.metadata.dates import GUESSED_SOURCES
 from core.progress import Control
 from core.storage import duplicates
 from core.storage.catalogue import Catalogue
@@ -86,5 +86,5 @@ def _are_two_shots(first: Photo, second: Photo) -> bool:
     seconds = (first.taken - second.taken).total_seconds()
     if first.from_camera and second.from_camera:
         return seconds != 0
-    dated = (each.camera and each.taken != modification_time(each.mtime_ns / 1e9) for each in (first, second))
+    dated = (each.camera and each.taken_source not in GUESSED_SOURCES for each in (first, second))
     return all(dated) and seconds % (30 * 60) != 0

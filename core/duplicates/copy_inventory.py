@@ -13,7 +13,7 @@ from core.media.digest import file_digest
 from core.media.errors import UnreadablePhoto
 from core.media.metadata.boilerplate import first_worded
 from core.media.metadata.combine import Metadata, own_tags, read_metadata
-from core.media.metadata.dates import date_in_name, modification_time
+from core.media.metadata.dates import GUESSED_SOURCES
 from core.media.metadata.tags import Tags
 from core.media.names import Role, role_of
 from core.media.same_shot import check_companions
@@ -115,19 +115,19 @@ def _own_extras(photo: Photo) -> Iterator[Extra]:
         yield Extra(ExtraKind.RAW, photo.digest)
     exif = own_tags(photo.path)
     yield from _written(exif, exif.position, exif)
-    yield from _merged_tags(photo, [], dated=bool(exif.taken or exif.created))
+    yield from _merged_tags(photo, [])
 
 
-def _merged_tags(photo: Photo, companions: list[Path], dated: bool = False) -> Iterator[Extra]:
-    """The tags as the library would show them. `dated` says that the file itself records a date."""
+def _merged_tags(photo: Photo, companions: list[Path]) -> Iterator[Extra]:
+    """The tags as the library would show them."""
     tags = read_metadata(photo.path, companions)
     position = None if tags.latitude is None or tags.longitude is None else (tags.latitude, tags.longitude)
     yield from _written(tags, position, Tags())
     if tags.camera:
         yield Extra(ExtraKind.CAMERA, tags.camera, tags.camera)
-    if dated or tags.taken not in (date_in_name(photo.path.stem), modification_time(photo.mtime_ns // 10**9)):
+    if tags.taken_source not in ("name", *GUESSED_SOURCES):
         yield Extra(ExtraKind.DATE, tags.taken)
-    elif not companions and date_in_name(photo.path.stem):
+    elif not companions and tags.taken_source == "name":
         yield Extra(ExtraKind.DATE_IN_NAME, tags.taken)
 
 

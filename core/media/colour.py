@@ -1,4 +1,4 @@
-"""Any 8-bit picture becomes opaque sRGB."""
+"""Converts any 8-bit picture to opaque sRGB."""
 
 from functools import lru_cache
 from io import BytesIO

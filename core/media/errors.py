@@ -32,7 +32,7 @@ def cause(error: OSError) -> str:
 
 
 def is_passing(error: Exception) -> bool:
-    """Decoders raise OSError too, but without a number; and a wild offset in a file makes a seek invalid."""
+    """Whether trying again may help. A damaged file raises OSError too, but with no errno or with EINVAL."""
     if isinstance(error, OSError):
         return bool(error.strerror) and error.errno != errno.EINVAL
     return isinstance(error, MemoryError)

@@ -19,9 +19,12 @@ MAX_TAG_BYTES = 8 * MEGA  # One block of metadata, or one sidecar.
 HUGE_PIXELS = 70 * MEGA
 HUGE_MEMORY = 270 * MEGA  # What fits beside the network in a worker of 500 MB.
 
+_STRIP_RATIO = 64
+_LEAST_LONG_SIDE = 12_000
+
 
 def keeps_to_one_core() -> bool:
-    """Workers say so by the setting that LibRaw obeys; the other decoders have to be told."""
+    """Whether this is a worker. LibRaw reads this setting itself, and the other decoders must be told."""
     return os.environ.get("OMP_NUM_THREADS") == "1"
 
 
@@ -32,6 +35,12 @@ def check_file(file: BinaryIO, limit: int = MAX_FILE_BYTES) -> int:
             f"the file is too large: {size / MEGA:,.0f} MB, and the limit is {limit // MEGA:,} MB"
         )
     return size
+
+
+def bounded_side(wanted: int, size: tuple[int, int]) -> int:
+    """The short side to decode at. It is less than wanted for a long strip, such as 200,000 × 200."""
+    longest = max(_STRIP_RATIO * wanted, _LEAST_LONG_SIDE)
+    return max(1, min(wanted, longest * min(size) // max(*size, 1)))
 
 
 def read_whole(file: BinaryIO) -> bytes:

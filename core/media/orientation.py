@@ -23,6 +23,11 @@ def upright_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:
     return (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
 
 
+def upright_edges(edges: Edges, orientation: int) -> Edges:
+    """Where a part of the stored picture lies in the upright one."""
+    return stored_edges(edges, {6: 8, 8: 6}.get(orientation, orientation))  # The others undo themselves.
+
+
 def stored_edges(edges: Edges, orientation: int) -> Edges:
     """Where a part of the upright picture lies in the stored one."""
     left, top, right, bottom = edges

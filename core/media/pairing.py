@@ -15,10 +15,17 @@ _LIVE_EXTENSIONS = ("mov", "mp4", "mp")
 _PART_OF_SHOT = re.compile(r"\.mp$|\.raw-0\d(\.mp)?\.(cover|original)$|(?<=-[0-9a-f]{4}-[0-9a-f]{12})_[3-5]$")
 TAKEOUT_SUFFIX = ".supplemental-metadata"
 _TAKEOUT_LONGEST = 46  # Takeout cuts a JSON file's name to this, before a copy's number and ".json".
+_NAMED_BY_TAKEOUT = re.compile(rf"(\.({'|'.join(ROLES)})|{re.escape(TAKEOUT_SUFFIX)})(\(\d+\))?$")
 _COPY_NUMBER = re.compile(r"\(\d+\)$")
-_EDITED = re.compile(
-    r"-(edited|bearbeitet|modifié|editado|ha editado|modificato|bewerkt|edytowane|編集済み)$"
+# What Google Photos adds to the name of an edit, in the account's language, and to its own creations.
+_EDIT_SUFFIXES = (
+    *("edited", "bearbeitet", "modifié", "editado", "editada", "ha editado", "editat", "modificato"),
+    *("bewerkt", "edytowane", "redigeret", "redigert", "redigerad", "muokattu", "upraveno", "upravené"),
+    *("szerkesztett", "düzenlendi", "изменено", "змінено", "編集済み", "已修改", "已編輯", "수정됨"),
+    *("effects", "smile", "mix", "motion", "animation", "collage", "pano"),
 )
+_EDITED = re.compile(f"(-({'|'.join(_EDIT_SUFFIXES)}))+$")
+_VERSION = re.compile(r"_\d\d(?=\.\w+$)")  # darktable's a_01.cr2.xmp holds a second edit of a.cr2.
 
 
 class Pairing(NamedTuple):
@@ -78,6 +85,18 @@ def is_partner(name: str) -> bool:
     return role_of(name) in (Role.RAW, Role.VIDEO)
 
 
+def is_version_sidecar(name: str, files: Iterable[str]) -> bool:
+    """Whether it is darktable's sidecar for a further edit of one of these files."""
+    subject, extension = split_name(name)
+    return extension == "xmp" and _sidecar_subject(subject, set(map(_fold, files))) != subject
+
+
+def may_be_any_json(name: str) -> bool:
+    """Whether it is named like a.json. Takeout uses such names, but so do many other programs."""
+    stem, extension = split_name(name)
+    return extension == "json" and not _NAMED_BY_TAKEOUT.search(stem) and len(stem) < _TAKEOUT_LONGEST
+
+
 def name_groups(companions: Mapping[str, list[str]]) -> list[list[str]]:
     """For each name that pairs a still with a partner: all stills of that name, and all their companions."""
     groups: dict[str, set[str]] = {
@@ -100,7 +119,10 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def shot_name(name: str) -> str:
-    stem = _fold(name).rpartition(".")[0]
+    """The part of a name that all files of one shot share."""
+    stem, extension = split_name(name)
+    if extension == "mov":
+        stem = stem.removesuffix("_hevc")  # As iCloud's downloaders name a Live Photo's video.
     return _PART_OF_SHOT.sub("", stem) if "." in stem or "-" in stem else stem
 
 
@@ -118,14 +140,23 @@ def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, li
 
 def _attach_sidecars(sidecars: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
     by_subject: dict[str, list[str]] = {}
+    pictures = set(map(_fold, owners))
     for sidecar in sidecars:
-        by_subject.setdefault(split_name(sidecar)[0], []).append(sidecar)
+        by_subject.setdefault(_sidecar_subject(split_name(sidecar)[0], pictures), []).append(sidecar)
     for name, owner in owners.items():
         folded = _fold(name)
         for subject in (folded, folded.rpartition(".")[0]):
             for sidecar in by_subject.get(subject, ()):
                 if sidecar not in companions[owner]:
                     companions[owner].append(sidecar)
+
+
+def _sidecar_subject(stem: str, pictures: set[str]) -> str:
+    """The sidecar's stem, without darktable's number if only that names one of the pictures."""
+    if stem in pictures:
+        return stem
+    original = _VERSION.sub("", stem)
+    return original if original in pictures else stem
 
 
 def _attach_takeout(files: list[str], owners: dict[str, str], companions: dict[str, list[str]]) -> None:
@@ -139,15 +170,26 @@ def _attach_takeout(files: list[str], owners: dict[str, str], companions: dict[s
 
 
 def takeout_subjects(name: str) -> Iterable[str]:
-    """What Takeout may have called this photo's JSON file. a(1).jpg has a.jpg(1).json; an edit has none."""
+    """The stems that Takeout may have given this photo's JSON file, the likeliest first.
+
+    a(1).jpg has a.jpg(1).json. An edit shares its original's file. A title without an extension gives a.json.
+    """
     yield _fold(name) + TAKEOUT_SUFFIX  # The usual case, before any work on the others.
     stem, extension = split_name(name)
     spellings = [(stem, "")]
     if number := _COPY_NUMBER.search(stem):
         spellings.append((stem[: number.start()], number[0]))
-    spellings += [(_EDITED.sub("", base), copy) for base, copy in spellings if _EDITED.search(base)]
+    spellings += [(original, copy) for base, copy in spellings if (original := _unedited(base)) != base]
     for base, copy in spellings:
-        whole = f"{base}.{extension}{TAKEOUT_SUFFIX}"
-        yield whole + copy
-        yield whole[:_TAKEOUT_LONGEST] + copy
-        yield f"{base}.{extension}" + copy
+        for title in (f"{base}.{extension}", base):
+            yield title + TAKEOUT_SUFFIX + copy
+            yield (title + TAKEOUT_SUFFIX)[:_TAKEOUT_LONGEST] + copy
+            yield title + copy
+
+
+def _unedited(stem: str) -> str:
+    if len(stem) >= _TAKEOUT_LONGEST:  # The suffix of so long a name may be cut.
+        base, dash, rest = stem.rpartition("-")
+        if dash and any(suffix.startswith(rest) for suffix in _EDIT_SUFFIXES):
+            stem = base
+    return _EDITED.sub("", stem)

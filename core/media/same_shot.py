@@ -2,31 +2,46 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.media import limits
 from core.media.errors import UnreadablePhoto
-from core.media.metadata.combine import ZONES_APART, brand_words, companion_problem, own_tags
+from core.media.metadata.combine import brand_words, companion_problem, own_tags
+from core.media.metadata.dates import differ_by_a_zone
 from core.media.metadata.tags import Tags
+from core.media.metadata.takeout import read_takeout
 from core.media.names import Role, role_of
-from core.media.pairing import is_partner, name_groups, pair
+from core.media.pairing import is_partner, may_be_any_json, name_groups, pair
+from core.media.source import opened
 from core.media.truncation import Loss, loss_of
 
 MAX_LIVE_SECONDS = 10
-_ZONE_STEP = timedelta(minutes=15)
-_CLOCK_SLACK = timedelta(minutes=1)  # A video is stamped when its file is closed.
 
 
 @dataclass(frozen=True)
 class Verdict:
     companions: tuple[Path, ...] = ()  # Those that belong to the photo.
-    rejected: tuple[Path, ...] = ()  # The RAW files and videos that do not.
+    rejected: tuple[Path, ...] = ()  # The RAW files, videos and JSON files that do not.
     problem: str | None = None  # Why a file is in neither list for now.
 
 
 def check_companions(photo: Path, candidates: Sequence[Path]) -> Verdict:
     """The candidates are the other files of the photo's name, as the walk lists them."""
+    foreign = [path for path in candidates if may_be_any_json(path.name) and _is_another_programs(path)]
+    verdict = _check_partners(photo, [path for path in candidates if path not in foreign])
+    return replace(verdict, rejected=(*verdict.rejected, *foreign))
+
+
+def _is_another_programs(json_file: Path) -> bool:
+    try:
+        with opened(json_file) as file:
+            return read_takeout(file.read(limits.MAX_TAG_BYTES)) is None
+    except UnreadablePhoto:
+        return True
+
+
+def _check_partners(photo: Path, candidates: Sequence[Path]) -> Verdict:
     files = {path.name: path for path in (photo, *candidates)}
     by_name = pair(files, lambda name: 0).companions
     if not name_groups(by_name):  # Sidecars go by name alone.
@@ -84,12 +99,11 @@ def _describes_another(
 
 
 def _times_agree(first: Tags, second: Tags) -> bool:
-    """One file may be in UTC and the other in local time. Zones differ by whole quarters of an hour."""
+    """One file may be in UTC and the other in local time."""
     one, other = first.taken or first.created, second.taken or second.created
     if not one or not other:
         return True
-    apart = abs(one - other)
-    return apart <= ZONES_APART + _CLOCK_SLACK and (apart + _CLOCK_SLACK) % _ZONE_STEP <= 2 * _CLOCK_SLACK
+    return one.includes(other.start) or other.includes(one.start) or differ_by_a_zone(one.start, other.start)
 
 
 def _cameras_agree(first: Tags, second: Tags) -> bool:

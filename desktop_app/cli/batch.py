@@ -1,7 +1,6 @@
 """`lookalike search --batch`: a JSON query a line in, a JSON answer a line out."""
 
 import dataclasses
-import io
 import json
 import re
 import sys
@@ -10,7 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from core import Example, LookalikeError
+from core import Example, LookalikeError, decode_lines
 from desktop_app.cli.output import explained, say, write_json
 from desktop_app.cli.request import Request, answer, boxed, extended, say_notice
 
@@ -60,14 +59,12 @@ def answer_batch(engine: "Engine", file: Path, options: Request, box: Sequence[s
 def _lines(file: Path) -> Iterator[str]:
     try:
         with open(sys.stdin.fileno() if str(file) == "-" else file, "rb", closefd=str(file) != "-") as stream:
-            yield from io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), errors="replace")
+            yield from decode_lines(stream)
     except OSError as error:
         raise LookalikeError(f"{file} can't be read: {error.strerror}.") from error
 
 
 def _fields(line: str) -> dict[str, Any]:
-    if "\ufffd" in line:
-        raise LookalikeError("This is not UTF-8. Save the file as UTF-8.")
     try:
         fields = json.loads(line.removeprefix("\ufeff"))  # Concatenated files have a BOM in the middle.
     except (ValueError, RecursionError) as error:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core import GUESSED_SOURCES
 from desktop_app.cli.invocation import AsJson, Null, find_photo, open_engine
 from desktop_app.cli.output import say, write_json, write_lines, write_paths
 
@@ -50,6 +51,8 @@ def show(
         "format": photo.format,
         "bytes": photo.size,
         "taken": photo.taken.isoformat(),
+        "taken_precision": photo.taken_precision,
+        "taken_source": photo.taken_source,
         "camera": photo.camera,
         "place": photo.place,
         "latitude": photo.latitude,
@@ -57,7 +60,9 @@ def show(
         "title": photo.title,
         "caption": photo.caption,
         "keywords": list(photo.keywords),
+        "people": list(photo.people),
         "rating": photo.rating,
+        "favourite": photo.favourite,
         "attributes": engine.searcher.attributes(photo.id),
         "companions": [str(path) for path in photo.companions],
         "offline": photo.offline,
@@ -65,6 +70,8 @@ def show(
     if as_json:
         write_json(facts | {"thumbnail": base64.b64encode(engine.photos.thumbnail(photo.id) or b"").decode()})
     else:
+        if photo.taken_source in GUESSED_SOURCES:
+            facts["taken"] = f"{facts['taken']} (a guess)"
         _write_facts({name: value for name, value in facts.items() if value})
 
 

@@ -79,11 +79,10 @@ def test_a_batch_answers_every_line_in_order_despite_bad_ones(lookalike, photo_o
         '{"like": ["\\ud800"]}': "list of paths",
         f'{{"like": [{example}], "box": [1, 2, NaN, 4]}}': "four numbers",
         '{"text": "a", "match": "smell"}': "overall",
-        '{"text": "caf\udce9"}': "UTF-8",
         "[" * 100_000: "not JSON",
         f'{{"text": null, "like": [{example}], "box": null}}': "coins",
     }
-    Path("queries").write_text("\n\n".join(lines), encoding="utf-8", errors="surrogateescape")
+    Path("queries").write_text("\n\n".join(lines), encoding="utf-8")
     outcome = lookalike("search", "--batch", "queries", "--all", "--limit", 2)
     assert outcome.status == 1
     assert "“id” is not part of a query" in outcome.err
@@ -95,7 +94,7 @@ def test_a_batch_answers_every_line_in_order_despite_bad_ones(lookalike, photo_o
             assert expected in reply["error"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_batch_is_read_as_windows_saves_it(lookalike, photo_of, encoding):
     Path("queries").write_text('{"text": "\\"ÍMG_1001\\""}\n' * 2, encoding=encoding, newline="\r\n")
     outcome = lookalike("search", "--batch", "queries")

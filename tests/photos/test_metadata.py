@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.media.metadata.combine import read_metadata
-from core.media.metadata.dates import date_in_name
+from core.media.metadata.dates_in_paths import date_in_name
 from core.media.metadata.exif import Exif
 from core.media.metadata.exif_tags import read_exif
 from core.media.metadata.iptc import read_iptc
+from core.media.same_shot import check_companions
 from core.scanning.walk import walk
 from tests.photos.samples import (
     bag,
@@ -188,20 +189,31 @@ def test_the_modification_time_comes_last(tmp_path):
         ("3201905121_b", None),
         ("20190512-9f3c-4b1e-8a2d-0123456789ab", None),
         ("20990512", None),
+        ("19-05-12 12-30-05 0412", NOON),
+        ("Photo 25.12.2019", datetime(2019, 12, 25)),
+        ("12-25-98", datetime(1998, 12, 25)),
+        ("05-06-2019", datetime(2019, 1, 1)),
+        ("10-11-12", None),
+        ("Screenshot at 10.30.15", None),
+        ("19990712_10155512345678901_123456789_o", None),
+        ("19990712_3fa2c81b07_b", None),
+        ("shutterstock_20190512", None),
     ],
 )
 def test_dates_in_names(stem, date):
-    assert date_in_name(stem) == date
+    found = date_in_name(stem)
+    assert (found and found.start) == date
 
 
 @pytest.mark.parametrize(
     "records, word",
     [
         ([((2, 25), "Spaß".encode("latin-1"))], "Spaß"),
+        ([((2, 25), "München".encode())], "München"),
         ([((1, 90), b"\x1b%G"), ((2, 25), "東京".encode())], "東京"),
     ],
 )
-def test_iptc_is_latin_1_unless_marked(read, records, word):
+def test_iptc_in_latin_1_or_utf_8(read, records, word):
     dates = [((2, 55), b"20190512"), ((2, 60), b"123005+0900")]
     found = read(with_iptc(jpeg(), *records, *dates, ((2, 120), records[-1][1]), ((2, 5), b"Title")))
     assert (found.keywords, found.caption, found.title, found.taken) == ((word,), word, "Title", NOON)
@@ -231,6 +243,9 @@ def test_what_windows_explorer_writes(read):
         (b"ASCII\0\0\0Tram 28  ", "Tram 28"),
         (b"UNICODE\0" + "Inês".encode("utf-16-be"), "Inês"),
         (b"UNICODE\0" + "Inês".encode("utf-16-le"), "Inês"),
+        (b"UNICODE\0" + "東京".encode("utf-16-be"), "東京"),
+        (b"UNICODE\0" + "Москва".encode("utf-16-le"), "Москва"),
+        (b"ASCII\0\0\0Caf\xe9", "Café"),
         (bytes(8) + b"\x12\x99junk", ""),
     ],
 )
@@ -383,4 +398,109 @@ def test_damaged_exif_and_iptc_give_sane_values_or_none(changes, junk):
     for tags in (read_exif(Exif.from_bytes(bytes(block))), read_iptc(b"\x1c\2\x37" + junk)):
         assert tags.rating in (None, -1, 0, 1, 2, 3, 4, 5)
         assert tags.position is None or abs(tags.position[0]) <= 90
-        assert tags.taken is None or 1826 <= tags.taken.year < 2200
+        assert tags.taken is None or 1826 <= tags.taken.start.year < 2200
+
+
+def dated(found):
+    return found.taken, found.taken_precision, found.taken_source
+
+
+@pytest.mark.parametrize(
+    "stamp, expected",
+    [
+        ("1987:06:00 00:00:00", (datetime(1987, 6, 1), "month", "camera")),
+        ("1987:00:00 00:00:00", (datetime(1987, 1, 1), "year", "camera")),
+        ("1970:01:01 00:03:10", (NOON, "second", "name")),
+        ("2002:12:08 12:00:00", (NOON, "second", "name")),
+        ("2002:12:08 15:20:01", (datetime(2002, 12, 8, 15, 20, 1), "second", "camera")),
+    ],
+)
+def test_partial_and_filler_dates(read, stamp, expected):
+    assert dated(read({"IMG_20190512_123005.jpg": jpeg(exif=exif((), {0x9003: stamp}))})) == expected
+
+
+@pytest.mark.parametrize(
+    "folder, year",
+    [
+        ("1974 Grandma album", 1974),
+        ("Photos 2010/Urlaub1998/roll 2", 1998),
+        ("1974/scanned 2019", 1974),
+        ("Backup 2019/misc", None),
+        ("1920x1080", None),
+        ("2010/a/b/c", None),
+    ],
+)
+def test_a_scan_takes_the_year_of_its_album(tmp_path, folder, year):
+    path = tmp_path / "x" / "y" / folder / "scan.jpg"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(jpeg())
+    os.utime(path, (0, NOON.replace(year=2021).timestamp()))
+    guess = (
+        (datetime(year, 1, 1), "year", "folder") if year else (NOON.replace(year=2021), "second", "modified")
+    )
+    assert dated(read_metadata(path)) == guess
+
+
+def test_the_time_of_gps_and_of_png(read):
+    assert dated(read(jpeg(exif=exif(gps={7: (12, 30, 5), 29: "2019:05:12"})))) == (NOON, "second", "gps")
+    chunk = png_chunk(b"tEXt", b"Creation Time\0Sun, 12 May 2019 12:30:05 +0200")
+    assert dated(read(with_chunk(encode(scene(), "PNG"), chunk))) == (NOON, "second", "created")
+
+
+@pytest.mark.parametrize(
+    "stated, hour", [("15:30:05", 15), ("15:30:05+02:00", 15), ("19:30:05+09:00", 12), ("10:30:05Z", 12)]
+)
+def test_a_sidecar_corrects_the_time_unless_it_is_the_same_instant(read, stated, hour):
+    sidecar = xmp(attributes=f'exif:DateTimeOriginal="2019-05-12T{stated}"')
+    photo = jpeg(exif=exif((), TAKEN | {0x9011: "+02:00"}))
+    assert read({"a.jpg": photo, "a.xmp": sidecar}).taken == NOON.replace(hour=hour)
+
+
+@pytest.mark.parametrize("orientation, box", [(1, (0.1, 0.2, 0.2, 0.4)), (6, (0.4, 0.1, 0.4, 0.2))])
+def test_faces_lie_on_the_upright_picture_and_pets_are_no_people(read, orientation, box):
+    faces = """
+    <mwg-rs:Regions rdf:parseType="Resource"><mwg-rs:RegionList><rdf:Bag>
+      <rdf:li><rdf:Description mwg-rs:Name="Ana" mwg-rs:Type="Face">
+        <mwg-rs:Area xmlns:a="http://ns.adobe.com/xmp/sType/Area#" a:x="0.2" a:y="0.4" a:w="0.2" a:h="0.4"/>
+      </rdf:Description></rdf:li>
+      <rdf:li mwg-rs:Name="Rex" mwg-rs:Type="Pet"/>
+    </rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>
+    <MP:RegionInfo rdf:parseType="Resource"><MPRI:Regions><rdf:Bag>
+      <rdf:li MPReg:PersonDisplayName="Ana" MPReg:Rectangle="0.1, 0.2, 0.2, 0.4"/>
+      <rdf:li MPReg:PersonDisplayName="Eva" MPReg:Rectangle="0.6, 0.6, 0.2, 0.2"/>
+    </rdf:Bag></MPRI:Regions></MP:RegionInfo>"""
+    found = read({"a.jpg": jpeg(exif=exif({274: orientation})), "a.xmp": xmp(faces)})
+    assert found.people == tuple(face.name for face in found.face_regions) == ("Ana", "Eva")
+    assert found.face_regions[0][1:] == pytest.approx(box)
+
+
+@pytest.mark.parametrize(
+    "flag", ['digiKam:PickLabel="1"', 'xmlns:dm="http://ns.adobe.com/xmp/1.0/DynamicMedia/" dm:pick="-1"']
+)
+def test_rejects(read, flag):
+    assert read(jpeg(xmp=xmp(attributes=f'xmp:Rating="2" {flag}'))).rating == -1
+
+
+def test_darktables_second_edit_pairs_and_its_bookkeeping_is_no_tag(read):
+    nested = bag("lr:hierarchicalSubject", ["darktable|format|jpg"])
+    sidecar = xmp(nested, 'xmp:Rating="-1"', subject=["darktable", "format", "jpg", "tram"])
+    found = read({"a.jpg": jpeg(), "a_01.jpg.xmp": sidecar})
+    assert (found.keywords, found.rating) == (("tram",), None)
+
+
+def test_explorers_subject_and_comment_are_kept_beside_a_caption(read):
+    texts = {0x9C9C: "By night\0".encode("utf-16-le"), 0x9C9F: "Lisbon\0".encode("utf-16-le")}
+    found = read(jpeg(exif=exif({270: "Tram"} | texts)))
+    assert (found.caption, found.notes) == ("Tram", ("By night", "Lisbon"))
+
+
+@pytest.mark.parametrize("photo, name", [("a.jpg", "a.json"), ("a-EFFECTS-bearbeitet.jpg", "a.jpg.json")])
+def test_takeouts_other_names(read, photo, name):
+    found = read({photo: jpeg(), name: json.dumps(TAKEOUT | {"favorited": True}).encode()})
+    assert (found.people, found.favourite) == (("Inês",), True)
+
+
+def test_another_programs_json_is_no_companion(tmp_path):
+    (tmp_path / "a.jpg").write_bytes(jpeg())
+    (tmp_path / "a.json").write_text('{"shapes": []}')
+    assert check_companions(tmp_path / "a.jpg", [tmp_path / "a.json"]).companions == ()

@@ -84,7 +84,7 @@ def test_headers_are_read_as_exiftool_reads_them(shared_data, tmp_path):
         tags = own_tags(path)
         told.setdefault("ContentIdentifier", told.get("MediaGroupUUID", ""))  # Its older name.
         taken = told.get("CreationDate") or told.get("CreateDate") or told["DateTimeOriginal"]
-        assert tags.taken == datetime.strptime(taken[:19], "%Y:%m:%d %H:%M:%S")
+        assert tags.taken.start == datetime.strptime(taken[:19], "%Y:%m:%d %H:%M:%S")
         assert tags.duration == pytest.approx(told.get("Duration", 0))
         assert [tags.make, tags.model, tags.content_id] == [
             told.get(name, "") for name in ("Make", "Model", "ContentIdentifier")

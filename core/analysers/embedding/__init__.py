@@ -25,7 +25,7 @@ def _load(model: Path | None) -> Callable[[Picture], bytes]:
 
 
 def _side(size: tuple[int, int]) -> int:
-    from core.media.strips import bounded_side
+    from core.media.limits import bounded_side
 
     return bounded_side(224, size)
 

@@ -34,7 +34,7 @@ class Blocks:
     exif: Exif | None = None
     xmp: tuple[bytes, ...] = ()
     iptc: bytes = b""
-    early: tuple[Tags, ...] = ()  # From cameras older than EXIF.
+    other: tuple[Tags, ...] = ()  # From a format's own fields, and from cameras older than EXIF.
 
 
 class Reader(Protocol):

@@ -11,13 +11,17 @@ from core.media.colour import Profile
 from core.media.colour_space import ColourSpace
 from core.media.formats.header import Blocks, Header
 from core.media.formats.splice import splice
+from core.media.metadata.dates import parse_free_date
 from core.media.metadata.exif import Exif
 from core.media.metadata.iptc import from_photoshop
+from core.media.metadata.tags import Tags
 from core.media.orientation import upright_size
 from core.media.raster import Raster
 from core.media.source import length, read_at
+from core.media.text_encoding import decode_text
 
 _PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND")
+_CREATION_TIME = b"Creation Time"
 _MAX_CHUNKS = 500_000
 
 
@@ -46,6 +50,7 @@ def blocks(file: BinaryIO) -> Blocks:
         _exif(file, chunks, texts),
         (texts.get(b"XML:com.adobe.xmp", b""), _hex_profile(texts, b"xmp")),
         from_photoshop(iptc) or iptc,
+        (Tags(created=parse_free_date(decode_text(texts.get(_CREATION_TIME, b"")[:100]))),),
     )
 
 
@@ -74,12 +79,12 @@ def _inflate(data: bytes) -> bytes:
 
 
 def _texts(file: BinaryIO, chunks: list[tuple[bytes, range]]) -> dict[bytes, bytes]:
-    """Those that hold metadata of other kinds, by their keyword."""
+    """The text chunks that hold metadata, by their keyword."""
     texts = {}
     for kind in (b"iTXt", b"zTXt", b"tEXt"):
         for content in _contents(file, chunks, kind):
             keyword, _, text = content.partition(b"\0")
-            if keyword in texts or not keyword.startswith((b"XML:", b"Raw profile type ")):
+            if keyword in texts or not keyword.startswith((b"XML:", b"Raw profile type ", _CREATION_TIME)):
                 continue
             if kind == b"iTXt":
                 body = text[2:].split(b"\0", 2)[-1]

@@ -1,10 +1,9 @@
 """The header of a QuickTime or MP4 video: its length, time, camera and content identifier."""
 
-from datetime import datetime
 from typing import BinaryIO
 
 from core.media.formats.boxes import boxes
-from core.media.metadata.dates import from_timestamp, parse_date
+from core.media.metadata.dates import Date, from_timestamp, parse_date
 from core.media.metadata.tags import Tags
 from core.media.source import length, read_at
 
@@ -37,7 +36,7 @@ def read_video(file: BinaryIO) -> Tags:
     )
 
 
-def _date(seconds: int) -> datetime | None:
+def _date(seconds: int) -> Date | None:
     """The format counts from 1904, but some programs count from 1970."""
     seconds -= _1904_TO_1970 if seconds >= _1904_TO_1970 else 0
     return from_timestamp(seconds) if seconds else None

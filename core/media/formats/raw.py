@@ -72,7 +72,7 @@ def blocks(file: BinaryIO) -> Blocks:
         offset, count = int.from_bytes(start[84:88]), int.from_bytes(start[88:92])
         return jpeg.blocks(BytesIO(read_at(file, offset, min(count, limits.MEGA))))
     if start[6:14] == b"HEAPCCDR":
-        return Blocks(early=(read_ciff(file),))
+        return Blocks(other=(read_ciff(file),))
     if start.startswith(b"\0MRM"):
         return Blocks(Exif.from_bytes(read_at(file, 0, limits.MEGA).partition(b"\0TTW")[2]))
     return tiff.blocks(file)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 MAX_TEXT = 10_000
 
@@ -31,7 +31,11 @@ def clean(text: str) -> str:
 
 
 def first_worded(texts: Iterable[str], make: str, model: str) -> str:
-    """The first that is not boilerplate, or the camera's name again."""
+    return next(worded(texts, make, model), "")
+
+
+def worded(texts: Iterable[str], make: str, model: str) -> Iterator[str]:
+    """The texts that a person wrote: neither boilerplate nor just the camera's name."""
     camera = set(f"{make} {model} image".casefold().split())
     for text in map(clean, texts):
         is_name = set(text.casefold().split()) <= camera
@@ -40,5 +44,4 @@ def first_worded(texts: Iterable[str], make: str, model: str) -> str:
             and not is_name
             and not _BOILERPLATE.fullmatch(" ".join(text[:300].split()))
         ):
-            return text
-    return ""
+            yield text

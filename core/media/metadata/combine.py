@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
@@ -11,14 +11,19 @@ from core.media import limits
 from core.media.errors import UnreadablePhoto, is_passing
 from core.media.formats.identify import reader_for
 from core.media.formats.quicktime import read_video
-from core.media.metadata.boilerplate import clean, first_worded
-from core.media.metadata.dates import date_in_name, modification_time
+from core.media.metadata.boilerplate import clean, first_worded, worded
+from core.media.metadata.capture_time import capture_time, most_exact
+from core.media.metadata.dates import modification_time
+from core.media.metadata.exif import Exif
 from core.media.metadata.exif_tags import read_exif
+from core.media.metadata.face_regions import distinct_faces, upright_faces
 from core.media.metadata.iptc import garbled_forms, read_iptc
-from core.media.metadata.tags import FaceRegion, Tags
+from core.media.metadata.places import describe_place
+from core.media.metadata.tags import FaceRegion, Tags, TypedPlace
 from core.media.metadata.takeout import read_takeout
 from core.media.metadata.xmp import read_xmp
 from core.media.names import Role, role_of
+from core.media.pairing import is_version_sidecar
 from core.media.source import opened
 
 MAX_KEYWORDS = 1_000
@@ -32,7 +37,6 @@ _COMPANY_WORDS = re.compile(
     r"\b(corp(oration)?|co|ltd|inc|ag|company|imaging|optical|camera|computer|electric|eastman)\b[.,]*",
     re.IGNORECASE,
 )
-ZONES_APART = timedelta(hours=26)
 _Value = TypeVar("_Value")
 
 
@@ -48,9 +52,9 @@ class Metadata:
     latitude: float | None = None
     longitude: float | None = None
     taken_precision: str = "second"  # Or "day", "month" or "year". `taken` is the start of that period.
-    taken_source: str = "camera"  # Where the date comes from, in one word.
+    taken_source: str = "camera"  # Or "sidecar", "takeout", "created", "gps", "name", "folder" or "modified".
     people: tuple[str, ...] = ()  # They are among the keywords too.
-    face_regions: tuple[FaceRegion, ...] = ()
+    face_regions: tuple[FaceRegion, ...] = ()  # On the upright picture.
     favourite: bool = False
     notes: tuple[str, ...] = ()  # Further texts to search: headlines, subjects and comments.
     place: str = ""  # For display, town first.
@@ -61,49 +65,51 @@ class Metadata:
 class _Embedded(NamedTuple):
     exif: Tags = Tags()
     others: tuple[Tags, ...] = ()  # XMP, then IPTC.
+    layout: Exif | None = None  # For the size and the orientation.
+    faces: tuple[FaceRegion, ...] = ()  # Upright.
 
 
 def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
-    """Metadata that is broken is left out. Raises UnreadablePhoto only if the disk won't give the photo."""
+    """Leaves out metadata that is broken. Raises UnreadablePhoto only if the photo's file can't be read."""
     with opened(path) as photo:
-        modified = path.stat().st_mtime
-        files = [_embedded(photo)]
-    sidecars, takeout, problem = [], [], None
-    # a.jpg.xmp is about this file alone, so it goes before a.xmp.
-    for companion in sorted(companions, key=lambda other: -len(other.name)):
-        role = role_of(companion.name)
-        if role is Role.VIDEO or companion.suffix.lower() == ".aae":
-            continue
-        try:
-            with opened(companion) as file:
-                if role is Role.RAW:
-                    files.append(_embedded(file))
-                elif role is Role.TAKEOUT:
-                    takeout.append(read_takeout(file.read(limits.MAX_TAG_BYTES)))
-                else:
-                    sidecars.append(read_xmp(file.read(limits.MAX_TAG_BYTES)))
-        except UnreadablePhoto as error:
-            if error.passing:
-                problem = companion_problem(companion, error)
+        modified = modification_time(path.stat().st_mtime)
+        own = _embedded(photo)
+        raws, sidecars, takeout, problem = _read_companions(path, companions)
+        # The EXIF is read from the open file on demand.
+        sidecar_faces = [face for tags in sidecars for face in upright_faces(tags, own.layout)]
+    files = [own, *raws]
 
     # What the user wrote last is in a sidecar; what the camera knew is in its EXIF.
     in_files = [tags for one in files for tags in (*one.others, one.exif)]
     written = [*sidecars, *takeout, *in_files]
     embedded = [*(one.exif for one in files), *(tags for one in files for tags in one.others)]
     camera = next((tags for tags in (*embedded, *sidecars) if tags.make or tags.model), Tags())
+    date, source = capture_time(path, modified, embedded, sidecars, takeout)
+    title = first_worded((tags.title for tags in written), camera.make, camera.model)
+    caption = first_worded((tags.caption for tags in written), camera.make, camera.model)
+    notes = worded((note for tags in written for note in tags.notes), camera.make, camera.model)
     latitude, longitude = _first(tags.position for tags in written) or (None, None)
-    own = files[0]
+    typed = next(filter(any, (TypedPlace(*map(clean, tags.place)) for tags in written)), TypedPlace())
+    place, place_keys = describe_place(latitude, longitude, typed)
     return Metadata(
-        taken=_taken(path, embedded, sidecars, takeout) or modification_time(modified),
+        taken=date.start,
+        taken_precision=date.precision,
+        taken_source=source,
         camera=_camera_name(clean(camera.make), clean(camera.model)),
         from_camera=bool(own.exif.model and own.exif.taken)
         and not any(_EDITORS.search(tags.software) for tags in (own.exif, *own.others)),
-        title=first_worded((tags.title for tags in written), camera.make, camera.model),
-        caption=first_worded((tags.caption for tags in written), camera.make, camera.model),
-        keywords=_distinct(keyword for tags in written for keyword in tags.keywords),
+        title=title,
+        caption=caption,
+        notes=_distinct(note for note in notes if note not in (title, caption)),
+        keywords=_distinct(keyword for tags in written for keyword in (*tags.keywords, *tags.people)),
+        people=_distinct(name for tags in written for name in tags.people),
+        face_regions=distinct_faces([*sidecar_faces, *(face for one in files for face in one.faces)]),
+        favourite=any(tags.favourite for tags in written),
         rating=_first((_rating(sidecars), _rating(in_files))),
         latitude=latitude,
         longitude=longitude,
+        place=place,
+        place_keys=place_keys,
         companion_problem=problem,
     )
 
@@ -116,9 +122,10 @@ def own_tags(path: Path) -> Tags:
             return read_video(file)
         if role in (Role.SIDECAR, Role.TAKEOUT):
             return read_xmp(file.read(limits.MAX_TAG_BYTES))
-        exif, others = _embedded(file)
+        exif, others, *_ = _embedded(file)
     camera = next((tags for tags in (exif, *others) if tags.make or tags.model), exif)
-    return replace(exif, taken=_most_exact([exif, *others]), make=camera.make, model=camera.model)
+    taken = most_exact(tags.taken for tags in (exif, *others))
+    return replace(exif, taken=taken, make=camera.make, model=camera.model)
 
 
 def companion_problem(companion: Path, error: UnreadablePhoto) -> str:
@@ -129,6 +136,35 @@ def brand_words(make: str) -> list[str]:
     return _COMPANY_WORDS.sub("", make).lower().split()
 
 
+def _read_companions(
+    photo: Path, companions: Sequence[Path]
+) -> tuple[list[_Embedded], list[Tags], list[Tags], str | None]:
+    """What the RAW files, the sidecars and Takeout's files say, and why one of them can't be read now."""
+    raws, sidecars, takeout, problem = [], [], [], None
+    names = [path.name for path in (photo, *companions)]
+    versions = {name for name in names if is_version_sidecar(name, names)}
+    # a.jpg.xmp is about this file alone, so it goes before a.xmp.
+    for companion in sorted(companions, key=lambda other: (other.name in versions, -len(other.name))):
+        role = role_of(companion.name)
+        if role is Role.VIDEO or companion.suffix.lower() == ".aae":
+            continue
+        try:
+            with opened(companion) as file:
+                if role is Role.RAW:
+                    raws.append(_embedded(file))
+                elif role is Role.TAKEOUT:
+                    takeout.append(read_takeout(file.read(limits.MAX_TAG_BYTES)) or Tags())
+                else:
+                    tags = read_xmp(file.read(limits.MAX_TAG_BYTES))
+                    # To reject one edit of a photo is not to reject the photo.
+                    is_dropped_edit = companion.name in versions and tags.rating == -1
+                    sidecars.append(replace(tags, rating=None) if is_dropped_edit else tags)
+        except UnreadablePhoto as error:
+            if error.passing:
+                problem = companion_problem(companion, error)
+    return raws, sidecars, takeout, problem
+
+
 def _embedded(file: BinaryIO) -> _Embedded:
     try:
         blocks = reader_for(file).blocks(file)
@@ -137,37 +173,13 @@ def _embedded(file: BinaryIO) -> _Embedded:
         if is_passing(error):
             raise
         return _Embedded()
-    xmp = [read_xmp(packet) for packet in blocks.xmp if packet]
-    if not blocks.iptc:
-        return _Embedded(exif, (*xmp, *blocks.early))
-    iptc = read_iptc(blocks.iptc)
-    garbled = {form for tags in xmp for keyword in tags.keywords for form in garbled_forms(keyword)}
-    iptc = replace(iptc, keywords=tuple(keyword for keyword in iptc.keywords if keyword not in garbled))
-    return _Embedded(exif, (*xmp, iptc, *blocks.early))
-
-
-def _taken(path: Path, embedded: list[Tags], sidecars: list[Tags], takeout: list[Tags]) -> datetime | None:
-    if taken := _corrected(_most_exact(embedded), _most_exact(sidecars)):
-        return taken
-    if created := _first(tags.created for tags in (*embedded, *sidecars)):
-        return created
-    named, stated = date_in_name(path.stem), _first(tags.taken for tags in takeout)
-    return _corrected(named, stated) if named and named.time() != time() else stated or named
-
-
-def _most_exact(sources: list[Tags]) -> datetime | None:
-    """The first date, with its time of day from a later source if it has none."""
-    dates = [tags.taken for tags in sources if tags.taken]
-    return _first(
-        [*(date for date in dates if date.date() == dates[0].date() and date.time() != time()), *dates]
-    )
-
-
-def _corrected(clock: datetime | None, stated: datetime | None) -> datetime | None:
-    """A time no further from the camera's than zones are apart is the same moment, not a correction."""
-    if clock and stated:
-        return clock if abs(clock - stated) <= ZONES_APART else stated
-    return clock or stated
+    others = [read_xmp(packet) for packet in blocks.xmp if packet]
+    faces = tuple(face for tags in others for face in upright_faces(tags, blocks.exif))
+    if blocks.iptc:
+        iptc = read_iptc(blocks.iptc)
+        garbled = {form for tags in others for keyword in tags.keywords for form in garbled_forms(keyword)}
+        others.append(replace(iptc, keywords=tuple(word for word in iptc.keywords if word not in garbled)))
+    return _Embedded(exif, (*others, *blocks.other), blocks.exif, faces)
 
 
 def _rating(sources: list[Tags]) -> int | None:

@@ -29,6 +29,7 @@ class Tag(IntEnum):
     SAMPLES = 0x0115
     STRIP_ROWS = 0x0116
     SOFTWARE = 0x0131
+    EDITED = 0x0132
     TILE_ROWS = 0x0143
     SUB_DIRECTORIES = 0x014A
     SAMPLE_FORMAT = 0x0153
@@ -41,6 +42,8 @@ class Tag(IntEnum):
     GPS_DIRECTORY = 0x8825
     TAKEN = 0x9003
     DIGITISED = 0x9004
+    TAKEN_ZONE = 0x9011
+    DIGITISED_ZONE = 0x9012
     MAKER_NOTE = 0x927C
     USER_COMMENT = 0x9286
     WINDOWS_TITLE = 0x9C9B
@@ -117,6 +120,7 @@ class Exif:
         order = "<" if start.startswith(b"II") else ">"
         word = "Q" if start[2:4] in (b"+\0", b"\0+") else "I"
         (offset,) = struct.unpack_from(order + word, start, struct.calcsize(word))
+        self.is_big_endian = order == ">"
         self.main = Directory(file, order, word, offset if start[:2] in (b"II", b"MM") else 0)
 
     @classmethod

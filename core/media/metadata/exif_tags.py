@@ -3,11 +3,13 @@
 from io import BytesIO
 
 from core.media.metadata.boilerplate import first_worded
-from core.media.metadata.dates import parse_date
+from core.media.metadata.dates import UTC, Date, differ_by_a_zone, make_date, parse_date
 from core.media.metadata.exif import Directory, Exif, Tag
 from core.media.metadata.tags import Tags, position, rating
+from core.media.text_encoding import decode_text, decode_utf_16
 
 _LATITUDE, _LONGITUDE = 2, 4  # The tag before each gives its hemisphere.
+_GPS_TIME, _GPS_DATE = 7, 29
 _APPLE_NOTE = b"Apple iOS\0\0\1MM"
 _CONTENT_ID = 0x0011
 
@@ -15,20 +17,22 @@ _CONTENT_ID = 0x0011
 def read_exif(exif: Exif) -> Tags:
     main, camera = exif.main, exif.camera
     make, model = _text(main, Tag.MAKE), _text(main, Tag.MODEL)
-    captions = (
-        _text(main, Tag.DESCRIPTION),
+    notes = (
         _windows_text(main, Tag.WINDOWS_COMMENT),
         _windows_text(main, Tag.WINDOWS_SUBJECT),
-        _user_comment(camera.data(Tag.USER_COMMENT)),
+        _user_comment(exif),
     )
+    zone = _text(camera, Tag.TAKEN_ZONE)
     return Tags(
-        taken=parse_date(_text(camera, Tag.TAKEN)) or parse_date(_text(main, Tag.TAKEN)),
-        created=parse_date(_text(camera, Tag.DIGITISED)),
+        taken=parse_date(_text(camera, Tag.TAKEN), zone) or parse_date(_text(main, Tag.TAKEN), zone),
+        created=parse_date(_text(camera, Tag.DIGITISED), _text(camera, Tag.DIGITISED_ZONE)),
+        gps_time=_gps_time(exif),
         make=make,
         model=model,
         software=_text(main, Tag.SOFTWARE),
         title=_windows_text(main, Tag.WINDOWS_TITLE),
-        caption=first_worded(captions, make, model),
+        caption=first_worded((_text(main, Tag.DESCRIPTION), *notes), make, model),
+        notes=notes,
         keywords=tuple(_windows_text(main, Tag.WINDOWS_KEYWORDS).split(";")),
         rating=rating(main.integer(Tag.RATING)),
         position=position(_degrees(exif.gps, _LATITUDE), _degrees(exif.gps, _LONGITUDE)),
@@ -43,21 +47,32 @@ def _apple_content_id(note: bytes) -> str:
     return _text(Directory(BytesIO(note), ">", "I", len(_APPLE_NOTE)), _CONTENT_ID)
 
 
+def _gps_time(exif: Exif) -> Date | None:
+    """In UTC, unless the time of the last edit is the same instant on the camera's own clock."""
+    day, clock = parse_date(_text(exif.gps, _GPS_DATE)), exif.gps.numbers(_GPS_TIME)
+    if not day or day.precision != "day" or len(clock) != 3 or not all(0 <= part <= 60 for part in clock):
+        return day
+    hour, minute, second = map(int, clock)
+    fix = make_date(day.start.year, day.start.month, day.start.day, (hour, minute, second), UTC)
+    edited = parse_date(_text(exif.main, Tag.EDITED))
+    return edited if fix and edited and differ_by_a_zone(fix.start, edited.start) else fix
+
+
 def _text(directory: Directory, tag: int) -> str:
-    return directory.data(tag).partition(b"\0")[0].decode(errors="replace").strip()
+    return decode_text(directory.data(tag).partition(b"\0")[0]).strip()
 
 
 def _windows_text(directory: Directory, tag: int) -> str:
-    return directory.data(tag).decode("utf-16-le", errors="replace").partition("\0")[0]
+    return decode_utf_16(directory.data(tag), "utf-16-le")
 
 
-def _user_comment(data: bytes) -> str:
-    """Its first eight bytes name the encoding; cameras fill it with their own data under no name."""
+def _user_comment(exif: Exif) -> str:
+    """Its first eight bytes name the encoding. Where they name none, the rest is the camera's own data."""
+    data = exif.camera.data(Tag.USER_COMMENT)
     label, text = data[:8], data[8:]
     if label == b"UNICODE\0":
-        encoding = "utf-16-be" if text[::2].count(0) > text[1::2].count(0) else "utf-16"
-        return text.decode(encoding, errors="replace").partition("\0")[0]
-    return text.partition(b"\0")[0].decode(errors="replace") if label == b"ASCII\0\0\0" else ""
+        return decode_utf_16(text, "utf-16-be" if exif.is_big_endian else "utf-16-le")
+    return decode_text(text.partition(b"\0")[0]) if label == b"ASCII\0\0\0" else ""
 
 
 def _degrees(gps: Directory, tag: int) -> float | None:

@@ -3,35 +3,43 @@
 from collections import defaultdict
 
 from core.media.metadata.dates import parse_date
-from core.media.metadata.tags import Tags
+from core.media.metadata.tags import Tags, TypedPlace
+from core.media.text_encoding import decode_text
 
 _CHARACTER_SET = (1, 90)
 _UTF_8 = b"\x1b%G"
-_UNMARKED = "cp1252"  # Latin-1, with the quotes and dashes that Windows programs put in it.
-_LONGEST_KEYWORD = 64
+_LONGEST_KEYWORD = 64  # Bytes.
 _TITLE, _KEYWORDS, _DATE, _TIME, _DIGITAL_DATE, _DIGITAL_TIME = 5, 25, 55, 60, 62, 63
-_HEADLINE, _CAPTION = 105, 120
-_IPTC_RESOURCE = b"\x04\x04"
+_CITY, _LOCATION, _STATE, _COUNTRY, _HEADLINE, _CAPTION = 90, 92, 95, 101, 105, 120
+_IPTC_RESOURCE = 1028
 
 
-def from_photoshop(resources: bytes) -> bytes:
-    """The IPTC records among Photoshop's resources, which is where a JPEG keeps them."""
+def photoshop_resource(resources: bytes, wanted: int) -> bytes:
+    """One of the numbered blocks in which Photoshop keeps metadata, in its own files and in others."""
     position = 0
     while resources[position : position + 4] == b"8BIM" and position + 12 <= len(resources):
         start = position + 6 + (resources[position + 6] + 2) // 2 * 2 + 4
         size = int.from_bytes(resources[start - 4 : start])
-        if resources[position + 4 : position + 6] == _IPTC_RESOURCE:
+        if int.from_bytes(resources[position + 4 : position + 6]) == wanted:
             return resources[start : start + size]
         position = start + size + size % 2
     return b""
 
 
+def from_photoshop(resources: bytes) -> bytes:
+    """The IPTC records among Photoshop's resources, which is where a JPEG keeps them."""
+    return photoshop_resource(resources, _IPTC_RESOURCE)
+
+
 def read_iptc(block: bytes) -> Tags:
     records = _records(block)
-    encoding = "utf-8" if _UTF_8 in records[_CHARACTER_SET] else _UNMARKED
+    is_marked = _UTF_8 in records[_CHARACTER_SET]
 
     def texts(number: int) -> list[str]:
-        return [value.decode(encoding, errors="replace") for value in records[2, number]]
+        # A record has a longest length, at which programs cut it even within a character.
+        return [
+            value.decode(errors="ignore") if is_marked else decode_text(value) for value in records[2, number]
+        ]
 
     def text(number: int) -> str:
         return "".join(texts(number)[:1])
@@ -41,16 +49,20 @@ def read_iptc(block: bytes) -> Tags:
         created=parse_date(f"{text(_DIGITAL_DATE)} {text(_DIGITAL_TIME)}"),
         title=text(_TITLE) or text(_HEADLINE),
         caption=text(_CAPTION),
+        notes=(text(_HEADLINE),),
         keywords=tuple(texts(_KEYWORDS)),
+        place=TypedPlace(*map(text, (_LOCATION, _CITY, _STATE, _COUNTRY))),
     )
 
 
 def garbled_forms(keyword: str) -> set[str]:
-    """What unmarked records make of a keyword, when a program that keeps it in XMP writes it here too."""
+    """How an XMP keyword can come out in IPTC: cut short, or with "?" for letters that Latin-1 lacks."""
+    cut = keyword.encode(errors="replace")[:_LONGEST_KEYWORD]
     return {
-        keyword.encode().decode(_UNMARKED, errors="replace"),
-        keyword.encode(_UNMARKED, errors="replace").decode(_UNMARKED),
+        decode_text(keyword.encode("cp1252", errors="replace")),
         keyword[:_LONGEST_KEYWORD],
+        cut.decode(errors="ignore"),
+        decode_text(cut),
     } - {keyword}
 
 

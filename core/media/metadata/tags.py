@@ -1,12 +1,13 @@
 """What one source of metadata says."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
+
+from core.media.metadata.dates import Date
 
 
 class FaceRegion(NamedTuple):
-    """A named face. The box is in shares of the upright picture, from its top left corner."""
+    """A named face. The box is in shares of the picture, from its top left corner."""
 
     name: str
     x: float
@@ -15,17 +16,36 @@ class FaceRegion(NamedTuple):
     height: float
 
 
+class TypedPlace(NamedTuple):
+    """The place that somebody typed into IPTC or XMP."""
+
+    location: str = ""
+    city: str = ""
+    state: str = ""
+    country: str = ""
+
+
+NO_PLACE = TypedPlace()
+
+
 @dataclass(frozen=True)
 class Tags:
-    taken: datetime | None = None
-    created: datetime | None = None  # Weaker: a scan's date, or the day on which a document was begun.
+    taken: Date | None = None
+    created: Date | None = None  # When the file was made, which for a scan is not when the photo was taken.
+    gps_time: Date | None = None
     make: str = ""
     model: str = ""
     software: str = ""
     title: str = ""
     caption: str = ""
     keywords: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # Headlines, subjects and comments.
+    people: tuple[str, ...] = ()
+    faces: tuple[FaceRegion, ...] = ()  # On the picture as it is stored, before it is turned upright.
+    faces_on: tuple[float, float] | None = None  # The size of the picture on which they were drawn.
+    favourite: bool = False
     rating: int | None = None
+    place: TypedPlace = NO_PLACE
     position: tuple[float, float] | None = None  # Latitude, longitude.
     content_id: str = ""  # Apple gives the still and the video of a Live Photo the same one.
     duration: float = 0  # Of a video, in seconds.

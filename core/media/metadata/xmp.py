@@ -1,136 +1,102 @@
 """What an XMP packet or sidecar says of a photo."""
 
 import re
-from collections import defaultdict
-from contextlib import suppress
-from datetime import datetime
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+from collections.abc import Iterator
 
-from core.media.metadata.dates import parse_date
-from core.media.metadata.tags import Tags, position, rating
+from core.media.metadata.dates import Date, parse_date
+from core.media.metadata.tags import FaceRegion, Tags, TypedPlace, position, rating
+from core.media.metadata.xmp_packet import Properties, parse_packet, to_number
 
-_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_PREFIXES = {
-    "http://purl.org/dc/elements/1.1": "dc",
-    "http://ns.adobe.com/xap/1.0": "xmp",
-    "http://ns.adobe.com/exif/1.0": "exif",
-    "http://ns.adobe.com/tiff/1.0": "tiff",
-    "http://ns.adobe.com/photoshop/1.0": "photoshop",
-    "http://ns.adobe.com/lightroom/1.0": "lr",
-    "http://www.digikam.org/ns/1.0": "digikam",
-    "http://ns.microsoft.com/photo/1.0": "microsoft",
-    "http://ns.microsoft.com/photo/1.2": "microsoft",
-    "http://ns.microsoft.com/photo/1.2/t/Region#": "microsoft",
-    "http://www.metadataworkinggroup.com/schemas/regions": "mwg",
-    "http://iptc.org/std/Iptc4xmpExt/2008-02-29": "iptc",
-    "http://ns.acdsee.com/iptc/1.0": "acdsee",
-}
 _NESTED_KEYWORDS = {"dc:subject": "|", "lr:hierarchicalSubject": "|", "digikam:TagsList": "/"}
 _NESTED_KEYWORDS["microsoft:LastKeywordXMP"] = "/"
-# Programs copy control characters from EXIF into XMP, where they would end the parse.
-_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x?0+;")
+_BOOKKEEPING = ("darktable", "_Digikam_Internal_Tags_")  # Roots of keywords that programs add for themselves.
+_DIGIKAM_REJECTED, _LIGHTROOM_REJECTED = 1, -1
 _COORDINATE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:,\s*(\d+(?:\.\d+)?))?(?:,\s*(\d+(?:\.\d+)?))?\s*([NSEW]?)")
-
-Value = Element | str
-
-
-class _Builder(TreeBuilder):
-    """Keeps the root, so that a packet that breaks off still gives what came before."""
-
-    root: Element | None = None
-
-    def start(self, tag: str, attributes: dict[str, str]) -> Element:
-        element = super().start(tag, attributes)
-        if self.root is None:
-            self.root = element
-        return element
-
-    def doctype(self, name: str, public: str, system: str) -> None:
-        raise ParseError("XMP has no document type, and so no entities")
 
 
 def read_xmp(packet: bytes) -> Tags:
-    properties = _properties(packet)
+    xmp = parse_packet(packet)
 
-    def texts(name: str) -> list[str]:
-        return [text for value in properties.get(name, ()) for text in _texts(value)]
-
-    def first(*names: str) -> str:
-        return next((text for name in names for text in texts(name)), "")
-
-    def date(*names: str) -> datetime | None:
-        return next(filter(None, (parse_date(text) for name in names for text in texts(name))), None)
+    def date(*names: str) -> Date | None:
+        return next(filter(None, map(parse_date, xmp.texts(*names))), None)
 
     def degrees(name: str) -> float | None:
-        return _degrees(first(name), first(f"{name}Ref"))
+        return _degrees(xmp.text(name), xmp.text(f"{name}Ref"))
 
-    keywords = [
-        level for name, mark in _NESTED_KEYWORDS.items() for path in texts(name) for level in path.split(mark)
-    ]
-    people = texts("iptc:PersonInImage")
-    for name, field in (("mwg:Regions", "mwg:Name"), ("microsoft:RegionInfo", "microsoft:PersonDisplayName")):
-        people += [person for regions in properties.get(name, ()) for person in _fields(regions, field)]
+    mwg = xmp.structure("mwg:Regions")
+    regions = mwg.structures("mwg:RegionList")
+    faces = [region for region in regions if region.text("mwg:Type") in ("Face", "")]
+    windows_faces = xmp.structure("microsoft:RegionInfo").structures("microsoft:Regions")
+    width, height = (mwg.structure("mwg:AppliedToDimensions").number(side) for side in ("size:w", "size:h"))
     return Tags(
         taken=date("exif:DateTimeOriginal", "photoshop:DateCreated"),
         created=date("exif:DateTimeDigitized", "xmp:CreateDate"),
-        make=first("tiff:Make"),
-        model=first("tiff:Model"),
-        software=first("xmp:CreatorTool"),
-        title=first("dc:title", "photoshop:Headline", "acdsee:caption"),
-        caption=first("dc:description", "tiff:ImageDescription", "acdsee:notes", "exif:UserComment"),
-        keywords=(*keywords, *people),
-        rating=rating(_number(first("xmp:Rating"))),
+        gps_time=date("exif:GPSTimeStamp"),
+        make=xmp.text("tiff:Make"),
+        model=xmp.text("tiff:Model"),
+        software=xmp.text("xmp:CreatorTool"),
+        title=xmp.text("dc:title", "photoshop:Headline", "acdsee:caption"),
+        caption=xmp.text("dc:description", "tiff:ImageDescription", "acdsee:notes", "exif:UserComment"),
+        notes=tuple(
+            map(xmp.text, ("photoshop:Headline", "acdsee:caption", "acdsee:notes", "exif:UserComment"))
+        ),
+        # Regions also name pets and things.
+        keywords=(*_keywords(xmp), *(region.text("mwg:Name") for region in regions)),
+        people=(
+            *xmp.texts("iptc:PersonInImage"),
+            *(face.text("mwg:Name") for face in faces),
+            *(face.text("microsoft:PersonDisplayName") for face in windows_faces),
+        ),
+        faces=tuple(filter(None, (*map(_mwg_face, faces), *map(_windows_face, windows_faces)))),
+        faces_on=(width, height) if width and height else None,
+        rating=-1 if _is_rejected(xmp) else rating(xmp.number("xmp:Rating")),
         position=position(degrees("exif:GPSLatitude"), degrees("exif:GPSLongitude")),
+        place=next(filter(any, _places(xmp)), TypedPlace()),
     )
 
 
-def _properties(packet: bytes) -> dict[str, list[Value]]:
-    """Those of the photo itself. The same names occur deeper down, for the files that it was made from."""
-    if b"\0" not in packet[:4]:  # Not UTF-16.
-        packet = _NOT_XML.sub(b"", packet)
-    builder = _Builder()
-    with suppress(ParseError, ValueError, LookupError):
-        XMLParser(target=builder).feed(packet.lstrip())
-    properties: dict[str, list[Value]] = defaultdict(list)
-    for rdf in builder.root.iter(f"{_RDF}RDF") if builder.root is not None else ():
-        for description in rdf:
-            for name, text in description.items():
-                properties[_short(name)].append(text)
-            for element in description:
-                properties[_short(element.tag)].append(element)
-    return properties
+def _keywords(xmp: Properties) -> list[str]:
+    """Each level of each keyword. darktable also lists the levels of its own keywords one by one."""
+    paths = [path.split(mark) for name, mark in _NESTED_KEYWORDS.items() for path in xmp.texts(name)]
+    internal = [path for path in paths if len(path) > 1 and path[0] in _BOOKKEEPING]
+    hidden = {level for path in internal for level in path}
+    hidden -= {level for path in paths if len(path) > 1 and path[0] not in _BOOKKEEPING for level in path}
+    return [level for path in paths for level in path if level not in hidden]
 
 
-def _short(name: str) -> str:
-    namespace, _, local = name[1:].partition("}")
-    return f"{_PREFIXES.get(namespace.rstrip('/'))}:{local}"
+def _is_rejected(xmp: Properties) -> bool:
+    """Lightroom and digiKam keep this flag apart from the stars."""
+    return (
+        xmp.number("dm:pick") == _LIGHTROOM_REJECTED
+        or xmp.text("dm:good").lower() == "false"
+        or xmp.number("digikam:PickLabel") == _DIGIKAM_REJECTED
+    )
 
 
-def _texts(value: Value) -> list[str]:
-    """A simple value or the items of a list, the default language first."""
-    if isinstance(value, str):
-        texts = [value]
-    else:
-        items = sorted(value.iter(f"{_RDF}li"), key=lambda item: item.get(_LANGUAGE) != "x-default")
-        texts = [item.text or "" for item in items or [value]]
-    return [text.strip() for text in texts if text.strip()]
+def _places(xmp: Properties) -> Iterator[TypedPlace]:
+    yield TypedPlace(
+        *map(xmp.text, ("iptc:Location", "photoshop:City", "photoshop:State", "photoshop:Country"))
+    )
+    for place in (*xmp.structures("iptc:LocationCreated"), *xmp.structures("iptc:LocationShown")):
+        fields = ("iptc:Sublocation", "iptc:City", "iptc:ProvinceState", "iptc:CountryName")
+        yield TypedPlace(*map(place.text, fields))
 
 
-def _fields(structure: Value, field: str) -> list[str]:
-    found: list[Value] = []
-    for element in () if isinstance(structure, str) else structure.iter():
-        found += [text for name, text in element.items() if _short(name) == field]
-        if _short(element.tag) == field:
-            found.append(element)
-    return [text for value in found for text in _texts(value)]
-
-
-def _number(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
+def _mwg_face(region: Properties) -> FaceRegion | None:
+    """As Lightroom, Picasa and digiKam write it, by its centre."""
+    area = region.structure("mwg:Area")
+    x, y, width, height = (area.number(f"area:{field}") for field in "xywh")
+    if x is None or y is None or not width or not height:
         return None
+    return FaceRegion(region.text("mwg:Name"), x - width / 2, y - height / 2, width, height)
+
+
+def _windows_face(region: Properties) -> FaceRegion | None:
+    """As Windows Photo Gallery writes it, by its top left corner."""
+    match list(map(to_number, region.text("microsoft:Rectangle").split(","))):
+        case [float(x), float(y), float(width), float(height)]:
+            return FaceRegion(region.text("microsoft:PersonDisplayName"), x, y, width, height)
+    return None
 
 
 def _degrees(text: str, reference: str) -> float | None:

@@ -12,8 +12,8 @@ from core.errors import LookalikeError
 from core.media.box import Box
 from core.media.decode import Picture, decode, decode_region
 from core.media.errors import UnreadablePhoto
+from core.media.limits import bounded_side
 from core.media.online_only import is_online_only
-from core.media.strips import bounded_side
 from core.query.query import Example
 from core.search.example.inset import inset_bounds
 from core.storage.photos import Photo, Photos
