@@ -6,7 +6,7 @@ from PySide6.QtCore import QDate, QLocale, Qt, QTime
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QSizePolicy, QStackedLayout, QWidget
 
-from core import Photo, plain_words, tag_filter
+from core import GUESSED_SOURCES, Photo, plain_words, tag_filter
 from desktop_app.state.summaries import reason_text
 from desktop_app.state.wording import bytes_text, dotted, folder_text, name_text, pixels_text, tr
 from desktop_app.window.photos.current_photo import CurrentPhoto, ShownPicture
@@ -145,15 +145,25 @@ def _why(shown: ShownPicture) -> str:
     return tr("Why: {reason}", reason=reason_text(shown.reason)) if shown.reason else ""
 
 
+def _date_text(photo: Photo) -> str:
+    """Only as much of the date as is known."""
+    taken, locale = photo.taken, QLocale()
+    layout = {"year": tr("yyyy"), "month": tr("MMM yyyy")}.get(photo.taken_precision, tr("d MMM yyyy"))
+    clock = locale.toString(QTime(taken.hour, taken.minute), tr("HH:mm"))
+    return dotted(
+        locale.toString(QDate(taken.year, taken.month, taken.day), layout),
+        clock if photo.taken_precision == "second" else "",
+        tr("a guess") if photo.taken_source in GUESSED_SOURCES else "",
+    )
+
+
 def _facts(photo: Photo | None) -> dict[str, str]:
     names = (tr("Date"), tr("Place"), tr("Camera"), tr("Rating"), tr("Size"), tr("File"), tr("With"))
     if photo is None:
         return dict.fromkeys(names, "")
-    taken, locale = photo.taken, QLocale()
-    day = locale.toString(QDate(taken.year, taken.month, taken.day), tr("d MMM yyyy"))
     stars = min(max(photo.rating or 0, 0), 5)
     values = (
-        dotted(day, locale.toString(QTime(taken.hour, taken.minute), tr("HH:mm"))),
+        _date_text(photo),
         photo.place,
         photo.camera,
         "★" * stars + "☆" * (5 - stars) if stars else "",
