@@ -24,6 +24,8 @@ def further_pictures(file: BinaryIO, format: str) -> Iterator[Image.Image]:
     """Each frame after the first, and the opacity of every frame that is not opaque, all as RGB."""
     if format == "jxl" and _may_be_animated(file):
         raise BadContent("only the first frame of a JPEG XL animation can be read")
+    if format == "psd":
+        raise BadContent("the layers of a Photoshop file can't be compared")
     if format in ("jxl", "raw", "bmp") or (
         format == "jpeg" and b"MPF\0" not in read_at(file, 0, limits.MEGA)
     ):

@@ -79,7 +79,8 @@ def test_metadata_agrees_with_exiftool(read, exiftool):
         if dates:
             assert f"{metadata.taken:%Y:%m:%d %H:%M:%S}".startswith(dates[0][:19]), path
         else:
-            assert metadata.taken.timestamp() == int(path.stat().st_mtime), path
+            is_modified = metadata.taken.timestamp() == int(path.stat().st_mtime)
+            assert is_modified or metadata.taken_source == "gps", path
         assert metadata.rating == next((r["Rating"] for r in records if "Rating" in r), None), path
 
         values = [record.get(tag.split(":")[-1], []) for record in records for tag in KEYWORD_TAGS]

@@ -19,6 +19,7 @@ _SIGNATURES = {
         "webp": rb"RIFF....WEBP",
         "gif": rb"GIF8[79]a",
         "bmp": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
+        "psd": rb"8BPS\0[\x01\x02]",
         "jxl": rb"\xff\x0a|\0\0\0\x0cJXL ",
         "raw": rb"II\*\0....CR|IIR[OS]|MMOR|IIU\0|FUJIFILMCCD|....ftypcrx |II....HEAPCCDR|\0MRM|.{8}IIII.waR",
         "tiff": rb"II[*+]\0|MM\0[*+]",
