@@ -1,7 +1,9 @@
 """Runs SigLIP 2: a picture or a text becomes an embedding, and a picture also its patch tokens."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -21,15 +23,24 @@ SIDE = GRID * PATCH
 _TEXT_LENGTH = 64
 
 
-def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
+class ImageOutput(NamedTuple):
+    embedding: np.ndarray
+    last_tokens: np.ndarray  # What the pooling head reads. Merging leaves fewer of them than patches.
+    token_of_patch: np.ndarray
+
+
+def open_graph(path: Path, threads: int, addition: bytes = b"") -> onnxruntime.InferenceSession:
+    """`addition` is a serialised model. Protocol Buffers merges it with the graph that it is appended to."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
     options.add_session_config_entry(
         "session.force_spinning_stop", "1"
     )  # Idle threads leave the cores alone.
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(path.parent))
     with loading_model(path.parent):
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        graph = path.read_bytes() + addition
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def cut_patches(image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
@@ -45,13 +56,28 @@ def middle_places(columns: int, rows: int) -> np.ndarray:
     return np.arange(GRID * GRID).reshape(GRID, GRID)[top : top + rows, left : left + columns].ravel()
 
 
+def _token_of_patch(merges: Sequence[np.ndarray]) -> np.ndarray:
+    """Follows each patch through the merges, each of which leaves its kept even tokens, then the odd ones."""
+    tokens, count = np.arange(GRID * GRID), GRID * GRID
+    for order, targets in zip(merges[::2], merges[1::2], strict=True):
+        merged, kept = np.split(order, [len(targets)])
+        successors = np.empty(count, int)
+        successors[2 * kept] = np.arange(len(kept))
+        successors[1::2] = len(kept) + np.arange(count // 2)
+        successors[2 * merged] = len(kept) + targets[:, 0]
+        tokens, count = successors[tokens], count - len(merged)
+    return tokens
+
+
 class ImageTower:
     def __init__(self, folder: Path, threads: int = 0, recipe: str | None = None) -> None:
         recipe = recipe or passing_recipe(
             folder, "image", lambda r: ImageTower(folder, threads, r).reference()
         )
         self._patches = open_graph(folder / file_names.graph_file("patches", recipe), threads)
-        self._image = open_graph(folder / file_names.graph_file("image", recipe), threads)
+        outputs = resources.FOLDER / file_names.token_outputs_file(recipe)
+        addition = outputs.read_bytes() if recipe in file_names.RECIPES else b""
+        self._image = open_graph(folder / file_names.graph_file("image", recipe), threads, addition)
 
     def tokens(self, image: Image.Image, columns: int = GRID, rows: int = GRID) -> np.ndarray:
         """One token for each patch. A smaller grid shows the picture at a smaller scale, and costs less."""
@@ -59,7 +85,12 @@ class ImageTower:
         return self._patches.run(None, inputs)[0]
 
     def embed(self, tokens: np.ndarray) -> np.ndarray:
-        return self._image.run(None, {"tokens": tokens})[0][0]
+        return self._image.run(["output"], {"tokens": tokens})[0][0]
+
+    def finish(self, tokens: np.ndarray) -> ImageOutput:
+        """As `embed`, and with the tokens that the embedding is pooled from."""
+        embeddings, last_tokens, *merges = self._image.run(None, {"tokens": tokens})
+        return ImageOutput(embeddings[0], last_tokens, _token_of_patch(merges))
 
     def reference(self) -> np.ndarray:
         """The embedding of the shipped reference picture, for checking the processor's arithmetic."""

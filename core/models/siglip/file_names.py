@@ -16,6 +16,11 @@ def graph_file(part: str, recipe: str) -> str:
     return f"{part}-{recipe}.onnx"
 
 
+def token_outputs_file(recipe: str) -> str:
+    """It is in resources/, so it also serves a model that an earlier release prepared."""
+    return f"token-outputs-{recipe}.onnx"
+
+
 PREPARED_FILES = (
     WEIGHTS,
     TOKEN_TABLE,
