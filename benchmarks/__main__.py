@@ -20,19 +20,22 @@ app.command()(papers)
 
 @app.command()
 def accuracy(
-    parts: Annotated[list[str] | None, typer.Argument(help="By default all but `mixes`.")] = None,
+    parts: Annotated[
+        list[str] | None, typer.Argument(help="By default all but `mixes` and `signals`.")
+    ] = None,
     data: Data = DATA,
     work: Work = WORK,
     as_json: Json = False,
 ) -> None:
     """Words, examples, boxes, copies, duplicates, the cut-off, storage and phrases."""
-    from benchmarks.accuracy import copies, examples, keypoints, phrases, words
+    from benchmarks.accuracy import copies, examples, keypoints, phrases, real_photos, words
     from benchmarks.accuracy.bench import Bench
 
     usual = [words.words, words.cutoff, words.taught, examples.holidays, examples.coil, keypoints.keypoints]
+    usual += [real_photos.boxes, real_photos.whole_examples, real_photos.scenes, real_photos.subjects]
     usual += [copies.copies, copies.crops, copies.duplicates, copies.storage]
     known: dict[str, Callable[[Bench], Iterable[Figure]]] = {
-        part.__name__: part for part in (*usual, keypoints.mixes)
+        part.__name__: part for part in (*usual, keypoints.mixes, real_photos.signals)
     }
     if set(parts or ()) - {*known, "phrases"}:
         raise typer.BadParameter(f"the parts are {', '.join(known)}, phrases")

@@ -137,6 +137,6 @@ def storage(bench: Bench) -> Iterator[Figure]:
         "Stored for a camera photo, its thumbnail aside",
         (sizes[1] - sizes[0]) / 100 / 1000,
         "KB",
-        "at most 25",
+        "at most 30",
     )
     yield Figure("The largest thumbnail", largest / 1000, "KB", "at most 20")

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks import datasets
-from benchmarks.accuracy.bench import Bench, as_jpeg, average_precision
+from benchmarks.accuracy.bench import Bench, as_jpeg, average_precision, plain
 from benchmarks.report import Figure
 from core.media.box import Box
 
@@ -47,16 +47,21 @@ def _with_halves(name: str, by_number: Mapping[int, float], target: str) -> Iter
 def holidays(bench: Bench) -> Iterator[Figure]:
     _, photos, queries, _ = datasets.holidays(bench.folders["holidays"])
     precisions: dict[int, float] = {}
+    baseline = []
     for number, query in enumerate(queries):
         asked, mates = photos[query.photo], {photos[mate] for mate in query.relevant}
         ranked = bench.engine.photos.paths(bench.search("holidays", like=asked).ids)
         precisions[number] = 100 * average_precision([p for p in ranked if p != asked], mates, trapezoid=True)
+        ranked = bench.engine.photos.paths(bench.plain_ranking("holidays", bench.embed_picture(asked)))
+        baseline.append(100 * average_precision([p for p in ranked if p != asked], mates, trapezoid=True))
     yield from _with_halves("Holidays, mAP", precisions, "96")
+    yield plain(baseline)
 
 
 def coil(bench: Bench) -> Iterator[Figure]:
     boxed: dict[int, float] = {}
     cut_out: dict[int, float] = {}
+    baseline = []
     for number, path, box, views in object_queries(bench):
         crop = as_jpeg(Image.open(path).crop((box.x, box.y, box.x + box.width, box.y + box.height)), 92)
         for precisions, results in (
@@ -66,5 +71,8 @@ def coil(bench: Bench) -> Iterator[Figure]:
             precisions[number] = average_precision(
                 [p for p in bench.engine.photos.paths(results.ids) if p != path], views
             )
+        ranked = bench.engine.photos.paths(bench.plain_ranking("coil", bench.embed_picture(path, box)))
+        baseline.append(average_precision([p for p in ranked if p != path], views))
     yield from _with_halves("COIL on clutter with the box, mAP", boxed, "0.90")
+    yield plain(baseline)
     yield from _with_halves("COIL on clutter with the box cut out, mAP", cut_out, "0.80")

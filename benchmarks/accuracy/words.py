@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from benchmarks import datasets
-from benchmarks.accuracy.bench import Bench, average_precision
+from benchmarks.accuracy.bench import Bench, average_precision, f1, plain
 from benchmarks.report import Figure
 from core.query.query import Match
 
@@ -63,6 +63,11 @@ def _first_and_kept(
     return 100 * np.mean(outcomes, axis=0)
 
 
+def _plain_recall(bench: Bench, folder: str, queries: Mapping[int, str]) -> Figure:
+    firsts = (bench.plain_ranking(folder, bench.embed_text(words))[0] for words in queries.values())
+    return plain([100 * (first == photo) for first, photo in zip(firsts, queries, strict=True)], "%")
+
+
 @contextmanager
 def _captioned(bench: Bench, captions: Mapping[int, str]) -> Iterator[None]:
     sidecars = [path.with_suffix(".xmp") for path in bench.engine.photos.paths(captions)]
@@ -81,7 +86,8 @@ def words(bench: Bench) -> Iterator[Figure]:
     captions = _captions(bench)
     queries = {photo: texts[0] for photo, texts in captions.items()}
     alone, kept = _first_and_kept(bench, "flickr", queries)
-    yield Figure("Flickr, recall at 1", alone, "%", "75")
+    yield Figure("Flickr, recall at 1", alone, "%", "77.5")
+    yield _plain_recall(bench, "flickr", queries)
     yield Figure("Flickr, queries that keep their photo above the cut", kept, "%", "90")
     with _captioned(bench, {photo: texts[1] for photo, texts in captions.items()}):
         text = _first_and_kept(bench, "flickr", queries, Match.CAPTION)[0]
@@ -90,6 +96,7 @@ def words(bench: Bench) -> Iterator[Figure]:
     yield Figure("Flickr with second captions, words and text", together, "%", f"{max(alone, text) + 3:.1f}")
     labels = {bench.id_of("things", row["photo"]): row["label"] for row in bench.table("things/labels.csv")}
     yield Figure("Things, recall at 1", _first_and_kept(bench, "things", labels)[0], "%", "78")
+    yield _plain_recall(bench, "things", labels)
     english = bench.search("flickr", "dog in the snow").ids[:10]
     for phrase in ("Hund im Schnee", "perro en la nieve"):
         results = bench.search("flickr", phrase)
@@ -101,8 +108,8 @@ def cutoff(bench: Bench) -> Iterator[Figure]:
     captions, scores = _captions(bench), []
     for word in _PRESENT:
         results, truth = bench.search("flickr", word), _showing(captions, word)
-        scores.append(2 * len(truth.intersection(results.ids[: results.sure])) / (results.sure + len(truth)))
-    yield Figure("Cut-off, mean F1 of ten things that are there", float(np.mean(scores)), "", "0.75")
+        scores.append(f1(results.ids[: results.sure], truth))
+    yield Figure("Cut-off, mean F1 of ten things that are there", float(np.mean(scores)), "", "0.80")
     counts = [bench.search("flickr", word).sure for word in _ABSENT]
     yield Figure(
         "Cut-off, mean results for ten things that are not", float(np.mean(counts)), "photos", "at most 1"

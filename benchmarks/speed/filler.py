@@ -12,6 +12,8 @@ from core.analysers.embedding.patches import PatchEncoder
 from core.analysers.keypoints import records as keypoint_records
 from core.analysers.keypoints.fisher import FisherEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder
+from core.analysers.regions import REGIONS
+from core.analysers.regions.records import STRENGTHS
 from core.storage.snapshot import Snapshot
 from core.vectors.normalise import unit
 
@@ -38,6 +40,7 @@ class Filler:
         self._fishers, self._looks = (
             snapshot.keypoint_codes.fine(field, rows) for field in ("fine_fisher", "look")
         )
+        self._regions = snapshot.codes(REGIONS).records(rows)
         embeddings = snapshot.embeddings(rows)
         self._mean = embeddings.mean(axis=0)
         real = embeddings - self._mean
@@ -55,7 +58,8 @@ class Filler:
         self._geometry = np.stack(geometry)
         self._thumbnails = self._collages([snapshot.thumbnail(row) for row in rows])
 
-    def quick(self, count: int) -> np.ndarray:
+    def quick(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The embedding's records and the regions'."""
         random, encoder, photos = self._random, AttributeEncoder.shipped(), len(self._strongest)
         one, other = random.integers(photos, size=(2, count))
         stranger = photos + random.integers(_STRANGERS, size=count)
@@ -78,7 +82,7 @@ class Filler:
         made["patch_cells"], made["patches"] = self._variants_of(
             sources, self._patch_cells, self._patch_codes
         )
-        return made
+        return made, self._spliced_regions(one, other)
 
     def detail(self, count: int) -> np.ndarray:
         """Returns a row of bytes for each photo, with as many keypoints as a camera photo has."""
@@ -101,6 +105,18 @@ class Filler:
 
     def thumbnails(self, count: int) -> list[bytes]:
         return [self._thumbnails[number] for number in self._random.integers(_THUMBNAILS, size=count)]
+
+    def _spliced_regions(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """Every other region and attribute is a second photo's, and a quarter of the bytes a third's."""
+        made, others = self._regions[one], self._regions[other]
+        for field in ("codes", "gains", "lengths", "levels", "attributes"):
+            made[field][:, 1::2] = others[field][:, 1::2]
+        swapped = self._random.random(made["codes"].shape[-1]) < 0.25
+        made["codes"][..., swapped] = self._random.permutation(made["codes"][..., swapped])
+        # The swapped bytes weaken each region by about a quarter.
+        strengths = made["attributes"] % STRENGTHS
+        made["attributes"] -= strengths // 4
+        return made
 
     def _vary_patches(self, cells: np.ndarray, codes: np.ndarray) -> None:
         """Makes the patches' variants. Each keeps its source's cell, so that cells fill realistically."""

@@ -18,7 +18,7 @@ from core.search.example import by_fused_codes
 from core.search.example.example_features import ExampleFeatures
 from core.search.example.example_picture import read_example
 from core.search.example.fusion import WHOLE, fused_query
-from core.search.words.by_subject import PlainProducts
+from core.search.words.by_embedding import PlainProducts
 from core.storage.snapshot import Snapshot
 
 TOP = 20

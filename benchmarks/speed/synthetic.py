@@ -12,6 +12,7 @@ from benchmarks.speed.filler import Filler
 from benchmarks.speed.rows import add_rows
 from core.analysers.embedding import EMBEDDING
 from core.analysers.keypoints import KEYPOINTS
+from core.analysers.regions import REGIONS
 from core.engine import Engine
 from core.storage.catalogue import Catalogue
 from core.storage.code_tables import table_of
@@ -27,7 +28,7 @@ def libraries(bench: Bench, sizes: Iterable[int]) -> Iterator[tuple[int, Path]]:
     """Each grows out of the one before, and is kept for as long as the codes' versions stay."""
     smaller, filler = bench.engine.catalogue.folder, functools.cache(lambda: _filler(bench))
     for size in sorted(sizes):
-        library = bench.work / f"synthetic-{size}-{EMBEDDING.version}-{KEYPOINTS.version}"
+        library = bench.work / f"synthetic-{size}-{EMBEDDING.version}-{REGIONS.version}-{KEYPOINTS.version}"
         if not library.exists():
             for outdated in bench.work.glob(f"synthetic-{size}-*"):
                 shutil.rmtree(outdated)
@@ -61,7 +62,8 @@ def _add_codes(catalogue: Catalogue, ids: np.ndarray, filler: Filler) -> None:
     shown[copies] -= 1
     photos, thumbnails = ids.tolist(), filler.thumbnails(len(ids))
     with catalogue.transaction() as db:
-        for analyser, codes in ((EMBEDDING, filler.quick(len(ids))), (KEYPOINTS, filler.detail(len(ids)))):
+        made = *filler.quick(len(ids)), filler.detail(len(ids))
+        for analyser, codes in zip((EMBEDDING, REGIONS, KEYPOINTS), made, strict=True):
             db.executemany(
                 f"INSERT INTO {table_of(analyser)} (frame, version, data) VALUES (?, ?, ?)",
                 (

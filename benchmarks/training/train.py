@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 
 import resources
-from benchmarks.training import encoders, fitting
+from benchmarks.training import encoders, fitting, regions
 from benchmarks.training.calibration import calibrate
 from benchmarks.training.features import keypoints_of, network_features, read
 from benchmarks.training.patch_pairs import patch_pairs
 from benchmarks.training.photos import gather
+from benchmarks.training.token_outputs import write_token_outputs
 from core.analysers.embedding.query_embedding import KnownWords, query_embedding
 from core.analysers.trained import Trained, arrays_of
 from core.models.siglip.encoders import ImageTower, TextTower
@@ -43,12 +44,14 @@ def train(data: Path, packages: Path, model_source: Path, work: Path) -> None:
     names = concepts_listed()
     calibrate(model_source, work, [read(path) for path in photos[:40]], list(names)[::200])
     prepare(model_source, work / "model", lambda done, total: None)
+    write_token_outputs(work / "model")
     image_tower, text_tower = ImageTower(work / "model"), TextTower(work / "model")
     tokens, embeddings = network_features(image_tower, photos)
     concepts, pairs = np.stack([text_tower.embed(name) for name in names]), patch_pairs(image_tower, photos)
     ship(encoders.attribute_encoder(names, concepts, embeddings))
     ship(known_words(list(names), text_tower))
     ship(encoders.patch_encoder(tokens, pairs))
+    ship(regions.region_encoder(regions.last_tokens(image_tower, photos), concepts, work / "model"))
     keypoints = keypoints_of(photos)
     ship(encoders.fisher_encoder(keypoints))
     ship(encoders.keypoint_encoder(keypoints))

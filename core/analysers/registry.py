@@ -4,6 +4,7 @@ from core.analysers.declaration import Analyser, Input, Result
 from core.analysers.embedding import EMBEDDING
 from core.analysers.keypoints import KEYPOINTS
 from core.analysers.metadata import METADATA
+from core.analysers.regions import REGIONS
 from core.analysers.text import TEXT
 from core.analysers.thumbnail import THUMBNAIL
 
@@ -12,6 +13,7 @@ ANALYSERS = (
     TEXT,
     THUMBNAIL,
     EMBEDDING,
+    REGIONS,
     KEYPOINTS,
 )
 

@@ -1,6 +1,6 @@
 """Concepts that the user teaches by marking photos as right and wrong."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import filterfalse
 
@@ -9,6 +9,7 @@ import numpy as np
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.text.terms import fold
 from core.errors import LookalikeError
+from core.media.box import Box
 from core.models.siglip.file_names import PREPARED_VERSION
 from core.storage import collections
 from core.storage.catalogue import Catalogue
@@ -55,6 +56,13 @@ def classifier(embeddings: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.append(fitted[:-1], fitted[-1] - fitted[:-1] @ mean).astype(np.float32)
 
 
+def _packed_bounds(box: Box, size: tuple[int, int]) -> bytes:
+    x, y, width, height = Box.within(size, box.x, box.y, box.x + box.width, box.y + box.height)
+    if not (width and height):
+        raise LookalikeError(f"The box covers nothing of the photo, which is {size[0]} × {size[1]} pixels.")
+    return (np.array([x, y, x + width, y + height]) / np.tile(size, 2)).astype("<f4").tobytes()
+
+
 class TaughtConcepts:
     def __init__(self, catalogue: Catalogue, index: LibraryIndex) -> None:
         self._catalogue = catalogue
@@ -66,10 +74,17 @@ class TaughtConcepts:
 
     def marks(self, name: str) -> dict[int, bool]:
         with self._catalogue.reading() as db:
-            return collections.marked_items(db, self._known(name))
+            return collections.marked_items(db, self.known(name))
 
-    def mark(self, name: str, right_ids: Iterable[int] = (), wrong_ids: Iterable[int] = ()) -> None:
-        name = self._known(name)
+    def mark(
+        self,
+        name: str,
+        right_ids: Iterable[int] = (),
+        wrong_ids: Iterable[int] = (),
+        boxes: Mapping[int, Box] | None = None,
+    ) -> None:
+        """`boxes` says where it is in some of the right photos."""
+        name, boxes = self.known(name), boxes or {}
         if not name:
             raise LookalikeError("A concept needs a name.")
         verdicts = dict.fromkeys(map(int, right_ids), True) | dict.fromkeys(map(int, wrong_ids), False)
@@ -80,13 +95,17 @@ class TaughtConcepts:
                     "Some of these photos have not been looked at yet. Mark them once they have."
                 )
             embeddings = snapshot.embeddings(rows).astype(np.float16)
+            bounds = [
+                _packed_bounds(boxes[item], snapshot.size(row)) if item in boxes else None
+                for item, row in zip(verdicts, rows, strict=True)
+            ]
         with self._catalogue.transaction() as db:
-            marks = zip(verdicts, verdicts.values(), map(np.ndarray.tobytes, embeddings), strict=True)
+            marks = zip(verdicts, verdicts.values(), map(np.ndarray.tobytes, embeddings), bounds, strict=True)
             collections.store_marks(db, name, PREPARED_VERSION, marks)
         self._retrain(name)
 
     def forget(self, name: str) -> None:
-        name = self._known(name)
+        name = self.known(name)
         with self._catalogue.transaction() as db:
             collections.delete_concept(db, name)
 
@@ -98,7 +117,7 @@ class TaughtConcepts:
             marks = {photo: right for concept, photo, right in outdated if concept == name}
             self.mark(name, filter(marks.get, marks), filterfalse(marks.get, marks))
 
-    def _known(self, name: str) -> str:
+    def known(self, name: str) -> str:
         """The spelling under which the concept was first taught."""
         name = " ".join(name.split())
         return next((concept.name for concept in self.all() if fold(concept.name) == fold(name)), name)

@@ -11,6 +11,8 @@ import numpy as np
 
 from core.analysers.embedding import EMBEDDING
 from core.analysers.embedding.attributes import AttributeEncoder
+from core.analysers.regions import REGIONS
+from core.analysers.regions.encoder import RegionEncoder
 from core.collections.taught_concepts import TaughtConcepts
 from core.errors import LookalikeError
 from core.lazy import lazy
@@ -29,7 +31,7 @@ from core.search.evidence import Evidence
 from core.search.query_encoders import QueryEncoders
 from core.search.results import Reason, Results
 from core.search.words.by_subject import add_text, by_subject
-from core.search.words.by_taught_concept import TAUGHT_NAMES, by_taught_concept
+from core.search.words.by_taught_concept import TAUGHT_NAMES, by_taught_concept, least_sure
 from core.search.words.by_text import match_words
 from core.search.words.unknown_words import unknown_words
 from core.storage import code_tables
@@ -130,11 +132,19 @@ class Searcher:
         """The library's names. It is the same object for as long as they stay the same."""
         return self.names.vocabulary()
 
+    def photos_to_ask_about(self, concept: str, count: int = 1) -> list[int]:
+        """The photos that the taught concept is least sure of."""
+        with self.index.reading() as snapshot:
+            return least_sure(snapshot, self.taught.known(concept), count)
+
     def attributes(self, photo_id: int) -> list[str]:
         """The strongest first. None while the photo waits for the network."""
         with self._catalogue.reading() as db:
             records = records_in(index_of(EMBEDDING), code_tables.of_item(db, EMBEDDING, photo_id))
-        return AttributeEncoder.shipped().names[records["strongest"].ravel()].tolist()
+            regions = records_in(index_of(REGIONS), code_tables.of_item(db, REGIONS, photo_id))
+        local = [concept for record in regions for concept in RegionEncoder.plainly_seen(record)]
+        concepts = list(dict.fromkeys([*records["strongest"].ravel(), *local]))
+        return AttributeEncoder.shipped().names[concepts].tolist()
 
     def concepts_in_library(self) -> dict[str, int]:
         """How many photos have each concept among their strongest. New photos wait until they are 1%."""
@@ -173,7 +183,7 @@ class Searcher:
         is_name = text and (text.coverage == 1).any() and re.fullmatch(r"\S*\d\d\S*", words)
         uses_model = match != Match.CAPTION and not is_name and self.networks.ready
         if uses_model:
-            evidence = by_subject(snapshot, self.networks.embed_text(words), allowed, control)
+            evidence = by_subject(snapshot, words, self.networks.embed_text(words), allowed, control)
         evidence = add_text(evidence, snapshot, text) if text else evidence
         if (
             uses_model

@@ -16,7 +16,7 @@ _USER_DATA = {
     "excluded_identities": "path, identity, depth, sample",
     "gathered_copies": "digest, path, inode, ctime_ns, source",
     "saved_searches": "name, query",
-    "concept_marks": "concept, digest, size, is_right, embedding, model",
+    "concept_marks": "concept, digest, size, is_right, embedding, model, bounds",
     "concept_classifiers": "concept, weights, model",
     "kept_pairs": "first, second",
 }

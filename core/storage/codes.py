@@ -11,7 +11,7 @@ import numpy as np
 
 from core.storage.catalogue import Catalogue
 from core.storage.code_tables import table_of
-from core.storage.segment_builder import build_segment, index_of
+from core.storage.segment_builder import build_segment, index_of, records_in
 from core.storage.segment_file import Segment
 from core.storage.segment_reader import SegmentReader, gaps
 from core.vectors.interleaving import BLOCK, in_rows
@@ -133,6 +133,10 @@ class Codes:
         layout, offset = cast(Any, self._index.record.fields)[field]
         parts = self._select(f"substr(data, {offset + 1}, {layout.itemsize})", rows)
         return np.frombuffer(b"".join(parts), layout)
+
+    def records(self, rows: np.ndarray) -> np.ndarray:
+        """The full records, from the catalogue, for rows that are present."""
+        return records_in(self._index, self._select("data", rows))
 
     def whole(self, row: int) -> bytes:
         return self._select("data", np.array([row]))[0]

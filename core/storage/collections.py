@@ -35,6 +35,13 @@ def marked_items(db: sqlite3.Connection, concept: str) -> dict[int, bool]:
     return {item: bool(right) for item, right in rows}
 
 
+def marked_bounds(db: sqlite3.Connection, concept: str) -> dict[int, bytes]:
+    """By item, for the right photos that have a box."""
+    select = """SELECT id, bounds FROM concept_marks JOIN visible USING (size, digest)
+                WHERE concept = ? AND is_right AND bounds IS NOT NULL"""
+    return dict(db.execute(select, (concept,)))
+
+
 def marks_of_other_models(db: sqlite3.Connection, model: str) -> list[tuple[str, int, bool]]:
     """The concept, item and verdict of each such mark whose item now has a usable embedding."""
     has_embedding = f"SELECT 1 FROM {table_of(EMBEDDING)} WHERE frame = item AND {is_usable(EMBEDDING)}"
@@ -48,12 +55,17 @@ def marked_embeddings(db: sqlite3.Connection, concept: str, model: str) -> list[
 
 
 def store_marks(
-    db: sqlite3.Connection, concept: str, model: str, marks: Iterable[tuple[int, bool, bytes]]
+    db: sqlite3.Connection, concept: str, model: str, marks: Iterable[tuple[int, bool, bytes, bytes | None]]
 ) -> None:
-    """Each mark is an item, whether it is right, and its embedding."""
+    """Each mark is an item, whether it is right, its embedding and its bounds.
+
+    A photo that is marked again without bounds keeps those that it had.
+    """
     db.executemany(
-        "INSERT OR REPLACE INTO concept_marks SELECT ?, digest, size, ?, ?, ? FROM files WHERE item = ?",
-        ((concept, right, embedding, model, item) for item, right, embedding in marks),
+        """INSERT INTO concept_marks SELECT ?, digest, size, ?, ?, ?, ? FROM files WHERE item = ?
+           ON CONFLICT DO UPDATE SET (is_right, embedding, model, bounds) =
+               (excluded.is_right, excluded.embedding, excluded.model, coalesce(excluded.bounds, bounds))""",
+        ((concept, right, embedding, model, bounds, item) for item, right, embedding, bounds in marks),
     )
 
 

@@ -174,7 +174,8 @@ def follow_digest(db: sqlite3.Connection, old: bytes, new: bytes, size: int) -> 
     values = {"old": old, "new": new, "size": size}
     db.execute(
         "INSERT OR IGNORE INTO concept_marks"
-        " SELECT concept, :new, :size, is_right, embedding, model FROM concept_marks WHERE digest = :old",
+        " SELECT concept, :new, :size, is_right, embedding, model, bounds FROM concept_marks"
+        " WHERE digest = :old",
         values,
     )
     db.execute(

@@ -147,6 +147,7 @@ CREATE TABLE concept_marks (
     is_right INTEGER NOT NULL,
     embedding BLOB NOT NULL,
     model TEXT NOT NULL DEFAULT 'siglip2-base-1',  -- That made the embedding. Format 2 knew only this one.
+    bounds BLOB,  -- Around the thing, if the user drew a box: four 32-bit shares of the photo's sides.
     PRIMARY KEY (concept, digest)
 );
 

@@ -8,7 +8,7 @@ import numpy as np
 from core.vectors import postings
 from core.vectors.codebooks import Vocabulary
 from core.vectors.multi_sequence import multi_sequence, nearest, normalised
-from core.vectors.ordering import best_first
+from core.vectors.ordering import ascending, best_first
 
 _NEAREST_WORDS = 40
 _LEAST_CELLS = 20
@@ -49,6 +49,13 @@ def photos_in(tables: Sequence[Table]) -> int:
     return sum(len(table.rows) for table in tables)
 
 
+def _cell_sizes(tables: Sequence[Table], cells: np.ndarray) -> np.ndarray:
+    sizes = np.zeros(len(cells), np.int64)
+    for table in tables:
+        sizes += table.starts[1:].take(cells) - table.starts.take(cells)
+    return sizes
+
+
 def _visits_within_budget(cell_sizes: np.ndarray, effort: Effort) -> tuple[np.ndarray, np.ndarray]:
     """Chooses the cells to read within the budget, and returns their features and ranks.
 
@@ -69,10 +76,7 @@ def _visits(
     lists = [nearest(distances, _NEAREST_WORDS) for distances in vocabulary.distances(descriptors)]
     cells, _ = multi_sequence([(w, normalised(d)) for w, d in lists], len(vocabulary.words), effort.visits)
     distinct, place = np.unique(cells, return_inverse=True)
-    cell_sizes = np.zeros(len(distinct), np.int64)
-    for table in tables:
-        cell_sizes += table.starts[1:].take(distinct) - table.starts.take(distinct)
-    features, ranks = _visits_within_budget(cell_sizes[place], effort)
+    features, ranks = _visits_within_budget(_cell_sizes(tables, distinct)[place], effort)
     return features, cells[features, ranks]
 
 
@@ -116,6 +120,25 @@ def read(
             found = [_best(found, effort.hits)]
             least = found[0].scores.min()
     return _best(found, effort.hits)
+
+
+def read_in_order(tables: Sequence[Table], cells: np.ndarray, budget: int) -> tuple[np.ndarray, np.ndarray]:
+    """Reads cells from the first on, until `budget` postings are read.
+
+    Returns each posting's cell, as a position in `cells`, and its row. They are ordered by that position.
+    """
+    positions, rows = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+    cell_sizes = _cell_sizes(tables, cells)
+    read_before = np.cumsum(cell_sizes) - cell_sizes
+    wanted = np.flatnonzero((cell_sizes > 0) & (read_before < budget))
+    for table in tables:
+        for owners, entries in _pieces(table, wanted, cells[wanted]):
+            positions.append(owners)
+            rows.append(table.rows.take(postings.photos_of(entries), mode="clip"))
+    found_positions, found_rows = np.concatenate(positions), np.concatenate(rows)
+    order = ascending(found_positions)[:budget]
+    order = order[found_rows[order] >= 0]
+    return found_positions[order], found_rows[order]
 
 
 def best_for_each_photo(hits: Hits, kinds: np.ndarray) -> Hits:

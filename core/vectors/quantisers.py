@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_LOOKUPS_AT_ONCE = 40_000  # Their indices stay in the processor's cache.
+
 
 @dataclass(frozen=True)
 class Projection:
@@ -44,6 +46,14 @@ class ProductQuantiser:
     def products(self, vectors: np.ndarray) -> Lookup:
         """Builds the lookup tables for inner products with these vectors. It needs 256 words a part."""
         return Lookup(self._parts(vectors) @ self.centroids.swapaxes(1, 2))
+
+    def products_with(self, vector: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """One vector's inner product with each code. The last axis of `codes` runs over the parts."""
+        parts, words, _ = self.centroids.shape
+        table = self.products(vector[None].astype(np.float32)).tables.ravel()
+        starts, ones = np.arange(0, parts * words, words, dtype=np.uint16), np.ones(parts, np.float32)
+        batches = np.array_split(codes, 1 + codes.size // _LOOKUPS_AT_ONCE)
+        return np.concatenate([table.take(batch + starts, mode="wrap") @ ones for batch in batches])
 
     def distances(self, vectors: np.ndarray) -> Lookup:
         """Builds the lookup tables for squared distances from these vectors. It needs 256 words a part."""

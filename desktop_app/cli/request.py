@@ -26,12 +26,16 @@ def extended(query: Query, text: str, like: Sequence[Example], unlike: Sequence[
     return dataclasses.replace(query, text=text, like=(*like, *query.like), unlike=(*unlike, *query.unlike))
 
 
-def boxed(query: Query, numbers: Sequence[Any]) -> Query:
-    """The query with a box on its first example."""
+def box_of(numbers: Sequence[Any]) -> Box:
     try:
-        box = Box(*(round(float(number)) for number in numbers))
+        return Box(*(round(float(number)) for number in numbers))
     except (TypeError, ValueError, OverflowError):
         raise LookalikeError("A box is four numbers: x, y, width and height, in pixels.") from None
+
+
+def boxed(query: Query, numbers: Sequence[Any]) -> Query:
+    """The query with a box on its first example."""
+    box = box_of(numbers)
     if not query.like:
         raise LookalikeError(
             "A box needs a picture to lie on: give one with --like, or as “like” in a batch."

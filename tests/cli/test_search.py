@@ -65,6 +65,15 @@ def test_a_taught_concept_is_found_by_its_name(lookalike, photo_of):
     assert lookalike("concepts", "forget", "Zorp", "--json").json == {"concepts": []}
 
 
+def test_a_concept_is_taught_with_boxes_and_names_its_unsure_photos(lookalike, photo_of):
+    assert lookalike("concepts", "teach", "Zorp", photo_of["cat"], "--box", "60,0,340,300").status == 0
+    assert lookalike("search", "zorp", "--json").json["results"][0]["box"] == [60, 0, 340, 300]
+    assert str(photo_of["cat"]) not in lookalike("concepts", "unsure", "zorp", "--json").json["photos"]
+    assert "no taught concept" in lookalike("concepts", "unsure", "Blip").err
+    two = photo_of["cat"], photo_of["page"]
+    assert "one --box for each" in lookalike("concepts", "teach", "Zorp", *two, "--box", "1,1,9,9").err
+
+
 def test_a_batch_answers_every_line_in_order_despite_bad_ones(lookalike, photo_of):
     example = json.dumps(str(photo_of["coins"]))
     lines = {

@@ -159,7 +159,7 @@ def test_the_users_own_data_outlives_a_damaged_catalogue(library, home, album, m
     library.saved.save("dogs", Query("dog 2019"))
     library.folders.exclude(album / "trip")
     with library.catalogue.transaction() as db:
-        db.execute("INSERT INTO concept_marks VALUES ('Rex', x'01', 9, 1, x'0203', 'm')")
+        db.execute("INSERT INTO concept_marks VALUES ('Rex', x'01', 9, 1, x'0203', 'm', x'05')")
         db.execute("INSERT INTO concept_classifiers VALUES ('Rex', x'04', 'm')")
         db.execute("INSERT INTO kept_pairs VALUES (x'01', x'02')")
     [(page,)] = rows(library, "SELECT rootpage FROM sqlite_schema WHERE name = 'files'")
@@ -184,7 +184,7 @@ def test_the_users_own_data_outlives_a_damaged_catalogue(library, home, album, m
         assert [(f.path, f.excluded) for f in engine.folders.all()] == [(album, (album / "trip",))]
         assert engine.saved.all() == {"dogs": Query("dog 2019")}
         assert rows(engine, "SELECT * FROM concept_marks, kept_pairs") == [
-            ("Rex", b"\1", 9, 1, b"\2\3", "m", b"\1", b"\2")
+            ("Rex", b"\1", 9, 1, b"\2\3", "m", b"\5", b"\1", b"\2")
         ]
         assert rows(engine, "SELECT * FROM concept_classifiers") == [("Rex", b"\4", "m")]
         assert engine.catalogue.library_id != old_id

@@ -28,7 +28,7 @@ def resave(path, change=lambda image: image.rotate(90, expand=True), source=None
 def mark(library, photo):
     with library.catalogue.transaction() as db:
         db.execute(
-            "INSERT INTO concept_marks VALUES ('Rex', ?, ?, 1, x'00', 'm')", (photo.digest, photo.size)
+            "INSERT INTO concept_marks VALUES ('Rex', ?, ?, 1, x'00', 'm', NULL)", (photo.digest, photo.size)
         )
 
 

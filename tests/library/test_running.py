@@ -15,12 +15,12 @@ from filelock import FileLock
 from PIL import Image
 
 from core.analysers.embedding.encode import encode_embedding
+from core.analysers.embedding.shared_network import SharedNetwork
 from core.child_process import ChildProcess
 from core.engine import Engine
 from core.errors import LookalikeError
 from core.indexing.capacity import default_workers
 from core.media.decode import decode
-from core.models.siglip.encoders import ImageTower
 from core.mounts import is_on_network
 from core.progress import Stage
 from core.query.query import Query
@@ -129,9 +129,7 @@ def test_a_heics_codes_end_as_those_of_its_picture_and_not_of_its_thumbnail(tmp_
     (folder / "a.heic").write_bytes(encode(image, "HEIF", thumbnails=[360]))
     os.utime(folder / "a.heic", (LONG_AGO,) * 2)
     with Engine(tmp_path / "library", models) as engine:
-        expected = encode_embedding(
-            decode(folder / "a.heic").image, ImageTower(engine.model.prepared, threads=1)
-        )
+        expected = encode_embedding(decode(folder / "a.heic").image, SharedNetwork(engine.model.prepared))
         engine.folders.add(folder)
         engine.indexer.run(quick=True)
         assert rows(engine, "SELECT data FROM embedding_codes") not in ([], [(expected,)])

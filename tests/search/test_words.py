@@ -40,8 +40,8 @@ def test_a_word_with_a_minus_leaves_out_what_shows_it(indexed, photo_of, sure):
 
 def test_a_photos_strongest_attributes_name_it(indexed, photo_of):
     attributes = indexed.searcher.attributes(indexed.photos.find(photo_of["cat"]).id)
-    assert len(attributes) == 5 and any("cat" in name.split() for name in attributes)
-    assert indexed.searcher.concepts_in_library().keys() >= set(attributes)
+    assert len(attributes) >= 5 and any("cat" in name.split() for name in attributes)
+    assert indexed.searcher.concepts_in_library().keys() >= set(attributes[:5])
 
 
 def test_an_empty_library_answers_every_kind_of_query(engine, photo_of):

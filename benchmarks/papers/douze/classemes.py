@@ -7,7 +7,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from core.analysers.embedding.attributes import AttributeEncoder
-from core.search.words.by_subject import margins
+from core.search.words.cut_off import margins, scores_and_leads
 
 LEAST_CONCEPTS = 256
 _LEAST_SURE = 5
@@ -47,7 +47,9 @@ def examples(embeddings: np.ndarray) -> dict[int, np.ndarray]:
     encoder = AttributeEncoder.shipped()
     levels = np.array([encoder.summary(embedding)[1] for embedding in embeddings])
     searches = encoder.concepts @ embeddings.T
-    above_cut = np.stack([margins(cosines, levels, len(embeddings)) for cosines in searches])
+    above_cut = np.stack(
+        [margins(*scores_and_leads(cosines, levels), len(embeddings)) for cosines in searches]
+    )
     sure = (above_cut > 0).sum(axis=1)
     supported = np.argsort(-sure, kind="stable")[: max(LEAST_CONCEPTS, np.count_nonzero(sure >= _LEAST_SURE))]
     return {

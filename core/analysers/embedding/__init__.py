@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 def _load(model: Path | None) -> Callable[[Picture], bytes]:
     from core.analysers.embedding.encode import encode_embedding
-    from core.models.siglip.encoders import ImageTower
+    from core.analysers.embedding.shared_network import shared_network
 
     assert model
-    tower = ImageTower(model, threads=1)
-    return lambda picture: encode_embedding(picture.image, tower)
+    network = shared_network(model)
+    return lambda picture: encode_embedding(picture.image, network)
 
 
 def _side(size: tuple[int, int]) -> int:

@@ -31,7 +31,7 @@ class AttributeEncoder(Trained):
     plain_quantiser: ProductQuantiser
 
     @cached_property
-    def _average_concept(self) -> np.ndarray:
+    def average_concept(self) -> np.ndarray:
         return self.concepts.mean(axis=0)
 
     def vectors(self, embeddings: np.ndarray) -> np.ndarray:
@@ -67,7 +67,7 @@ class AttributeEncoder(Trained):
         """
         scores = scores - self.biases + _EVERYDAY_BONUS * self.everyday
         considered = np.argsort(-scores)[:_CONSIDERED]
-        meanings = unit(self.concepts[considered] - self._average_concept)
+        meanings = unit(self.concepts[considered] - self.average_concept)
         penalty = _SIMILARITY_PENALTY * (meanings @ meanings.T) * np.where(self.everyday[considered], 0.4, 1)
         np.fill_diagonal(penalty, np.inf)
         chosen = [0]

@@ -1,4 +1,4 @@
-"""Encodes all that one run of the network gives."""
+"""Encodes a photo's embedding and patch tokens."""
 
 import numpy as np
 from PIL import Image
@@ -6,12 +6,12 @@ from PIL import Image
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.embedding.patches import PatchEncoder
 from core.analysers.embedding.records import EMBEDDING_RECORD
-from core.models.siglip.encoders import ImageTower
+from core.analysers.embedding.shared_network import SharedNetwork
 
 
-def encode_embedding(image: Image.Image, tower: ImageTower) -> bytes:
-    tokens = tower.tokens(image)
-    return embedding_record(tower.embed(tokens), tokens).tobytes()
+def encode_embedding(image: Image.Image, network: SharedNetwork) -> bytes:
+    tokens, output = network.run(image)
+    return embedding_record(output.embedding, tokens).tobytes()
 
 
 def embedding_record(embedding: np.ndarray, tokens: np.ndarray) -> np.ndarray:

@@ -10,18 +10,22 @@ from core.analysers.embedding.patches import PatchEncoder
 from core.analysers.embedding.records import posted_patch_code, posted_patch_places
 from core.models.siglip.encoders import GRID, ImageTower, middle_places
 from core.search.example.example_picture import ExamplePicture
+from core.search.regions.places import WHOLE_PICTURE, centrality
 from core.storage.snapshot import Snapshot
 from core.vectors import multi_index
 from core.vectors.multi_index import Effort, Table
 from core.vectors.ordering import best_first
 
 _PART_PATCHES = 56  # A thing is tried on a grid of about this many patches, as a part of a larger photo.
+_SPREAD = 0.6
 _LOOKUPS = 40_000
 _POSTINGS = 6000  # Multiplied by the square root of the number of photos.
 _LEAST_POSTINGS = 600_000
 _HITS = 100_000
 _LEAST_VOTING = 0.08
 _MOST_CANDIDATES = 2000
+_LEAST_CANDIDATES = 60
+USUAL_SCORE = 0.14
 
 _PLACES = np.indices((GRID, GRID)).reshape(2, -1).T
 # How much a match at one place supports a thing centred at another.
@@ -39,37 +43,19 @@ class PatchMatch(NamedTuple):
     regions: np.ndarray  # Left, top, right and bottom of the matches, as shares of the photo.
 
 
-def _centrality(edges_x: np.ndarray, edges_y: np.ndarray) -> np.ndarray:
-    """Weights each patch by how central it is in the box. The box runs from -1 to 1 on each axis."""
-
-    def along(edges: np.ndarray) -> np.ndarray:
-        clipped = np.clip(edges, -1, 1)
-        covered = np.diff(clipped) / np.diff(edges)
-        return covered * np.exp(-(((clipped[1:] + clipped[:-1]) / 2 / 0.6) ** 2) / 2)
-
-    return np.outer(along(edges_y), along(edges_x)).ravel().astype(np.float32)
-
-
 def part_view(picture: ExamplePicture, tower: ImageTower) -> View:
     aspect = picture.asked.width / picture.asked.height
     columns, rows = (int(np.clip(round((_PART_PATCHES * a) ** 0.5), 2, GRID)) for a in (aspect, 1 / aspect))
     vectors = PatchEncoder.shipped().vectors(
         tower.tokens(picture.asked, columns, rows), middle_places(columns, rows)
     )
-    weights = _centrality(np.linspace(-1, 1, columns + 1), np.linspace(-1, 1, rows + 1))
+    weights = centrality(WHOLE_PICTURE, _SPREAD, columns, rows)
     return View(vectors, weights / weights.sum(), True)
 
 
-def box_view(picture: ExamplePicture, tower: ImageTower) -> View | None:
-    """The box's patch vectors, computed within the whole picture. None if it covers under 4 patches."""
-    left, top, right, bottom = picture.bounds / np.tile(picture.size, 2)
-    if (right - left) * (bottom - top) * GRID**2 < 4:
-        return None
-    lines = np.linspace(0, 1, GRID + 1)
-    weights = _centrality(
-        (2 * lines - left - right) / (right - left), (2 * lines - top - bottom) / (bottom - top)
-    )
-    vectors = PatchEncoder.shipped().vectors(tower.tokens(picture.whole))
+def box_view(picture: ExamplePicture, tokens: np.ndarray) -> View:
+    """The box's patch vectors, from the `tokens` of the whole picture."""
+    weights, vectors = centrality(picture.shares, _SPREAD), PatchEncoder.shipped().vectors(tokens)
     inside, outside = weights > 0.05, weights == 0
     weights = weights[inside]
     if outside.sum() >= 3:
@@ -116,6 +102,15 @@ def rescore(snapshot: Snapshot, views: Sequence[View], rows: np.ndarray, executo
     later = executor.submit(_match, views, codes[(len(rows) + 1) // 2 :])
     halves = _match(views, codes[: (len(rows) + 1) // 2]), later.result()
     return PatchMatch(*map(np.concatenate, zip(*halves, strict=True)))
+
+
+def usual_score(scores: np.ndarray) -> float:
+    """What the views score with a photo that only resembles them, from the scores of the first candidates.
+
+    Blank paper, sky and lettering match in many photos. Too few scores are padded with a usual one.
+    """
+    missing = max(_LEAST_CANDIDATES - len(scores), 0)
+    return float(np.median(np.append(scores, np.full(missing, USUAL_SCORE))))
 
 
 def _match(views: Sequence[View], codes: np.ndarray) -> PatchMatch:

@@ -6,13 +6,17 @@ from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.keypoints.detection import Keypoints, detect, working_pixels
 from core.analysers.keypoints.fisher import FISHER_KEYPOINTS, FisherEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder
+from core.analysers.regions.encoder import RegionEncoder
 from core.lazy import lazy
-from core.models.siglip.encoders import ImageTower
+from core.models.siglip.encoders import GRID, ImageOutput, ImageTower
 from core.search.example import by_keypoints, by_patches
 from core.search.example.example_picture import ExamplePicture
+from core.search.regions.places import BOX_SPREAD, WHOLE_PICTURE, centrality
+from core.vectors.normalise import unit
 
 QUERY_KEYPOINTS = 1500  # More than a photo stores: the picture may be a small part of a screenshot.
 _LEAST_FOR_FISHER = 10
+_LEAST_PATCHES = 4
 
 
 class ExampleFeatures:
@@ -26,17 +30,24 @@ class ExampleFeatures:
 
     @lazy
     def subject(self) -> np.ndarray | None:
-        if not self.tower:
-            return None
-        return AttributeEncoder.shipped().vectors(self.tower.embed(self.tower.tokens(self.picture.asked)))
+        return AttributeEncoder.shipped().vectors(self._asked_output.embedding) if self.tower else None
+
+    @lazy
+    def region(self) -> np.ndarray:
+        """The thing as a whitened region vector: cut out, and also as it is in its own picture."""
+        assert self.tower
+        vector = _middle_of(self._asked_output, WHOLE_PICTURE)
+        if self._tokens_in_place is None:
+            return vector
+        return unit(vector + _middle_of(self.tower.finish(self._tokens_in_place), self.picture.shares))
 
     @lazy
     def views(self) -> list[by_patches.View]:
         """The patch views to search with: the thing at a small scale and, for a box, in its own picture."""
         assert self.tower
         part = by_patches.part_view(self.picture, self.tower)
-        in_place = by_patches.box_view(self.picture, self.tower) if self.picture.box else None
-        return [part, in_place] if in_place else [part]
+        tokens = self._tokens_in_place
+        return [part] if tokens is None else [part, by_patches.box_view(self.picture, tokens)]
 
     @lazy
     def inset(self) -> "ExampleFeatures | None":
@@ -58,3 +69,22 @@ class ExampleFeatures:
     @lazy
     def _keypoints(self) -> Keypoints:
         return detect(working_pixels(self.picture.surroundings), QUERY_KEYPOINTS)
+
+    @lazy
+    def _asked_output(self) -> ImageOutput:
+        assert self.tower
+        return self.tower.finish(self.tower.tokens(self.picture.asked))
+
+    @lazy
+    def _tokens_in_place(self) -> np.ndarray | None:
+        """The whole picture's patch tokens, if it has a box that covers enough of them."""
+        assert self.tower
+        left, top, right, bottom = self.picture.shares
+        is_large = (right - left) * (bottom - top) * GRID**2 >= _LEAST_PATCHES
+        return self.tower.tokens(self.picture.whole) if self.picture.box and is_large else None
+
+
+def _middle_of(output: ImageOutput, bounds: np.ndarray) -> np.ndarray:
+    encoder = RegionEncoder.shipped()
+    tokens = encoder.whitened(encoder.reduction(encoder.token_embeddings(output.last_tokens)))
+    return unit(centrality(bounds, BOX_SPREAD) @ tokens[output.token_of_patch])

@@ -49,6 +49,11 @@ class ExamplePicture:
         x, y, width, height = self.box or (0, 0, *self.size)
         return np.array([x, y, x + width, y + height], float)
 
+    @property
+    def shares(self) -> np.ndarray:
+        """The bounds as shares of the picture's sides."""
+        return self.bounds / np.tile(self.size, 2)
+
 
 def _cut(image: Image.Image, shows: Box, box: Box) -> Image.Image:
     scale = np.tile(np.divide(image.size, shows[2:]), 2)

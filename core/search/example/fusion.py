@@ -2,15 +2,16 @@
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.analysers.keypoints.keypoint_codes import KeypointEncoder
-from core.media.box import Box
 from core.query.query import Match
 from core.search.evidence import Evidence, shortlisted
 from core.search.example import by_fused_codes, by_keypoints, by_patches, reranking
+from core.search.example.by_box import by_box
 from core.search.example.by_global_descriptors import by_look
 from core.search.example.example_features import ExampleFeatures
 from core.search.example.example_picture import is_whole
@@ -22,8 +23,8 @@ _BATCH = 40
 _MOST_RESCORED = 2000  # About half a second.
 _SAME_SUBJECT = 0.4
 _SCENE_CANDIDATES = 60
-# The least score for "same object". Below it, a similar building matches as well as the same one.
-_SAME_OBJECT = 2.0
+# A whole example's matches above the cut are checked closely. A sure one needs this much more.
+_DOUBT = 1.25
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,14 @@ class Weights:
 
 
 WHOLE = Weights(cut=4.5, subject=6, fisher=7.2, patches=18, keypoints=1)
-BOXED = Weights(cut=8.6, subject=1.5, patches=32, keypoints=0.8)
 SUBJECT = Weights(cut=2.7, subject=6)
 DETAILS = Weights(cut=3.3, fisher=9.6, keypoints=2)
+
+
+class _Fused(NamedTuple):
+    evidence: Evidence
+    agreements: dict[int, Agreement]
+    doubt: float = 0  # It is taken off the scores once the matches have been verified.
 
 
 def _weights(example: ExampleFeatures, match: Match) -> Weights:
@@ -51,7 +57,7 @@ def _weights(example: ExampleFeatures, match: Match) -> Weights:
         return DETAILS
     if match == Match.SUBJECT or example.is_blank:
         return SUBJECT
-    return BOXED if example.picture.box else WHOLE
+    return WHOLE
 
 
 def fused_query(example: ExampleFeatures, weights: Weights) -> by_fused_codes.FusedQuery:
@@ -84,15 +90,6 @@ def _add_keypoints(evidence: Evidence, agreements: dict[int, Agreement], weights
         evidence.scores[row] += weights.keypoints * np.log1p(agreement.support)
 
 
-def _add_boxes(evidence: Evidence, snapshot: Snapshot, rows: np.ndarray, regions: np.ndarray) -> None:
-    for row, region in zip(rows.tolist(), regions, strict=True):
-        if evidence.scores[row] > 0:
-            size = snapshot.size(row)
-            if evidence.scores[row] > _SAME_OBJECT:
-                evidence.reasons[row] = Reason.SAME_OBJECT
-            evidence.boxes[row] = Box.within(size, *region * np.tile(size, 2))
-
-
 def _add_patches(
     evidence: Evidence,
     snapshot: Snapshot,
@@ -100,29 +97,31 @@ def _add_patches(
     weights: Weights,
     voted: np.ndarray,
     executor: Executor,
-) -> None:
+) -> float:
     """Adds patch scores to the rows with most votes, then to the best rows so far.
 
-    Each list is scored in batches, until a batch has no sure match.
+    Each list is scored in batches, until a batch has no sure match. Returns how much more than usual the
+    patches give to a photo that only resembles the example.
     """
     so_far = evidence.best(_MOST_RESCORED)
-    rescored, least_gains = np.zeros(len(snapshot), bool), []
+    rescored, all_gains = np.zeros(len(snapshot), bool), [np.empty(0)]
     for queue in (voted, so_far[snapshot.embedding_codes.present[so_far]]):
         for start in range(0, len(queue), _BATCH):
             batch = queue[start : start + _BATCH]
             rows = batch[~rescored[batch]]
             if len(rows):
-                scores, regions = by_patches.rescore(snapshot, example.views, rows, executor)
+                scores = by_patches.rescore(snapshot, example.views, rows, executor).scores
                 gains = weights.patches * np.sqrt(scores).mean(axis=1)
                 _include(evidence, rows, weights)
                 evidence.scores[rows] += gains
                 rescored[rows] = True
-                least_gains.append(gains.min())
-                if example.picture.box:
-                    _add_boxes(evidence, snapshot, rows, regions)
+                all_gains.append(gains)
             if start and not (evidence.scores[batch] > 0).any():
                 break
-    np.add(evidence.scores, min(least_gains, default=0), out=evidence.scores, where=~rescored)
+    gains = np.concatenate(all_gains)
+    np.add(evidence.scores, gains.min() if len(gains) else 0, out=evidence.scores, where=~rescored)
+    usual = by_patches.usual_score(gains[: 4 * _BATCH] / weights.patches)
+    return weights.patches * max(usual - by_patches.USUAL_SCORE, 0)
 
 
 def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarray) -> None:
@@ -141,19 +140,19 @@ def _prefer_own_scene(evidence: Evidence, snapshot: Snapshot, subject: np.ndarra
 
 
 def _fuse(
-    snapshot: Snapshot, example: ExampleFeatures, match: Match, allowed: np.ndarray
-) -> tuple[Evidence, dict[int, Agreement]]:
+    snapshot: Snapshot, example: ExampleFeatures, match: Match, allowed: np.ndarray, own_row: int | None
+) -> _Fused:
     """Computes the signals in parallel, and adds them up. Only the calling thread reads the catalogue.
 
     The embedding, the patches and the keypoints each have a thread. The mirrored keypoints wait for a free
     one, because a fourth thread would use 50 MB more.
     """
     if match == Match.SUBJECT:
-        return _by_fused_codes(snapshot, example, SUBJECT, allowed), {}
+        return _Fused(_by_fused_codes(snapshot, example, SUBJECT, allowed), {})
     with ThreadPoolExecutor(3, "lookalike-example") as executor:
         if example.tower and match == Match.OVERALL:
             # Start it early. An error is raised again when the value is next read.
-            executor.submit(lambda: example.subject)
+            executor.submit(lambda: example.region if example.picture.box else example.subject)
             patch_tables = snapshot.embedding_codes.tables(allowed)
             voted = executor.submit(lambda: by_patches.candidates(patch_tables, example.views))
         keypoint_tables, encoder = snapshot.keypoint_codes.tables(allowed), KeypointEncoder.shipped()
@@ -162,13 +161,16 @@ def _fuse(
             (0, 1),
         )
         weights = _weights(example, match)
+        if weights is WHOLE and example.picture.box:
+            return _Fused(*by_box(snapshot, example, allowed, own_row, voted, agreeing, executor))
         evidence = _by_fused_codes(snapshot, example, weights, allowed)
         _add_keypoints(evidence, agreements := by_keypoints.better_side(*agreeing), weights)
+        doubt = 0.0
         if weights.patches:
-            _add_patches(evidence, snapshot, example, weights, voted.result(), executor)
+            doubt = _DOUBT + _add_patches(evidence, snapshot, example, weights, voted.result(), executor)
     if weights is WHOLE and example.subject is not None:
         _prefer_own_scene(evidence, snapshot, example.subject)
-    return evidence, agreements
+    return _Fused(evidence, agreements, doubt)
 
 
 def by_example(
@@ -185,12 +187,13 @@ def by_example(
     """
     if match == Match.LOOK:
         return by_look(snapshot, example.picture, allowed)
-    evidence, agreements = _fuse(snapshot, example, match, allowed)
+    evidence, agreements, doubt = _fuse(snapshot, example, match, allowed, own_row)
     if rerank and _weights(example, match).keypoints:
         copies = reranking.rerank(evidence, snapshot, example, agreements, own_row)
         if example.inset and copies <= {own_row}:
             of_inset = by_example(snapshot, example.inset, match, allowed, None, rerank)
             reranking.add_originals(evidence, of_inset)
+    evidence.scores[evidence.reasons != Reason.SAME_PICTURE] -= doubt
     evidence.boxes = {
         row: box for row, box in evidence.boxes.items() if not is_whole(box, snapshot.size(row))
     }

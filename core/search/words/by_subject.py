@@ -1,86 +1,83 @@
-"""Finds photos by words: in what they show, and in their text."""
+"""Finds photos by words: in what they show, as a whole or in a region, and in their text."""
+
+import re
 
 import numpy as np
 
 from core.analysers.embedding.attributes import AttributeEncoder
 from core.progress import Control
 from core.search.evidence import Evidence, shortlisted
+from core.search.regions import local_attributes
 from core.search.results import Reason
+from core.search.words.by_embedding import PlainProducts
+from core.search.words.by_regions import WordsInRegions
 from core.search.words.by_text import TextMatch
+from core.search.words.cut_off import margins, scores_and_leads
 from core.storage.snapshot import Snapshot
+from core.vectors.normalise import unit
+from core.vectors.ordering import best_first
 
-# All in cosines, and calibrated on caption words of Flickr8k (docs/how-it-works.md).
-_STEP = 0.02
-_USUAL_LEVEL = 0.09
-_LEAST_SURE = 0.075
-_BELOW_PEAK = 0.025
-_SURE_ALONE = 0.014  # Above a photo's own level.
+# A few words name a thing, which may be anywhere. A sentence describes the whole photo.
+_WORD_COUNTS, REGION_SHARES = (2, 6), (0.62, 0.2)
+_REGION_SHARE_OF_LEAD = 0.5
+_MOST_WORDS_FOR_A_THING = 4
+_WORD = re.compile(r"[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+")  # Chinese and Japanese have no spaces.
+
+# A thing that one region plainly shows is nearly sure, however small it is. So `-word` leaves it out.
+_PLAINLY_THERE, _NEARLY_SURE = 0.095, -0.3
+_OUTLINED_FROM = -0.5
+
+_REORDERED = 80
+_FEEDBACK_PHOTOS = 20
+_FEEDBACK_FALL_OFF = 0.02
+FEEDBACK_WEIGHT = 0.03
 
 _TEXT_WEIGHT = 3.0
-_RESCORED = 400
 _MEDIAN_OF = 5000
 
 
-class PlainProducts:
-    """Finds the rows whose embeddings have the greatest products with a vector."""
-
-    def __init__(self, snapshot: Snapshot, vector: np.ndarray, allowed: np.ndarray) -> None:
-        self._codes, self._vector, self._allowed = snapshot.embedding_codes, vector, allowed
-        self._exact: dict[int, float] = {}  # A longer list starts with much the same rows.
-
-    def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Rows and their products, of which the first are exact."""
-        encoder, vector = AttributeEncoder.shipped(), self._vector
-        query = vector @ encoder.plain_axes.axes
-        rows, products = self._codes.best("plain", encoder.plain_quantiser, query, self._allowed, count)
-        products += encoder.plain_axes.mean @ vector
-        leading = rows[:_RESCORED].tolist()
-        new = [row for row in leading if row not in self._exact]
-        exact = encoder.products(self._codes.fine("embedding", np.array(new, int)), vector)
-        self._exact.update(zip(new, exact.tolist(), strict=True))
-        products[:_RESCORED] = [self._exact[row] for row in leading]
-        return rows, products
-
-
-def _mean_of_best(values: np.ndarray, count: int) -> float:
-    count = min(count, len(values))
-    return float(np.partition(values, -count)[-count:].mean())
-
-
-def margins(cosines: np.ndarray, levels: np.ndarray, searched: int) -> np.ndarray:
-    """How far each photo is above the cut-off, which no one threshold can set for all words.
-
-    A sure match is near the best matches, which show what these words reach when they are right. And the
-    words describe it better than its own best concepts do; less is asked once a few photos have shown so
-    that the thing is there at all.
-    """
-    if not len(cosines):
-        return cosines
-    scores = cosines - (levels - _USUAL_LEVEL) / 2
-    peak = _mean_of_best(scores, max(4, int(np.count_nonzero(scores > _LEAST_SURE)) // 10))
-    near_peak = scores - max(peak - _BELOW_PEAK, _LEAST_SURE)
-
-    # More photos, more chance resemblances.
-    luck = float(np.clip(0.005 * np.log(searched / 1000), -0.025, 0.005))
-    own = cosines - levels - luck
-    fitting = own - _SURE_ALONE + 3 * max(_mean_of_best(own, 3), 0)
-    sure = (near_peak > 0) & (fitting > 0)
-    # The others keep their order and move below the cut: well below, if the thing is not there.
-    lowered = near_peak - np.where(sure, 0, near_peak).max(initial=0) - (1e-4 if sure.any() else _STEP / 2)
-    return np.where(sure, near_peak, lowered) / _STEP
-
-
-def by_subject(snapshot: Snapshot, embedding: np.ndarray, allowed: np.ndarray, control: Control) -> Evidence:
-    products = PlainProducts(snapshot, embedding, allowed)
+def by_subject(
+    snapshot: Snapshot, words: str, embedding: np.ndarray, allowed: np.ndarray, control: Control
+) -> Evidence:
+    word_count, searched = len(_WORD.findall(words)), int(np.count_nonzero(allowed))
+    share = float(np.interp(word_count, _WORD_COUNTS, REGION_SHARES))
+    names_a_thing = word_count <= _MOST_WORDS_FOR_A_THING
+    products, regions = PlainProducts(snapshot, embedding, allowed), WordsInRegions(snapshot, embedding)
 
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
         control.checkpoint()
-        rows, cosines = products.best(count)
-        return rows, margins(
-            cosines, snapshot.embedding_codes.column("level")[rows], int(np.count_nonzero(allowed))
-        )
+        hits, estimates = local_attributes.likely_rows(snapshot, regions.weights, allowed, count // 4)
+        rows, cosines = regions.joined(*products.best(count), hits, products)
+        whole, whole_leads = scores_and_leads(cosines, snapshot.embedding_codes.column("level")[rows])
+        local = regions.scores(whole, whole_leads, hits, estimates)
+        # Regions can only add evidence: "indoors" or "a party" describes a photo and none of its parts.
+        leads = whole_leads + _REGION_SHARE_OF_LEAD * np.maximum(local.leads - whole_leads, 0)
+        found = margins(whole + share * np.maximum(local.broad - whole, 0), leads, searched)
+        if names_a_thing:
+            np.maximum(found, _NEARLY_SURE + found / 100, out=found, where=local.best > _PLAINLY_THERE)
+            _reorder_leading(snapshot, rows, found, whole + share * (local.best - whole))
+        return rows, found
 
-    return shortlisted(len(snapshot), score_best)
+    evidence = shortlisted(len(snapshot), score_best)
+    if names_a_thing:
+        evidence.boxes = regions.boxes(evidence.scores, _OUTLINED_FROM)
+    return evidence
+
+
+def _reorder_leading(snapshot: Snapshot, rows: np.ndarray, found: np.ndarray, scores: np.ndarray) -> None:
+    """Orders the leading photos by `scores`, and by their likeness to the very best (relevance feedback).
+
+    They swap their margins in `found`, on each side of the cut-off.
+    """
+    if len(rows) <= _FEEDBACK_PHOTOS:
+        return
+    leading = np.argpartition(-found, min(_REORDERED, len(found)) - 1)[:_REORDERED]
+    leading = leading[best_first(scores[leading])]
+    vectors = AttributeEncoder.shipped().vectors(snapshot.embeddings(rows[leading]))
+    trust = np.exp((scores[leading[:_FEEDBACK_PHOTOS]] - scores[leading[0]]) / _FEEDBACK_FALL_OFF)
+    likeness = vectors @ unit(trust @ vectors[:_FEEDBACK_PHOTOS])
+    order = np.lexsort((scores[leading] + FEEDBACK_WEIGHT * likeness, found[leading] > 0))
+    found[leading[order]] = np.sort(found[leading])
 
 
 def add_text(evidence: Evidence, snapshot: Snapshot, match: TextMatch) -> Evidence:

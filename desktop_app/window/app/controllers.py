@@ -33,7 +33,7 @@ class Controllers(QObject):
         self.current_photo = CurrentPhoto(services, self.gallery, self.searches, self)
         self.copying = Copying(services, self)
         self.saved_searches = SavedSearches(services, self.searches, self)
-        self.teaching = Teaching(services, self.searches, self.gallery, self)
+        self.teaching = Teaching(services, self.searches, self.gallery, self.current_photo, self)
         self.drop_and_paste = DropAndPaste(services, self.searches, self.folders)
         self._work_started = False
         for queue in services.queues.all:

@@ -1,5 +1,6 @@
 """Tracks the picture that the details and the viewer show: the current photo, or else the newest example."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class CurrentPhoto(QObject):
         self._services, self._gallery, self._searches = services, gallery, searches
         self._clicked: Example | None = None
         self.shown: ShownPicture | None = None
+        self.take_box: Callable[[int, Box], None] | None = None
+        self._taken: dict[int, Box] = {}  # By photo.
         gallery.selection_changed.connect(self.reload)
         searches.query_changed.connect(self.reload)  # A box can be drawn before the results arrive.
 
@@ -43,10 +46,20 @@ class CurrentPhoto(QObject):
         self._clicked = example
         self._gallery.select(lambda selection: selection.clear())
 
-    def find_in_box(self, box: Box) -> None:
+    def send_boxes_to(self, take_box: Callable[[int, Box], None] | None) -> None:
+        """While it is set, it gets a box on a listed photo with the photo's id, and no search starts."""
+        self.take_box, self._taken = take_box, {}
+        self.changed.emit()
+        self.reload()
+
+    def use_box(self, box: Box) -> None:
         if self.shown is None:
             return
-        if self.shown.example:
+        if self.take_box and self.shown.photo and not self.shown.example:
+            self._taken[self.shown.photo.id] = box
+            self.take_box(self.shown.photo.id, box)
+            self.reload()
+        elif self.shown.example:
             self._clicked = Example(self.shown.source, box)
             self._searches.swap_example(self.shown.example, self._clicked)
         elif photo := self.shown.photo:
@@ -68,7 +81,8 @@ class CurrentPhoto(QObject):
                 results = sections.results
                 current = engine.photos.get(int(results.ids[position]))
                 thumbnail, reason = thumbnail_image(engine, current.id), Reason(results.reasons[position])
-                return ShownPicture(current.path, current, thumbnail, results.boxes.get(current.id), reason)
+                outline = self._taken.get(current.id) or results.boxes.get(current.id)
+                return ShownPicture(current.path, current, thumbnail, outline, reason)
             if example is None:
                 return None
             photo = photo_of(engine, example)

@@ -47,10 +47,10 @@ class Details(QFrame):
         self.setMinimumWidth(260)
         self.setAccessibleName(tr("Details"))
         self.preview = PictureView(services)
-        self.preview.boxed.connect(current_photo.find_in_box)
-        hint = label(tr("Drag a box around a thing to find it"), "muted", wrap=True)
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._picture = frame(column(self.preview, hint, spacing=6))
+        self.preview.boxed.connect(current_photo.use_box)
+        self.hint = label("", "muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._picture = frame(column(self.preview, self.hint, spacing=6))
         self.title, self.why = ElidedLabel(kind="heading", cut_middle=True), label(kind="accent", wrap=True)
         self.caption = _selectable(label(wrap=True))
         self.attributes, self.tags = Pills(), Pills()
@@ -102,6 +102,11 @@ class Details(QFrame):
         if shown is None:
             return
         photo = shown.photo
+        self.hint.setText(
+            tr("Drag a box around it to mark it as right")
+            if self._current_photo.take_box and not shown.example
+            else tr("Drag a box around a thing to find it")
+        )
         self.title.setText(shown.name)
         _fill(self.why, _why(shown))
         _fill(

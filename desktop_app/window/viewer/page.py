@@ -45,7 +45,7 @@ class Viewer(QFrame):
         self.setLayout(column(bar, self.picture, self.hint, margins=(16, 10, 16, 8), grow=self.picture))
         self.setFocusProxy(self.picture)
         self.picture.mode_changed.connect(self._show_mode)
-        self.picture.boxed.connect(current_photo.find_in_box)
+        self.picture.boxed.connect(current_photo.use_box)
         current_photo.changed.connect(self._follow)
         gallery.freeze_conditions.append(self.isVisible)
 

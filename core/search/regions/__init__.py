@@ -1,0 +1,1 @@
+"""Search in region codes, for words, boxes and taught concepts alike."""

@@ -1,0 +1,99 @@
+"""Scores words against photos' regions: exactly for the likeliest photos, and by prediction for the rest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analysers.regions import REGIONS
+from core.analysers.regions.encoder import LEVEL_STEP, RegionEncoder
+from core.media.box import Box
+from core.search.regions.expectation import expected
+from core.search.regions.places import boxes_of, outlines
+from core.search.words.by_embedding import PlainProducts
+from core.search.words.cut_off import USUAL_LEVEL
+from core.storage.snapshot import Snapshot
+
+# In cosines.
+_REGION_EXCESS = 0.03  # How much more a photo's best region scores than the whole photo, when both show it.
+_LEVEL_SHARE = 0.12
+_RUNNERS_UP_GAP = 0.015  # How far the best few regions usually score below the very best.
+_CLEAR_DIFFERENCE = 0.01
+
+_BEST_FEW, _BEST_FEW_SHARE = 4, 0.42
+_LEVEL_BY_STRENGTH = 0.7  # A region's usual level, as a share of its best concept's score.
+_RESCORED_BY_EMBEDDING = 160
+_RESCORED_BY_ATTRIBUTES = 100
+_MOST_OUTLINED_AREA = 0.5  # Anything larger is the photo's subject, and needs no pointing out.
+
+
+class LocalScores(NamedTuple):
+    """On the scale of the whole photo's cosines."""
+
+    best: np.ndarray  # By the best region alone, which orders photos best.
+    broad: np.ndarray  # Also by the next few regions, which is steadier for the cut-off.
+    leads: np.ndarray  # How far the words beat the best region's own concepts.
+
+
+class WordsInRegions:
+    def __init__(self, snapshot: Snapshot, embedding: np.ndarray) -> None:
+        self._snapshot, self._codes = snapshot, snapshot.codes(REGIONS)
+        self.weights, self._bias = RegionEncoder.shipped().text_weights(embedding)
+        self._rows: np.ndarray | None = None  # Those that are scored exactly.
+
+    def joined(
+        self, rows: np.ndarray, cosines: np.ndarray, hits: np.ndarray, products: PlainProducts
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Puts the index's `hits` that the shortlist lacks before it, and returns the rows and cosines."""
+        if self._rows is None:
+            self._rescore(rows[:_RESCORED_BY_EMBEDDING], hits[:_RESCORED_BY_ATTRIBUTES])
+        missed = hits[~np.isin(hits, rows, kind="table")]
+        # Such a photo is somewhere below the shortlist's end.
+        below = np.full(len(missed), cosines.min(initial=1) - _CLEAR_DIFFERENCE, np.float32)
+        rows, cosines = np.concatenate([missed, rows]), np.concatenate([below, cosines])
+        self._position = np.full(len(self._snapshot), -1, np.int32)
+        self._position[rows] = np.arange(len(rows))
+        leading = hits[:_RESCORED_BY_ATTRIBUTES]
+        cosines[self._position[leading]] = products.exact(leading)
+        return rows, cosines
+
+    def scores(
+        self, whole: np.ndarray, leads: np.ndarray, hits: np.ndarray, estimates: np.ndarray
+    ) -> LocalScores:
+        """`whole` and `leads` are by the joined rows' embeddings. The index gave `hits` and `estimates`."""
+        listed = self._position[self._rows] >= 0
+        known = self._position[self._rows][listed]
+        # Photos that were picked for their regions would make the prediction too high.
+        typical = self._is_typical[listed]
+        hits, best = self._position[hits], estimates + self._bias
+        estimated = self._local(best, best - _RUNNERS_UP_GAP, _LEVEL_BY_STRENGTH * estimates)
+        columns = []
+        for guesses, exact, estimate in zip((whole, whole, leads), self._exact, estimated, strict=True):
+            column = expected(
+                guesses, guesses[known[typical]], exact[listed][typical], _CLEAR_DIFFERENCE
+            ).copy()
+            column[hits] = np.maximum(column[hits], estimate)
+            column[known] = exact[listed]
+            columns.append(column)
+        return LocalScores(*columns)
+
+    def boxes(self, scores: np.ndarray, least: float) -> dict[int, Box]:
+        """Where the thing is in each photo that was scored exactly, if its score is above `least`."""
+        assert self._rows is not None
+        shown = scores[self._rows] > least
+        bounds = outlines(self._records[shown], self._by_region[shown])
+        return boxes_of(self._snapshot, self._rows[shown], bounds, _MOST_OUTLINED_AREA)
+
+    def _rescore(self, by_embedding: np.ndarray, by_attributes: np.ndarray) -> None:
+        self._rows = rows = np.union1d(by_embedding[self._codes.present[by_embedding]], by_attributes)
+        self._is_typical = np.isin(rows, by_embedding)
+        self._records = self._codes.records(rows)
+        self._by_region = RegionEncoder.shipped().products(self._records, self.weights) + self._bias
+        best_few = np.sort(self._by_region, axis=1)[:, -_BEST_FEW:]
+        levels = self._records["levels"][np.arange(len(rows)), self._by_region.argmax(axis=1)] * LEVEL_STEP
+        self._exact = self._local(best_few[:, -1], best_few.mean(axis=1), levels)
+
+    @staticmethod
+    def _local(best: np.ndarray, best_few: np.ndarray, levels: np.ndarray) -> LocalScores:
+        broad = best + _BEST_FEW_SHARE * (best_few + _RUNNERS_UP_GAP - best) - _REGION_EXCESS
+        handicap = _LEVEL_SHARE * (levels - USUAL_LEVEL)
+        return LocalScores(best - _REGION_EXCESS - handicap, broad - handicap, broad - levels)
