@@ -7,7 +7,7 @@ from core.query.languages import entries, languages
 from core.query.tokens import CONNECTIVES, Token, before, is_content, phrase_length
 
 # No word leads up to these conditions, so the words around them stay as they are.
-_STANDING_APART = ("phrase", "folder", "camera", "type", "rating", "size")
+_STANDING_APART = ("without", "phrase", "folder", "camera", "type", "rating", "size")
 _LEAD_INS = ("definite", "indefinite", "possessive", "fillers", "and")
 
 

@@ -32,17 +32,21 @@ _DATES = re.compile(
 
 
 def from_version_1(text: str, vocabulary: Vocabulary) -> str:
-    """The text itself where it still means the same; otherwise its conditions, and then its escaped words."""
+    """The text itself if it still means the same, or else its conditions and then its escaped words."""
     conditions, words = _split(text)
     concepts = Vocabulary(name for name in vocabulary.names if name.kind == "concept")
+    conditions += _take_concepts(words, concepts)
+    all_escaped = " ".join([*conditions, *(ESCAPE + word for word in words)])
+    first_escaped = " ".join([*conditions, ESCAPE + " ".join(words)])  # Enough to keep the "a" of "a dog".
+
+    def meaning(written: str) -> object:
+        parsed = parse(written, vocabulary)
+        return parsed.words, parsed.without, parsed.concepts, set(parsed.filters)
+
     try:
-        conditions += _take_concepts(words, concepts)
-        escaped = " ".join([*conditions, *(ESCAPE + word for word in words)])
-        old, new = parse(escaped, vocabulary), parse(text, vocabulary)
+        return next(one for one in (text, first_escaped, all_escaped) if meaning(one) == meaning(all_escaped))
     except QueryError:
-        return text  # Running it says what is wrong.
-    same = (old.words, old.without, old.concepts) == (new.words, new.without, new.concepts)
-    return text if same and set(old.filters) == set(new.filters) else escaped
+        return all_escaped  # Its own mistakes show when it is run, and its words can't be any.
 
 
 def _split(text: str) -> tuple[list[str], list[str]]:

@@ -54,6 +54,7 @@ def test_a_nameless_or_mistaken_search_is_not_saved(offline_engine, name, text):
         ("beach without Emma -summer may 2019", ["Without summer", "May 2019"], "beach without Emma"),
         ("photos of 2018 or 2019", ["2018", "2019"], "photos of or"),
         ("place:Paris \\2019 tag:a", ["Tag: a"], "place:Paris 2019"),
+        ("date:night 2019", ["2019"], "date:night"),
         ("whiskers last year", ["Concept: Whiskers"], "last year"),
     ],
 )
@@ -70,3 +71,5 @@ def test_a_search_saved_in_version_1_keeps_its_meaning(shelf, family, text, chip
 def test_old_text_that_means_the_same_is_left_as_it_is(family):
     text = 'red bicycle in 2019 -people "Tour de France" rating:4+'
     assert from_version_1(text, family) == text
+    assert from_version_1("a bird -cat", family) == "a bird -cat"
+    assert from_version_1("a bird 2019", family) == "2019 \\a bird"
