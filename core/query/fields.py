@@ -22,7 +22,7 @@ from core.query.vocabulary import KINDS
 QUOTES = '"“”„'
 
 _FORMATS: tuple[str, ...] = ("jpeg", "png", "heic", "raw", "webp", "gif", "tiff", "bmp", "avif", "jxl", "psd")
-_FORMATS += ("psd", "jp2", "tga", "ppm", "pcx", "qoi")
+_FORMATS += ("jp2", "tga", "ppm", "pcx", "qoi")
 _OTHER_SPELLINGS = {"jpg": "jpeg", "tif": "tiff", "heif": "heic", "hif": "heic"}
 _OTHER_SPELLINGS |= dict.fromkeys(("jpeg2000", "j2k", "jpf", "jpx"), "jp2")
 _OTHER_SPELLINGS |= dict.fromkeys(("pbm", "pgm", "pnm"), "ppm")
