@@ -26,7 +26,7 @@ def further_pictures(file: BinaryIO, format: str) -> Iterator[Image.Image]:
         raise BadContent("only the first frame of a JPEG XL animation can be read")
     if format == "psd":
         raise BadContent("the layers of a Photoshop file can't be compared")
-    if format in ("jxl", "raw", "bmp") or (
+    if format in ("jxl", "raw", "bmp", "ppm", "pcx") or (
         format == "jpeg" and b"MPF\0" not in read_at(file, 0, limits.MEGA)
     ):
         return
@@ -54,7 +54,7 @@ def holds_video(data: bytes) -> bool:
 def _open(file: BinaryIO, format: str) -> Image.Image:
     file.seek(0)
     if format != "heic":
-        return Image.open(file, formats=[format.upper()])
+        return Image.open(file, formats=["JPEG2000" if format == "jp2" else format.upper()])
     from pillow_heif import HeifImageFile
 
     image = HeifImageFile(file)

@@ -48,7 +48,9 @@ def read_whole(file: BinaryIO) -> bytes:
     return read_at(file, 0)
 
 
-def memory_needed(size: tuple[int, int], bytes_per_pixel: float, held_bytes: int = 0) -> int:
+def memory_needed(
+    size: tuple[int, int], bytes_per_pixel: float, held_bytes: int = 0, max_pixels: int = MAX_PIXELS
+) -> int:
     """What decoding will take. Refuses a picture that is past a limit."""
     width, height = size
     if min(size) < 1:
@@ -57,7 +59,7 @@ def memory_needed(size: tuple[int, int], bytes_per_pixel: float, held_bytes: int
         raise BadContent(
             f"the picture is too large: {width} × {height}, and a side may be {MAX_SIDE:,} pixels"
         )
-    most = min(MAX_PIXELS, (MAX_MEMORY - held_bytes) / bytes_per_pixel)
+    most = min(max_pixels, (MAX_MEMORY - held_bytes) / bytes_per_pixel)
     if width * height > most:
         raise BadContent(
             f"the picture is too large: {width * height / MEGA:,.0f} megapixels, "

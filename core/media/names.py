@@ -15,7 +15,8 @@ class Role(IntEnum):
 CAMERA_EXTENSIONS = ("jpg", "jpeg", "heic", "heif", "hif")
 
 _EXTENSIONS = {
-    Role.PICTURE: "jpg jpeg jpe jfif mpo png apng webp gif bmp tif tiff heic heif hif avif jxl psd psb",
+    Role.PICTURE: "jpg jpeg jpe jfif mpo png apng webp gif bmp tif tiff heic heif hif avif jxl psd psb "
+    "jp2 j2k jpf jpx tga ppm pgm pbm pnm pcx qoi",
     Role.RAW: "3fr arw cr2 cr3 crw dcr dng erf fff iiq kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl "
     "sr2 srf srw",
     Role.VIDEO: "3g2 3gp avi flv m2ts m4v mkv mov mp mp4 mpeg mpg mts webm wmv",

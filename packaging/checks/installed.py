@@ -20,7 +20,7 @@ from PIL import ExifTags, Image
 from sample_photos import photo_of
 from tests.photos.samples import dng
 
-FORMATS = ("avif", "bmp", "gif", "heic", "jxl", "png", "tiff", "webp")
+FORMATS = ("avif", "bmp", "gif", "heic", "jp2", "jxl", "pcx", "png", "ppm", "qoi", "tga", "tiff", "webp")
 LISBON = {1: "N", 2: (38.0, 43.0, 0.0), 3: "W", 4: (9.0, 8.0, 0.0)}
 PATIENCE_SECONDS = 120
 

@@ -45,7 +45,13 @@ class Reader(Protocol):
     def blocks(self, file: BinaryIO) -> Blocks: ...
 
 
-def plain_header(format: str, plugin: type[ImageFile], file: BinaryIO) -> Header:
+def plain_header(
+    format: str,
+    plugin: type[ImageFile],
+    file: BinaryIO,
+    bytes_per_pixel: int = 4,
+    max_pixels: int = limits.MAX_PIXELS,
+) -> Header:
     """For a format that has no orientation, no profile and no reduced decode."""
     file.seek(0)
     size = plugin(file).size
@@ -56,4 +62,4 @@ def plain_header(format: str, plugin: type[ImageFile], file: BinaryIO) -> Header
         image.load()
         return Raster(image)
 
-    return Header(format, size, limits.memory_needed(size, 4), load)
+    return Header(format, size, limits.memory_needed(size, bytes_per_pixel, max_pixels=max_pixels), load)

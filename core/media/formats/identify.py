@@ -21,6 +21,10 @@ _SIGNATURES = {
         "bmp": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
         "psd": rb"8BPS\0[\x01\x02]",
         "jxl": rb"\xff\x0a|\0\0\0\x0cJXL ",
+        "jp2": rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  \r\n\x87\n",
+        "ppm": rb"P[1-6]\s+[#\d]",
+        "pcx": rb"\x0a[\0\x02\x03\x05]\x01[\x01\x02\x04\x08]",
+        "qoi": rb"qoif",
         "raw": rb"II\*\0....CR|IIR[OS]|MMOR|IIU\0|FUJIFILMCCD|....ftypcrx |II....HEAPCCDR|\0MRM|.{8}IIII.waR",
         "tiff": rb"II[*+]\0|MM\0[*+]",
         "avif": rb"....ftyp(avi[fs]|m[is]f1(....){1,7}?avi[fs])",
@@ -36,6 +40,8 @@ def reader_for(file: BinaryIO) -> Reader:
     reader = signature_of(file)
     if reader in ("tiff", None) and _is_raw(file, is_tiff=reader == "tiff"):
         reader = "raw"
+    if reader is None and getattr(file, "name", "").lower().endswith(".tga"):  # TGA has no signature.
+        reader = "tga"
     if reader is None:
         raise BadContent("it is not a picture in a format that Lookalike reads")
     # Imported when first met: most libraries never need LibRaw, libheif or libjxl.
