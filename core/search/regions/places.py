@@ -11,6 +11,7 @@ from core.storage.snapshot import Snapshot
 _GRID = math.isqrt(PATCHES)
 _OUTLINED_FROM = 0.6  # Of the way from a photo's median region to its best.
 BOX_SPREAD = 0.45  # A box's corners hold background, so its middle counts most.
+MOST_OUTLINED_AREA = 0.25  # A larger match for words is the photo's subject, and needs no pointing out.
 WHOLE_PICTURE = np.array([0.0, 0, 1, 1])
 
 

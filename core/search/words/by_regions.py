@@ -8,7 +8,7 @@ from core.analysers.regions import REGIONS
 from core.analysers.regions.encoder import LEVEL_STEP, RegionEncoder
 from core.media.box import Box
 from core.search.regions.expectation import expected
-from core.search.regions.places import boxes_of, outlines
+from core.search.regions.places import MOST_OUTLINED_AREA, boxes_of, outlines
 from core.search.words.by_embedding import PlainProducts
 from core.search.words.cut_off import USUAL_LEVEL
 from core.storage.snapshot import Snapshot
@@ -19,11 +19,12 @@ _LEVEL_SHARE = 0.12
 _RUNNERS_UP_GAP = 0.015  # How far the best few regions usually score below the very best.
 _CLEAR_DIFFERENCE = 0.01
 
+_ALLOWANCE = ((0.03, 0.07), (0, 0.017))  # For a photo without regions, by its embedding's score.
+
 _BEST_FEW, _BEST_FEW_SHARE = 4, 0.42
 _LEVEL_BY_STRENGTH = 0.7  # A region's usual level, as a share of its best concept's score.
 _RESCORED_BY_EMBEDDING = 160
 _RESCORED_BY_ATTRIBUTES = 100
-_MOST_OUTLINED_AREA = 0.5  # Anything larger is the photo's subject, and needs no pointing out.
 
 
 class LocalScores(NamedTuple):
@@ -52,6 +53,7 @@ class WordsInRegions:
         rows, cosines = np.concatenate([missed, rows]), np.concatenate([below, cosines])
         self._position = np.full(len(self._snapshot), -1, np.int32)
         self._position[rows] = np.arange(len(rows))
+        self._lacks_regions = ~self._codes.present[rows]
         leading = hits[:_RESCORED_BY_ATTRIBUTES]
         cosines[self._position[leading]] = products.exact(leading)
         return rows, cosines
@@ -66,11 +68,14 @@ class WordsInRegions:
         typical = self._is_typical[listed]
         hits, best = self._position[hits], estimates + self._bias
         estimated = self._local(best, best - _RUNNERS_UP_GAP, _LEVEL_BY_STRENGTH * estimates)
+        # Predictions vary less than exact scores, which alone would keep such photos from the top.
+        allowance = np.interp(whole, *_ALLOWANCE) * self._lacks_regions
         columns = []
         for guesses, exact, estimate in zip((whole, whole, leads), self._exact, estimated, strict=True):
             column = expected(
                 guesses, guesses[known[typical]], exact[listed][typical], _CLEAR_DIFFERENCE
             ).copy()
+            column += allowance
             column[hits] = np.maximum(column[hits], estimate)
             column[known] = exact[listed]
             columns.append(column)
@@ -81,7 +86,7 @@ class WordsInRegions:
         assert self._rows is not None
         shown = scores[self._rows] > least
         bounds = outlines(self._records[shown], self._by_region[shown])
-        return boxes_of(self._snapshot, self._rows[shown], bounds, _MOST_OUTLINED_AREA)
+        return boxes_of(self._snapshot, self._rows[shown], bounds, MOST_OUTLINED_AREA)
 
     def _rescore(self, by_embedding: np.ndarray, by_attributes: np.ndarray) -> None:
         self._rows = rows = np.union1d(by_embedding[self._codes.present[by_embedding]], by_attributes)

@@ -28,6 +28,7 @@ _PLAINLY_THERE, _NEARLY_SURE = 0.095, -0.3
 _OUTLINED_FROM = -0.5
 
 _REORDERED = 80
+_SUBJECT_FROM = 0.11  # Above this the thing is the photo's subject, and the embedding tells its kind best.
 _FEEDBACK_PHOTOS = 20
 _FEEDBACK_FALL_OFF = 0.02
 FEEDBACK_WEIGHT = 0.03
@@ -55,7 +56,8 @@ def by_subject(
         found = margins(whole + share * np.maximum(local.broad - whole, 0), leads, searched)
         if names_a_thing:
             np.maximum(found, _NEARLY_SURE + found / 100, out=found, where=local.best > _PLAINLY_THERE)
-            _reorder_leading(snapshot, rows, found, whole + share * (local.best - whole))
+            as_subject = np.maximum(whole - _SUBJECT_FROM, 0)
+            _reorder_leading(snapshot, rows, found, whole + share * (local.best - whole) + as_subject)
         return rows, found
 
     evidence = shortlisted(len(snapshot), score_best)

@@ -8,7 +8,7 @@ from core.analysers.regions.encoder import RegionEncoder
 from core.search.evidence import Evidence, shortlisted
 from core.search.regions import local_attributes
 from core.search.regions.expectation import expected
-from core.search.regions.places import boxes_of, outlines
+from core.search.regions.places import MOST_OUTLINED_AREA, boxes_of, outlines
 from core.search.words.by_embedding import PlainProducts
 from core.search.words.taught_model import TaughtModel
 from core.storage.snapshot import Snapshot
@@ -17,7 +17,6 @@ _STEP = 0.1  # In cosines.
 _FIRST_BATCH = 200  # From each list.
 _MOST_RESCORED = 3200
 _CLASSIFIER_WEIGHT = 0.3
-_MOST_OUTLINED_AREA = 0.5
 
 
 def taught_matches(
@@ -66,5 +65,5 @@ def taught_matches(
     if model.region:
         sure = scores[coded] > 0
         bounds = outlines(records[sure], cosines[sure])
-        evidence.boxes = boxes_of(snapshot, rows[coded][sure], bounds, _MOST_OUTLINED_AREA)
+        evidence.boxes = boxes_of(snapshot, rows[coded][sure], bounds, MOST_OUTLINED_AREA)
     return evidence
