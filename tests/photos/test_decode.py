@@ -344,7 +344,7 @@ def test_damage_gives_a_picture_or_a_lasting_reason(tmp_path, format):
 @pytest.mark.parametrize(
     "content, reason",
     [(b"", "empty"), (b"<html>", "not a picture"), (JPEG[:100], "ends before"), (PNG[:-200], "damaged")]
-    + [(encode(scene(), format), "not a picture") for format in ("EPS", "ICO", "TGA")],
+    + [(encode(scene(), format), "not a picture") for format in ("EPS", "ICO", "TGA", "SGI")],
     ids=range(8),
 )
 def test_what_is_not_a_listed_picture_is_refused(tmp_path, content, reason):
