@@ -25,10 +25,29 @@ _EXTENSIONS = {
 }
 ROLES = {extension: role for role, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 
+# Pictures that are counted and listed, but never opened. Reading EPS, for one, would run Ghostscript.
+_UNSUPPORTED = (
+    "ai cdr emf eps epsf svg svgz wmf "  # Drawings.
+    "afdesign afphoto clip cpt kra ora pdn procreate psp pspimage pxd xcf "  # Editors' own formats.
+    "dds dpx exr fits hdp hdr jxr pfm wdp "  # High dynamic range, film and textures.
+    "bpg flif icns ico iff jls jng jpm lbm pam pcd pct pict ras sgi wbmp xbm xpm "
+    "bay cs1 gpr k25 kc2 mdc ori x3f"  # Camera RAW.
+)
+UNSUPPORTED_EXTENSIONS = frozenset(_UNSUPPORTED.split())
+
+
+def _extension(name: str) -> str:
+    """In lower case. A hidden file has none."""
+    stem, _, extension = name.rpartition(".")
+    return extension.lower() if stem and name[0] != "." else ""
+
 
 def role_of(name: str) -> Role | None:
-    stem, _, extension = name.rpartition(".")
-    return ROLES.get(extension.lower()) if stem and name[0] != "." else None
+    return ROLES.get(_extension(name))
+
+
+def is_unsupported_picture(name: str) -> bool:
+    return _extension(name) in UNSUPPORTED_EXTENSIONS
 
 
 def is_photo_name(name: str) -> bool:

@@ -8,7 +8,7 @@ from core.scanning.missing_files import MissingFiles
 from core.scanning.unpaired_files import unpaired
 from core.scanning.walk import Found
 from core.scanning.walker_thread import SeenDirectory, WalkerThread
-from core.storage import directories, files, folders, outages
+from core.storage import directories, files, folders, outages, unsupported_files
 from core.storage.catalogue import Catalogue, Connection
 from core.storage.files import FileRow
 from core.storage.folders import ScanScope
@@ -74,6 +74,7 @@ class FolderScan:
         if listing.error:
             self._out_of_reach.add(listing.path)
             return
+        unsupported_files.replace(db, directory, listing.unsupported)
         rows = files.in_directory(db, directory)
         raws, videos = unpaired(rows, listing)
         self._videos += videos

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import xxhash
 
 from core.media.errors import cause
-from core.media.names import ROLES, role_of
+from core.media.names import ROLES, UNSUPPORTED_EXTENSIONS, is_unsupported_picture, role_of
 from core.media.online_only import ICLOUD_STUB, SYSTEM_MARKS
 from core.media.pairing import name_groups, pair
 from core.scanning.skipped_folders import LIBRARY_MARKER, holds_own_files, is_skipped_folder
@@ -51,6 +51,7 @@ class Listing:
     companions: dict[str, list[str]] = field(default_factory=dict)  # By the name of each photo.
     online_only: set[str] = field(default_factory=set)
     videos: int = 0
+    unsupported: list[str] = field(default_factory=list)  # Names of pictures in formats that are not read.
     dangling: list[str] = field(default_factory=list)  # Links, perhaps to an unplugged disk.
 
     @property
@@ -82,7 +83,7 @@ class Listing:
         states = list(map(_STATE, self.files.values()))
         contents = self.path, list(self.files), states, self.companions, sorted(self.online_only)
         # Version 2 writes equal values alike; later ones also record which objects are shared.
-        return xxhash.xxh3_128_digest(marshal.dumps(contents, 2))
+        return xxhash.xxh3_128_digest(marshal.dumps((*contents, *self.unsupported), 2))
 
 
 def file_state(status: os.stat_result) -> tuple[int, int, int]:
@@ -146,7 +147,7 @@ class _Walk:
 
     def _list(self, folder: str, real: str) -> Listing:
         listing = Listing(folder)
-        files, online_only, subfolders, links = self._entries(folder)
+        files, online_only, unsupported, subfolders, links = self._entries(folder)
         if real != folder:  # Links may have brought some of them in already.
             prefix = _with_separator(real)
             files = {name: status for name, status in files.items() if prefix + name not in self._covered}
@@ -161,10 +162,14 @@ class _Walk:
                 subfolders.append(link)
             elif stat.S_ISREG(status.st_mode) and role_of(link.name) and self._claim(os.path.realpath(link)):
                 files[link.name] = status
+            elif is_unsupported_picture(link.name) and self._claim(os.path.realpath(link)):
+                unsupported.append(link.name)
 
         real_name = real.rpartition(os.sep)[2]
         if subfolders:
             self._queue(subfolders, _with_separator(real), real_name)
+        if unsupported and holds_own_files(real_name):
+            listing.unsupported = sorted(unsupported)
         if files and holds_own_files(real_name):
             if marks := self._marks:
                 attribute, _, in_cloud = marks
@@ -173,10 +178,10 @@ class _Walk:
             listing.companions, listing.videos = pair(files, lambda name: files[name].st_size)
         return listing
 
-    def _entries(self, folder: str) -> tuple[_Files, set[str], list[_Entry], list[_Entry]]:
-        """The files that matter, which of them are iCloud's stubs, the subfolders and the links."""
+    def _entries(self, folder: str) -> tuple[_Files, set[str], list[str], list[_Entry], list[_Entry]]:
+        """The files with a role, iCloud's stubs among them, unsupported pictures, subfolders and links."""
         files: _Files = {}
-        stubs, subfolders, links, failed = {}, [], [], []
+        stubs, unsupported, subfolders, links, failed = {}, [], [], [], []
         is_library = False
         with os.scandir(folder) as scan:
             for count, entry in enumerate(scan, 1):
@@ -191,6 +196,8 @@ class _Walk:
                         _, dot, extension = name.rpartition(".")
                         if dot and extension.lower() in ROLES:
                             files[name] = entry.stat()
+                        elif dot and extension.lower() in UNSUPPORTED_EXTENSIONS:
+                            unsupported.append(name)
                         elif name == LIBRARY_MARKER:
                             is_library = True
                     elif entry.is_symlink():
@@ -202,14 +209,14 @@ class _Walk:
                 except OSError as error:
                     failed.append((entry.path, error))
         if is_library:  # It may have been put in a folder of albums.
-            return {}, set(), [entry for entry in subfolders if entry.name != "index"], links
+            return {}, set(), [], [entry for entry in subfolders if entry.name != "index"], links
         if failed:
             if not files:
                 raise failed[0][1]  # The folder can be listed but not entered, or its disk has just gone.
             self._unknown += [Listing(path, error=cause(error)) for path, error in failed]
         if stubs:
-            return stubs | files, stubs.keys() - files, subfolders, links
-        return files, set(), subfolders, links
+            return stubs | files, stubs.keys() - files, unsupported, subfolders, links
+        return files, set(), unsupported, subfolders, links
 
     def _queue(self, subfolders: list[_Entry], real_prefix: str, real_name: str) -> None:
         folders, links = [], []

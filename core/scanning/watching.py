@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from core.child_process import ChildProcess
-from core.media.names import role_of
+from core.media.names import is_unsupported_picture, role_of
 from core.mounts import is_on_network, mounts_within
 from core.progress import Control
 from core.scanning.scanner import current_scope
@@ -123,7 +123,7 @@ def _matters(path: Path, root: Path, ignored: tuple[Path, ...]) -> bool:
     names = path.parts[len(root.parts) - 1 :]
     if any(map(is_skipped_folder, names, names[1:-1])) or path.name.startswith("."):
         return False
-    return role_of(path.name) is not None or not os.path.isfile(path)
+    return role_of(path.name) is not None or is_unsupported_picture(path.name) or not os.path.isfile(path)
 
 
 def _disks_at(root: Path) -> tuple[object, ...] | None:

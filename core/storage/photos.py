@@ -11,7 +11,7 @@ from typing import Any
 
 from core.analysers.registry import OF_PIXELS
 from core.errors import LookalikeError
-from core.storage import analyses, files, items
+from core.storage import analyses, files, items, unsupported_files
 from core.storage.catalogue import Catalogue, Problem
 from core.storage.library_files import MALFORMED_JSON
 from core.storage.paths import loaded, on_disk, stored
@@ -59,6 +59,7 @@ class Status:
     problems: list[Problem]
     recoveries: tuple[Problem, ...] = ()  # Those of the problems that concern the catalogue itself.
     edits: int = 0  # Goes up when an edited photo gets a new thumbnail.
+    unsupported: int = 0  # Pictures in formats that are not read.
 
 
 _COLUMNS = [field.name for field in fields(Photo)]
@@ -122,11 +123,27 @@ class Photos:
                    WHERE missing_since IS NULL AND problem IS NULL
                UNION ALL SELECT path, problem FROM directories WHERE problem IS NOT NULL"""
         )
+        with self._catalogue.reading() as db:
+            unsupported = unsupported_files.count(db)
         recoveries = tuple(self._catalogue.recoveries())
         listed = [*recoveries, *(Problem(loaded(path), reason) for path, reason in sorted(problems))]
         return Status(
-            photos, pending, offline, int(videos), int(online_only), unread, listed, recoveries, edits
+            photos,
+            pending,
+            offline,
+            int(videos),
+            int(online_only),
+            unread,
+            listed,
+            recoveries,
+            edits,
+            unsupported,
         )
+
+    def unsupported(self, limit: int | None = None) -> list[Path]:
+        """The pictures in formats that are not read, as of the last scan."""
+        with self._catalogue.reading() as db:
+            return unsupported_files.paths(db, limit)
 
     def retry_problems(self) -> None:
         """The next run of the indexer reads these files again."""

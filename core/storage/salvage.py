@@ -147,6 +147,7 @@ def mend_references(db: sqlite3.Connection) -> None:
     results = ("thumbnails", *map(table_of, WITH_CODES))
     for statement in (
         "DELETE FROM directories WHERE folder NOT IN (SELECT id FROM folders)",
+        "DELETE FROM unsupported_files",  # The next scan lists them again.
         "DELETE FROM files WHERE folder NOT IN (SELECT id FROM folders)",
         "INSERT OR IGNORE INTO directories (folder, path) SELECT folder, dirname(path) FROM files",
         "UPDATE files SET directory = d.id FROM directories AS d"

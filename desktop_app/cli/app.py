@@ -108,6 +108,7 @@ app.command()(index.index)
 app.command(context_settings={"ignore_unknown_options": True})(search.search)
 app.command()(reports.show)
 app.command()(reports.status)
+app.command()(reports.unsupported)
 app.command()(reports.duplicates)
 for group in (folders, concepts, saved, model, catalogue):
     app.add_typer(group.commands, cls=_Subcommands)

@@ -1,4 +1,4 @@
-"""`lookalike status`, `show` and `duplicates`: what the library knows."""
+"""`lookalike status`, `unsupported`, `show` and `duplicates`: what the library knows."""
 
 import base64
 from pathlib import Path
@@ -27,6 +27,7 @@ def write_status(engine: "Engine", as_json: bool) -> None:
         "offline": state.offline,
         "online_only": state.online_only,
         "videos": state.videos,
+        "unsupported": state.unsupported,
         "library": str(engine.catalogue.folder),
         "model": "ready" if engine.model.ready else "missing",
     }
@@ -36,6 +37,17 @@ def write_status(engine: "Engine", as_json: bool) -> None:
     else:
         _write_facts(facts | {"problems": len(state.problems)})
         write_lines(f"  {problem.path}: {problem.reason}" for problem in state.problems)
+
+
+def unsupported(context: typer.Context, null: Null = False, as_json: AsJson = False) -> None:
+    """Print the pictures in formats that Lookalike doesn't read."""
+    paths = open_engine(context).photos.unsupported()
+    if as_json:
+        write_json({"paths": list(map(str, paths))})
+    elif paths:
+        write_paths(paths, null)
+    else:
+        say("No pictures in unsupported formats.")
 
 
 def show(

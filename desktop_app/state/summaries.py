@@ -22,6 +22,9 @@ def unsearched_text(status: Status, searching: bool) -> str:
         if status.online_only
         else "",
         plural("{n} video", "{n} videos", status.videos) if status.videos else "",
+        plural("{n} unsupported picture", "{n} unsupported pictures", status.unsupported)
+        if status.unsupported
+        else "",
     ]
     if not any(parts):
         return ""

@@ -12,7 +12,7 @@ from desktop_app.window.app.controllers import Controllers
 from desktop_app.window.app.help import AboutDialog, show_search_tips
 from desktop_app.window.app.page_stack import PageStack
 from desktop_app.window.app.settings import SettingsDialog
-from desktop_app.window.library.dialogs import FoldersDialog
+from desktop_app.window.library.dialogs import FoldersDialog, UnsupportedDialog
 from desktop_app.window.photos.photo_commands import PhotoCommands
 from desktop_app.window.results.page import match_names, sort_names
 from desktop_app.window.search.field import SearchField
@@ -83,6 +83,8 @@ def command_table(
             Command("folders", tr("&Folders…"),
                     lambda: present(FoldersDialog(services, controllers.overview, folders))),
             Command("problems", tr("Pro&blem Files…"), window.show_problems, (), started),
+            Command("unsupported", tr("&Unsupported Pictures…"),
+                    lambda: present(UnsupportedDialog(services, controllers.overview)), (), started),
             None,
             Command("rescan", tr("&Rescan Folders"), folders.rescan, [Standard.Refresh], started),
             Command("pause", tr("&Pause Reading"), indexing.toggle_pause, (), started,

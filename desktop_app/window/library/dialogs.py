@@ -1,4 +1,4 @@
-"""The lists of the library's folders and of its problem files."""
+"""The lists of the library's folders, problem files and unsupported pictures."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
+from shiboken6 import isValid
 
 from core import Folder, Problem
 from desktop_app.state.wording import name_text, path_text, readable, tr
@@ -18,6 +19,7 @@ from desktop_app.window.widgets.theme import icon
 from desktop_app.window.widgets.wheel import follow_touchpad
 
 MOST_PROBLEMS = 1000
+MOST_UNSUPPORTED = 1000
 
 
 class _PathList(QDialog):
@@ -139,3 +141,32 @@ class ProblemsDialog(_PathList):
         self.text.setText(text if problems else tr("There are no problem files."))
         for part in self._buttons:
             part.setEnabled(bool(problems))
+
+
+class UnsupportedDialog(_PathList):
+    def __init__(self, services: Services, overview: Overview) -> None:
+        super().__init__(services, tr("Unsupported pictures"), [tr("File"), tr("Folder")])
+        self._services = services
+        self.table.setColumnWidth(0, 240)
+        self._reveal = button(tr("Show in folder"), self._on_path(partial(show_in_folder, services)))
+        self._arrange(self._reveal)
+        overview.changed.connect(self._load)
+        self._load()
+
+    def _load(self) -> None:
+        read = partial(self._services.engine.photos.unsupported, MOST_UNSUPPORTED + 1)
+        self._services.queues.lookups.submit(read, self._show_paths, topic=UnsupportedDialog)
+
+    def _show_paths(self, paths: list[Path]) -> None:
+        if not isValid(self):  # It was closed while they were read.
+            return
+        shown = paths[:MOST_UNSUPPORTED]
+        if shown != self.paths:
+            self._list([(path, "warning", [name_text(path), path_text(path.parent)]) for path in shown])
+        text = tr("Lookalike doesn't read these formats. To search a picture, save a copy as JPEG or PNG.")
+        if len(paths) > len(shown):
+            text += " " + tr(
+                "The first {most:,} are listed; “lookalike unsupported” prints all.", most=MOST_UNSUPPORTED
+            )
+        self.text.setText(text if paths else tr("There are no pictures in unsupported formats."))
+        self._reveal.setEnabled(bool(paths))
