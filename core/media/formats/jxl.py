@@ -1,5 +1,6 @@
 """JPEG XL. Its decoder has no way to read less than everything, so the header is read here."""
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from typing import BinaryIO
@@ -9,6 +10,8 @@ import numpy as np
 from pillow_jxl import Decoder
 
 from core.media import limits
+from core.media.colour import Profile
+from core.media.colour_space import HLG, PQ, ColourSpace
 from core.media.errors import DAMAGED, BadContent
 from core.media.formats import jpeg
 from core.media.formats.boxes import boxes
@@ -22,6 +25,10 @@ _SIGNATURE = b"\xff\x0a"
 _THREADS = 0 if limits.keeps_to_one_core() else -1  # None of its own, or one for each core.
 _RATIOS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
 _SAMPLE_TYPES = {"I;16": np.uint16, "F": np.float32, "F;16": np.float32}
+# In the ICC profile that libjxl makes: the tag with the H.273 numbers, and the description of a grey one.
+_CICP_TAG = re.compile(rb"cicp\0{4}(.)(.)\0\x01", re.DOTALL)
+_GREY_HDR = re.compile(rb"Gra_\w+_(PeQ|HLG)")
+_SRGB_PRIMARIES = 1
 
 
 def header(file: BinaryIO) -> Header:
@@ -38,9 +45,18 @@ def header(file: BinaryIO) -> Header:
         if was_jpeg:
             return jpeg.header(BytesIO(data)).load(shrink)
         pixels = np.frombuffer(data, _SAMPLE_TYPES.get(info.mode, np.uint8))
-        return Raster(pixels.reshape(info.height, info.width, -1), bytes(profile) or None)
+        return Raster(pixels.reshape(info.height, info.width, -1), _colours(bytes(profile)))
 
     return Header("jxl", size, limits.memory_needed(size, bytes_per_pixel, held), load)
+
+
+def _colours(profile: bytes) -> Profile:
+    """HDR goes by its H.273 numbers and not by its ICC profile, so that it is tone-mapped as in HEIC."""
+    if (tag := _CICP_TAG.search(profile)) and ord(tag[2]) in (PQ, HLG):
+        return ColourSpace(ord(tag[1]), ord(tag[2]))
+    if grey := _GREY_HDR.search(profile.replace(b"\0", b"")):  # The description is in UTF-16.
+        return ColourSpace(_SRGB_PRIMARIES, PQ if grey[1] == b"PeQ" else HLG)
+    return profile or None
 
 
 def blocks(file: BinaryIO) -> Blocks:
