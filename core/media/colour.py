@@ -10,9 +10,9 @@ from core.media.colour_space import ColourSpace, table_to_srgb
 
 Profile = bytes | ColourSpace | None  # The bytes are an ICC profile.
 
-GROUND = (208, 208, 208)  # Behind transparency: black and white drawings both show on it.
+GROUND = (208, 208, 208)  # The background for transparent pictures. Black and white both show on it.
 
-_SAME_COLOUR = 2  # Of 255.
+_SAME_COLOUR = 2  # A profile that moves no channel by more than this, out of 255, is skipped.
 
 
 def to_srgb(image: Image.Image, profile: Profile) -> Image.Image:

@@ -26,13 +26,13 @@ _WIDE_PRIMARIES = {
 }
 _GAMMAS = {ADOBE_RGB.transfer: 2.2, 8: 1.0}
 _PAPER_WHITE = 203  # Nits, by ITU-R BT.2408.
-_KNEE = 0.5  # Of paper white. Light above it is squeezed into what is left.
+_KNEE = 0.5  # As a share of paper white. Brighter light is compressed into the range from here to 1.
 _GRID = 52  # Every fifth 8-bit value.
 
 
 @lru_cache(maxsize=8)
 def table_to_srgb(space: ColourSpace) -> ImageFilter.Color3DLUT | None:
-    """None where the colours are as good as sRGB already."""
+    """A lookup table that converts to sRGB, or None if the colours need no conversion."""
     if space.primaries not in _WIDE_PRIMARIES and space.transfer not in (PQ, HLG, *_GAMMAS):
         return None
     steps = np.linspace(0, 1, _GRID)

@@ -1,4 +1,4 @@
-"""A file becomes upright sRGB pixels, by the cheapest decode that is large enough."""
+"""Decodes a file to upright sRGB pixels, at the smallest scale that is large enough."""
 
 import math
 import warnings
@@ -40,10 +40,10 @@ def decode(
     turn: Turn = nullcontext,
     by_thumbnail: bool = True,
 ) -> Picture:
-    """The short side is from least_side to about twice that, or all there is.
+    """Decodes so that the short side is one to about two times least_side, or full size if that is less.
 
     least_side may depend on the picture's size. No result has more than limits.MAX_RESULT_PIXELS.
-    The pixels are decoded within `turn`, which can wait or make room for them.
+    Decoding runs inside the context manager `turn`, which lets the caller wait or free memory first.
     """
     with opened(source) as file:
         header = reader_for(file).header(file)
@@ -69,7 +69,7 @@ def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Ima
 
 
 def is_huge(path: Path) -> bool:
-    """A file that will be refused is not."""
+    """Whether the picture must be decoded while no other huge one is. False for an unreadable file."""
     try:
         with opened(path) as file:
             return reader_for(file).header(file).is_huge
@@ -102,6 +102,6 @@ def _render(header: Header, box: Box, least_side: int | None) -> Image.Image:
 
 
 def _span(start: float, end: float, pixels: int) -> tuple[int, int]:
-    """The whole pixels that cover these shares of a side. The margin absorbs rounding."""
+    """The range of pixels that covers these fractions of a side, allowing for rounding errors."""
     first = min(math.floor(start * pixels + 1e-6), pixels - 1)
     return first, max(math.ceil(end * pixels - 1e-6), first + 1)

@@ -1,4 +1,4 @@
-"""What identifies a file's content."""
+"""The hash that identifies a file's content."""
 
 from collections.abc import Callable
 from pathlib import Path

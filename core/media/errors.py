@@ -1,4 +1,4 @@
-"""Why a file gave no picture."""
+"""The errors for a file that can't be read, and their messages."""
 
 import errno
 from pathlib import Path
@@ -12,7 +12,7 @@ class UnreadablePhoto(LookalikeError):
     """`reason` is the cause without the name; `passing` says that trying again may help."""
 
     def __init__(self, name: str, reason: str, passing: bool = False) -> None:
-        super().__init__(name, reason, passing)  # All of them, so that it can cross between processes.
+        super().__init__(name, reason, passing)  # Pickling needs every argument, to cross between processes.
         self.name = name
         self.reason = reason
         self.passing = passing
@@ -26,7 +26,7 @@ class BadContent(Exception):
 
 
 def cause(error: OSError) -> str:
-    """The system's own words, without the number and the path."""
+    """The system's error message, without the number and the path."""
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]
 

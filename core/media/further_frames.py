@@ -1,4 +1,4 @@
-"""What a file shows besides its first picture: more pages or frames, and transparency."""
+"""Reads what a file holds besides its first picture: more pages or frames, and transparency."""
 
 import re
 from collections.abc import Iterator

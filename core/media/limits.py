@@ -24,7 +24,7 @@ _LEAST_LONG_SIDE = 12_000
 
 
 def keeps_to_one_core() -> bool:
-    """Whether this is a worker. LibRaw reads this setting itself, and the other decoders must be told."""
+    """Whether decoders must use one thread, as in a worker. Only LibRaw reads this setting by itself."""
     return os.environ.get("OMP_NUM_THREADS") == "1"
 
 
@@ -51,7 +51,7 @@ def read_whole(file: BinaryIO) -> bytes:
 def memory_needed(
     size: tuple[int, int], bytes_per_pixel: float, held_bytes: int = 0, max_pixels: int = MAX_PIXELS
 ) -> int:
-    """What decoding will take. Refuses a picture that is past a limit."""
+    """The bytes of memory that decoding will take. Raises BadContent for a picture past a limit."""
     width, height = size
     if min(size) < 1:
         raise BadContent("the picture has no pixels")

@@ -30,7 +30,7 @@ _VERSION = re.compile(r"_\d\d(?=\.\w+$)")  # darktable's a_01.cr2.xmp holds a se
 
 class Pairing(NamedTuple):
     companions: dict[str, list[str]]  # By photo. A sidecar may serve several photos.
-    videos: int  # Those that belong to no photo.
+    videos: int  # How many videos belong to no photo.
 
 
 def pair(
@@ -127,7 +127,7 @@ def shot_name(name: str) -> str:
 
 
 def _camera_files_by_shot(by_extension: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    """The likeliest first."""
+    """The camera's stills by the name of their shot, the likeliest partner first."""
     ranked = sorted(
         (CAMERA_EXTENSIONS.index(e.lower()), e) for e in by_extension if e.lower() in CAMERA_EXTENSIONS
     )

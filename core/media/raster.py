@@ -1,4 +1,4 @@
-"""Decoded pixels, and how a part of them becomes a small 8-bit picture without a second full-size copy."""
+"""Holds decoded pixels, and crops and reduces them to 8 bits without a second full-size copy."""
 
 import math
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class Raster:
 
     @cached_property
     def _white(self) -> float:
-        """Scanners and microscopes fill few of their 16 bits, and floating point has no agreed white."""
+        """The value to show as white. Scanners use few of their 16 bits, and floats have no fixed range."""
         if isinstance(self.pixels, np.ndarray):
             sample = self.pixels[:: 1 + self.size[1] // _SAMPLE_SIDE, :: 1 + self.size[0] // _SAMPLE_SIDE]
         else:

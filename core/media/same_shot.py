@@ -78,7 +78,7 @@ def _check_partners(photo: Path, candidates: Sequence[Path]) -> Verdict:
 
 
 def is_same_shot(first: Tags, second: Tags) -> bool:
-    """What only one of the two states is no disagreement."""
+    """Whether two files can be from one shot. A fact that only one of them states is ignored."""
     if max(first.duration, second.duration) > MAX_LIVE_SECONDS:
         return False
     if first.content_id and second.content_id:
@@ -99,7 +99,7 @@ def _describes_another(
 
 
 def _times_agree(first: Tags, second: Tags) -> bool:
-    """One file may be in UTC and the other in local time."""
+    """Compares capture times, allowing for one in UTC and the other in local time."""
     one, other = first.taken or first.created, second.taken or second.created
     if not one or not other:
         return True

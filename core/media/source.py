@@ -1,4 +1,4 @@
-"""Opens a photo for reading, and gives every failure its reason."""
+"""Opens a photo for reading, and turns every failure into an error with a readable reason."""
 
 import stat
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from core.media.online_only import is_online_only
 
 @contextmanager
 def opened(source: Path | bytes, download: bool = False) -> Iterator[BinaryIO]:
-    """Whatever goes wrong inside becomes UnreadablePhoto: decoders raise all sorts on a damaged file.
+    """Any exception in the block becomes UnreadablePhoto, since decoders raise many kinds for a damaged file.
 
     An online-only file is refused, unless the user has asked for something that needs its `download`.
     """

@@ -10,7 +10,7 @@ _QUALITIES = (75, 60, 45, 30)
 
 
 def thumbnail(image: Image.Image) -> bytes:
-    """A JPEG of at most MAX_BYTES. A busy picture gives up some quality, and then some size."""
+    """A JPEG of at most MAX_BYTES. For a detailed picture, quality is lowered first and then size."""
     side = min(LONG_SIDE, max(image.size))
     while True:
         scale = side / max(image.size)

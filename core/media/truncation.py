@@ -84,7 +84,7 @@ def _loss_in_scans(headers: list[bytes]) -> Loss:
 
 
 def _heif_loss(file: BinaryIO) -> Loss:
-    """By the bytes of the picture's data that are there."""
+    """Judges the loss by the share of the picture's data that is present."""
     end = length(file)
     if read_at(file, max(end - _TAIL_BYTES, 0)).strip(_FILLING):
         written = end

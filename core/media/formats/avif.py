@@ -1,4 +1,4 @@
-"""AVIF. Of an animation, the first frame. Only Pillow has the decoder; only libheif tells the colours."""
+"""AVIF, or the first frame of an animation. Pillow decodes it, and libheif reads its colour space."""
 
 from io import BytesIO
 from typing import BinaryIO
@@ -23,7 +23,7 @@ if limits.keeps_to_one_core():
 def header(file: BinaryIO) -> Header:
     held = 3 * limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
     unread = _open(file)
-    # Pillow passes the container's turn on as EXIF.
+    # Pillow reports the container's rotation as an EXIF orientation.
     size, orientation = unread.size, Exif.from_bytes(unread.info.get("exif", b"")).orientation
     info = heif.primary_image(file).info
     bytes_per_pixel = 20 if info["bit_depth"] > 8 or unread.mode == "RGBA" else 12
@@ -38,7 +38,7 @@ def header(file: BinaryIO) -> Header:
 
 
 def _open(file: BinaryIO) -> AvifImageFile:
-    """libavif refuses a file whose EXIF is broken, but passes over an item of a type that it doesn't know."""
+    """Opens the file with its EXIF item renamed, because libavif refuses a file whose EXIF is broken."""
     data = limits.read_whole(file)
     end = next((content.stop for kind, content in boxes(file) if kind == b"meta"), 0)
     return AvifImageFile(BytesIO(data[:end].replace(b"\0\0Exif", b"\0\0skip") + data[end:]))

@@ -14,6 +14,6 @@ def header(file: BinaryIO) -> Header:
 
 
 def blocks(file: BinaryIO) -> Blocks:
-    # Writers put it before the first frame, and it is stored as it is, not in blocks.
+    # XMP comes before the first frame, and is not split into GIF's sub-blocks.
     _, _, rest = read_at(file, 0, limits.MEGA).partition(b"\x21\xff\x0bXMP DataXMP")
     return Blocks(xmp=(rest.partition(b"\x01\xff\xfe")[0],))

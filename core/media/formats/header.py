@@ -1,4 +1,4 @@
-"""What each format's reader gives."""
+"""The interface that each format's reader implements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,8 +17,8 @@ class Header:
     format: str
     size: tuple[int, int]  # Upright.
     memory: int  # What a reduced decode takes, in bytes.
-    load: Callable[[float], Raster]  # Given how many times smaller the pixels may be. Call it once.
-    # Where `load` may give an embedded thumbnail, which can outlive damage to the picture, this never does.
+    load: Callable[[float], Raster]  # Decodes, reduced by at most this factor. Call it only once.
+    # Always decodes the main picture. Set where `load` may use an embedded thumbnail, which can hide damage.
     load_itself: Callable[[float], Raster] | None = None
 
     @property
@@ -38,7 +38,7 @@ class Blocks:
 
 
 class Reader(Protocol):
-    """A module. Neither function decodes pixels."""
+    """A format's module. Neither function decodes pixels."""
 
     def header(self, file: BinaryIO) -> Header: ...
 

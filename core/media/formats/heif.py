@@ -29,7 +29,7 @@ def header(file: BinaryIO) -> Header:
     info = (primary := primary_image(file)).info
     width, height = size = primary.size
     orientation = _turn_left_to_do(file, primary)
-    # libheif converts by more steps for all but a phone's usual kind.
+    # libheif needs extra buffers for anything but 8-bit 4:2:0, which is what phones write.
     is_deep, is_full = info["bit_depth"] > 8, primary.has_alpha or info.get("chroma") == 444
     bytes_per_pixel = (
         24 if is_deep and is_full else 14 if is_deep or is_full or info.get("chroma") == 422 else 5
@@ -56,7 +56,7 @@ def header(file: BinaryIO) -> Header:
 
 
 def _thumbnail(file: BinaryIO, least: tuple[int, int]) -> HeifImageFile | None:
-    """`draft` takes one only if it has the picture's shape, crop, turn and colours."""
+    """The embedded thumbnail, if it is large enough and has the picture's shape, rotation and colours."""
     file.seek(0)
     image = HeifImageFile(file, getattr(file, "name", None))
     if not image.draft(None, least):
@@ -66,7 +66,7 @@ def _thumbnail(file: BinaryIO, least: tuple[int, int]) -> HeifImageFile | None:
 
 
 def _without_padding(file: BinaryIO) -> BinaryIO:
-    """Samsung gives a thumbnail its padded size and a crop, though it decodes to the cropped size."""
+    """Corrects the size in Samsung's thumbnails, which state a padded size but decode to the cropped one."""
     properties = _properties(file)
     start = read_at(file, 0, max((content.stop for _, content in properties), default=0))
     for crop in [start[content.start : content.stop] for kind, content in properties if kind == b"clap"]:
@@ -85,7 +85,7 @@ def _properties(file: BinaryIO) -> list[tuple[bytes, range]]:
 
 
 def _turn_left_to_do(file: BinaryIO, primary: HeifImage) -> int:
-    """libheif makes the container's turn. Some phones give theirs in the EXIF alone.
+    """The orientation still to apply. libheif applies the container's, but some phones set only EXIF's.
 
     A converter may have turned the pixels and kept the EXIF, which then describes a picture of another size.
     """

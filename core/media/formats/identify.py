@@ -55,7 +55,7 @@ def signature_of(file: BinaryIO) -> str | None:
 
 
 def _is_raw(file: BinaryIO, is_tiff: bool) -> bool:
-    """Most RAW formats are TIFF files, and a few have no mark at all; for those the name is a hint."""
+    """Most RAW files are TIFF files and a few have no signature, so the name is used as a hint."""
     named_raw = role_of("a" + getattr(file, "name", "")) is Role.RAW
     if not is_tiff:
         return named_raw

@@ -36,7 +36,7 @@ class _Stream:
         self.unread = self._open([self._body])
 
     def read(self, scale: int) -> Image.Image:
-        """Damage between the scans of a progressive picture loses them all. The first is a coarse whole."""
+        """Decodes at 1/scale. If a progressive picture is damaged, uses its coarse first scan alone."""
         is_coarse = scale == _SCALES[0] and self.unread.info.get("progressive")
         image = _decoded(self._open(self._without_fine_scans() if is_coarse else [self._body]), scale)
         if image is None and (first := next(read_scans(self._file, self.segments[-1]), None)):
@@ -52,11 +52,11 @@ class _Stream:
             for s in self.segments
             if not s.is_metadata or (s.data[:4] in (b"JFIF", b"Adob") and len(s.data) > 11)
         )
-        # With an end, a cut file gives what it has.
+        # An added end marker makes a truncated file decode as far as it goes.
         return JpegImageFile(splice(self._file, [_START + start, *body, _END]))
 
     def _without_fine_scans(self) -> list[range]:
-        """At an eighth of the size, a block of a channel that is stored in full gives only its mean.
+        """Leaves out the detail scans of full-resolution channels, which a decode at 1/8 scale ignores.
 
         The scans' headers stay, or libjpeg would blur what it takes for an unfinished picture.
         """
@@ -146,7 +146,7 @@ def _profile(segments: list[Segment], exif: Exif) -> Profile:
 
 
 def _coefficient_bytes(image: JpegImageFile, scan: Segment) -> float:
-    """For each pixel. A picture in several scans is held whole, as coefficients, at any scale."""
+    """Bytes for each pixel. libjpeg holds all coefficients of a picture with several scans, at any scale."""
     if not image.info.get("progressive") and scan.data[:1] == bytes([image.layers]):
         return 0
     samples = [math.prod(layer[1:3]) for layer in image.layer]

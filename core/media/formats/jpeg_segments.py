@@ -1,4 +1,4 @@
-"""Splits the start of a JPEG file into its segments, and finds its way past a broken one."""
+"""Splits the start of a JPEG file into its segments, and skips over a broken one."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ class Scan(NamedTuple):
 
 
 def read_segments(file: BinaryIO) -> list[Segment]:
-    """Up to the header of the first scan, which is the last in the list."""
+    """The segments up to and including the header of the first scan."""
     segments = _run(file, 2)
     for _ in range(_MAX_GAPS):
         if segments and segments[-1].marker == START_OF_SCAN:
@@ -50,7 +50,7 @@ def read_segments(file: BinaryIO) -> list[Segment]:
 
 
 def read_scans(file: BinaryIO, first: Segment) -> Iterator[Scan]:
-    """Those that lie whole near the file's start, up to the first damage."""
+    """The complete scans near the file's start, up to the first damage."""
     data = read_at(file, 0, _SCANNED_BYTES)
     header = first
     for _ in range(_MAX_SEGMENTS):
@@ -81,7 +81,7 @@ def _next_start(file: BinaryIO, last: Segment) -> int | None:
     match = _MARKER.search(after)
     is_padding = match is not None and not after[: match.start()].strip(b"\0\xff")
     if last.is_metadata and not is_padding:
-        # Its length may be wrong either way, and it may hold a small JPEG: take the largest picture near it.
+        # The segment's length may be wrong and it may hold a thumbnail, so resume at the largest picture.
         start = last.end - len(last.data)
         window = read_at(file, start, _SEARCHED_BYTES)
         starts = [match.start() for match in _MARKER.finditer(window)][:_MAX_SEGMENTS]

@@ -1,4 +1,4 @@
-"""JPEG XL. Its decoder has no way to read less than everything, so the header is read here."""
+"""JPEG XL. The header is parsed here, because the decoder can only decode a whole file."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from core.media.raster import Raster
 from core.media.source import read_at
 
 _SIGNATURE = b"\xff\x0a"
-_THREADS = 0 if limits.keeps_to_one_core() else -1  # None of its own, or one for each core.
+_THREADS = 0 if limits.keeps_to_one_core() else -1  # 0 means no extra threads, and -1 one for each core.
 _RATIOS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
 _SAMPLE_TYPES = {"I;16": np.uint16, "F": np.float32, "F;16": np.float32}
 # In the ICC profile that libjxl makes: the tag with the H.273 numbers, and the description of a grey one.
@@ -34,7 +34,7 @@ _SRGB_PRIMARIES = 1
 def header(file: BinaryIO) -> Header:
     held = 2 * limits.check_file(file, limits.MAX_HELD_FILE_BYTES)
     size, is_plain = _read_header(_codestream_start(file))
-    # For the costliest way to code it, progressive and modular, which only its frames would tell.
+    # Assumes the costliest coding, progressive and modular, since the header doesn't say which is used.
     bytes_per_pixel = 30 if is_plain else 50
 
     def load(shrink: float) -> Raster:

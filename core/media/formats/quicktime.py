@@ -22,7 +22,7 @@ def read_video(file: BinaryIO) -> Tags:
         return next((texts[key] for key in keys if texts.get(key)), "")
 
     def user_text(kind: bytes) -> str:
-        """It follows its length and its language."""
+        """A text from the user data, where it comes after a length and a language code."""
         content = _first(file, movie, b"udta", kind)
         return _text(file, content[4:][: _number(file, content[:2])])
 
@@ -66,7 +66,7 @@ def _last_fragment_start(file: BinaryIO, whole: range, movie: range) -> float:
     for track in _all(file, movie, b"trak"):
         _, _, this_id, _ = _times(
             file, _first(file, track, b"tkhd")
-        )  # The id is where others have the units.
+        )  # A track's header has its id where other headers have the time scale.
         _, _, scale, _ = _times(file, _first(file, track, b"mdia", b"mdhd"))
         if this_id == track_id and scale:
             return _number(file, _first(file, run, b"tfdt")[4:12]) / scale
@@ -74,7 +74,7 @@ def _last_fragment_start(file: BinaryIO, whole: range, movie: range) -> float:
 
 
 def _keyed_texts(file: BinaryIO, movie: range) -> dict[str, str]:
-    """The type of each value's box is the number of its key."""
+    """Reads the metadata by key. The type of each value's box is the index of its key."""
     meta = _first(file, movie, b"meta") or _first(file, movie, b"udta", b"meta")
     if not _number(file, meta[:4]):  # MP4 puts a version here, and QuickTime does not.
         meta = meta[4:]

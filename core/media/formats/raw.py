@@ -1,4 +1,4 @@
-"""Camera RAW: the preview that the camera made where it will do, else LibRaw develops the sensor's data."""
+"""Camera RAW: uses the camera's preview if it is large enough, and otherwise develops it with LibRaw."""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from core.media.source import read_at
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # By LibRaw's "flip".
 _DEVELOPING_BYTES = 24  # For each pixel, in the worst case: a DNG that is already in full colour.
-_SLACK = 1.04  # A preview leaves out the sensor's rim.
+_SLACK = 1.04  # A full-size preview is a little smaller than the sensor.
 _AMPLE_PREVIEW = 960  # With a short side of this, indexing never has to develop the picture.
 _CR3_TAGS = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 _CR3_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
@@ -45,7 +45,7 @@ def header(file: BinaryIO) -> Header:
 
     def from_preview(preview: Header, shrink: float) -> Raster:
         raster = preview.load(max(shrink * min(preview.size) / min(size), 1))
-        # Most previews lie as the sensor does, whatever their own EXIF says; a few are turned already.
+        # Most previews have the sensor's orientation, whatever their EXIF says. A few are already upright.
         is_turned = (raster.size[0] > raster.size[1]) != (stored[0] > stored[1]) and size != stored
         return Raster(raster.pixels, raster.profile, 1 if is_turned else orientation)
 
@@ -83,7 +83,7 @@ def _opened(file: BinaryIO) -> Iterator[rawpy.RawPy]:
     name = getattr(file, "name", "")
     try:
         with rawpy.RawPy() as raw:
-            # By name, LibRaw reads only what it needs; but rawpy can pass on no name that isn't UTF-8.
+            # Given a path, LibRaw reads only what it needs. But rawpy accepts only UTF-8 paths.
             if name and name.isprintable():
                 raw.open_file(name)
             else:

@@ -1,4 +1,4 @@
-"""Shows a decoder a file without its metadata, which it could trip over, and without copying the file."""
+"""Joins parts of a file into one stream without copying, to hide broken metadata from a decoder."""
 
 import io
 from bisect import bisect_right

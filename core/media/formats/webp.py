@@ -38,7 +38,7 @@ def blocks(file: BinaryIO) -> Blocks:
 
 
 def _plain_pixels(file: BinaryIO) -> np.ndarray:
-    """Pillow takes every WebP for an animation, and holds four copies of it."""
+    """Decodes with OpenCV, because Pillow treats every WebP as an animation and holds four copies."""
     data = np.frombuffer(limits.read_whole(file), np.uint8)
     pixels = cv2.imdecode(data, cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION)
     if pixels is None:

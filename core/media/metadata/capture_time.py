@@ -40,7 +40,7 @@ def capture_time(
         return by_gps, "gps"
     if named:
         return named, "name"
-    # A file's time within the album's year says more, and one before it shows that the year is no date.
+    # Prefer a modification time in the album's year (more exact) or before it (the year is wrong).
     album = date_in_folders(path)
     if album and (modified < _UNSET_BEFORE or (album.start < modified and not album.includes(modified))):
         return album, "folder"

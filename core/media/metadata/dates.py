@@ -5,11 +5,11 @@ from datetime import datetime, time, timedelta
 from email.utils import parsedate_tz
 from typing import NamedTuple
 
-FIRST_YEAR = 1826  # Of photography.
+FIRST_YEAR = 1826  # The year of the oldest photograph.
 ZONES_APART = timedelta(hours=26)
 CLOCK_SLACK = timedelta(minutes=1)  # Files of one shot are not stamped in the same second.
 UTC = timedelta()
-GUESSED_SOURCES = ("folder", "modified")  # Of a date that nothing about the photo itself states.
+GUESSED_SOURCES = ("folder", "modified")  # Dates from these are shown as guesses.
 
 _ZONE = r"(Z|[-+]\d\d:?\d\d)"
 _STAMP = re.compile(
@@ -25,7 +25,7 @@ _FIELDS = {"year": 1, "month": 2, "day": 3, "second": 6}
 
 
 class Date(NamedTuple):
-    start: datetime  # Of the period that the precision leaves open.
+    start: datetime  # The start of the day, month or year, if the precision is one of those.
     precision: str = "second"  # Or "day", "month" or "year".
     zone: timedelta | None = None  # Ahead of UTC, where it is stated.
 
@@ -88,7 +88,7 @@ def from_timestamp(seconds: float, zone: timedelta | None = None) -> Date | None
 
 
 def modification_time(seconds: float) -> datetime:
-    """As the file manager shows it."""
+    """A modification time in local time, as the file manager shows it."""
     try:
         return datetime.fromtimestamp(int(seconds))
     except (OSError, OverflowError, ValueError):

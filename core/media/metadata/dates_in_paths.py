@@ -66,7 +66,7 @@ def date_in_name(stem: str, modified: datetime | None = None) -> Date | None:
 
 
 def date_in_folders(path: Path) -> Date | None:
-    """That of the nearest folder that can be an album. A home folder or a disk is none."""
+    """The date in the name of the nearest album folder. Home folders and disks don't count."""
     for folder in islice(path.parents, _FOLDER_LEVELS):
         date = _date_of_album(folder.name)
         if date and not (Path.home().is_relative_to(folder) or os.path.ismount(folder)):

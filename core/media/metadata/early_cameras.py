@@ -1,4 +1,4 @@
-"""The capture time in the two layouts that cameras used before EXIF won."""
+"""The capture time in the two layouts that cameras used before EXIF."""
 
 import re
 from typing import BinaryIO, Literal
