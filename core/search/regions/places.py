@@ -31,7 +31,8 @@ def centrality(bounds: np.ndarray, spread: float, columns: int = _GRID, rows: in
 def outlines(records: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The bounds of each photo's best match: of the well-scoring patches that touch its strongest spot."""
     by_patch = np.take_along_axis(scores, records["region_of_patch"].astype(np.intp), axis=1)
-    usual, best = np.median(scores, axis=1, keepdims=True), scores.max(axis=1, keepdims=True)
+    ordered = np.sort(scores, axis=1)
+    usual, best = ordered[:, scores.shape[1] // 2, None], ordered[:, -1:]
     excess = (by_patch - usual - _OUTLINED_FROM * (best - usual)).reshape(-1, _GRID, _GRID)
     good = excess >= 0
     # A merged token may hold a stray patch far away, so start where good patches lie together.

@@ -23,7 +23,6 @@ _ALLOWANCE = ((0.03, 0.07), (0, 0.017))  # For a photo without regions, by its e
 
 _BEST_FEW, _BEST_FEW_SHARE = 4, 0.42
 _LEVEL_BY_STRENGTH = 0.7  # A region's usual level, as a share of its best concept's score.
-_RESCORED_BY_EMBEDDING = 160
 _RESCORED_BY_ATTRIBUTES = 100
 
 
@@ -36,8 +35,8 @@ class LocalScores(NamedTuple):
 
 
 class WordsInRegions:
-    def __init__(self, snapshot: Snapshot, embedding: np.ndarray) -> None:
-        self._snapshot, self._codes = snapshot, snapshot.codes(REGIONS)
+    def __init__(self, snapshot: Snapshot, embedding: np.ndarray, rescored: int) -> None:
+        self._snapshot, self._codes, self._rescored = snapshot, snapshot.codes(REGIONS), rescored
         self.weights, self._bias = RegionEncoder.shipped().text_weights(embedding)
         self._rows: np.ndarray | None = None  # Those that are scored exactly.
 
@@ -46,7 +45,7 @@ class WordsInRegions:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Puts the index's `hits` that the shortlist lacks before it, and returns the rows and cosines."""
         if self._rows is None:
-            self._rescore(rows[:_RESCORED_BY_EMBEDDING], hits[:_RESCORED_BY_ATTRIBUTES])
+            self._rescore(rows[: self._rescored], hits[:_RESCORED_BY_ATTRIBUTES])
         missed = hits[~np.isin(hits, rows, kind="table")]
         # Such a photo is somewhere below the shortlist's end.
         below = np.full(len(missed), cosines.min(initial=1) - _CLEAR_DIFFERENCE, np.float32)

@@ -19,6 +19,7 @@ from core.vectors.ordering import best_first
 
 # A few words name a thing, which may be anywhere. A sentence describes the whole photo.
 _WORD_COUNTS, REGION_SHARES = (2, 6), (0.62, 0.2)
+_RESCORED, _RESCORED_FOR_A_THING = 40, 160  # The leading photos whose regions are read.
 _REGION_SHARE_OF_LEAD = 0.5
 _MOST_WORDS_FOR_A_THING = 4
 _WORD = re.compile(r"[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+")  # Chinese and Japanese have no spaces.
@@ -43,11 +44,14 @@ def by_subject(
     word_count, searched = len(_WORD.findall(words)), int(np.count_nonzero(allowed))
     share = float(np.interp(word_count, _WORD_COUNTS, REGION_SHARES))
     names_a_thing = word_count <= _MOST_WORDS_FOR_A_THING
-    products, regions = PlainProducts(snapshot, embedding, allowed), WordsInRegions(snapshot, embedding)
+    products = PlainProducts(snapshot, embedding, allowed)
+    regions = WordsInRegions(snapshot, embedding, _RESCORED_FOR_A_THING if names_a_thing else _RESCORED)
 
     def score_best(count: int) -> tuple[np.ndarray, np.ndarray]:
         control.checkpoint()
-        hits, estimates = local_attributes.likely_rows(snapshot, regions.weights, allowed, count // 4)
+        hits, estimates = np.empty(0, np.intp), np.empty(0, np.float32)
+        if names_a_thing:
+            hits, estimates = local_attributes.likely_rows(snapshot, regions.weights, allowed, count // 4)
         rows, cosines = regions.joined(*products.best(count), hits, products)
         whole, whole_leads = scores_and_leads(cosines, snapshot.embedding_codes.column("level")[rows])
         local = regions.scores(whole, whole_leads, hits, estimates)
