@@ -83,7 +83,7 @@ def command_table(
             Command("folders", tr("&Folders…"),
                     lambda: present(FoldersDialog(services, controllers.overview, folders))),
             Command("problems", tr("Pro&blem Files…"), window.show_problems, (), started),
-            Command("unsupported", tr("&Unsupported Pictures…"),
+            Command("unsupported", tr("U&nsupported Pictures…"),
                     lambda: present(UnsupportedDialog(services, controllers.overview)), (), started),
             None,
             Command("rescan", tr("&Rescan Folders"), folders.rescan, [Standard.Refresh], started),
