@@ -123,6 +123,13 @@ def _merged_tags(photo: Photo, companions: list[Path]) -> Iterator[Extra]:
     tags = read_metadata(photo.path, companions)
     position = None if tags.latitude is None or tags.longitude is None else (tags.latitude, tags.longitude)
     yield from _written(tags, position, Tags())
+    yield from (Extra(ExtraKind.NOTE, note, note) for note in tags.notes)
+    yield from (Extra(ExtraKind.CREDIT, credit, credit) for credit in tags.credits)
+    yield from (Extra(ExtraKind.FACE, face.name, face.name) for face in tags.face_regions)
+    if tags.favourite:
+        yield Extra(ExtraKind.FAVOURITE)
+    if tags.place:  # It may have been typed in.
+        yield Extra(ExtraKind.PLACE, tags.place, tags.place)
     if tags.camera:
         yield Extra(ExtraKind.CAMERA, tags.camera, tags.camera)
     if tags.taken_source not in ("name", *GUESSED_SOURCES):

@@ -427,7 +427,9 @@ def test_gathered_copies_are_known_wherever_they_are_moved(offline_engine, files
     (album / "shots").rename(album / "2024")
     assert gathered("2024/a.jpg", "backup/a.jpg", "best/a.jpg") == ["best/a.jpg"]
 
-    offline_engine.folders.remove(album)
+    with offline_engine.catalogue.transaction() as db:  # So that every photo is indexed anew.
+        db.execute("DELETE FROM files")
+        db.execute("DELETE FROM directories")
     shutil.copytree(album / "best", album / "other disk")
     shutil.rmtree(album / "best")
     assert gathered("2024/a.jpg", "backup/a.jpg", "other disk/a.jpg") == ["other disk/a.jpg"]

@@ -5,6 +5,9 @@ import random
 import shutil
 from datetime import datetime
 
+import pytest
+from PIL import Image
+
 from core.duplicates.carried_extras import ExtraKind
 from desktop_app.state.duplicate_wording import loss_texts
 from tests.photos.samples import with_segment, xmp
@@ -192,3 +195,18 @@ def test_links_and_gathered_picks_are_not_ticked_and_block_nothing(offline_engin
     trash_ticked(engine, choices)
     assert sorted(path.name for path in trash.iterdir()) == ["h.jpg", "plain again.jpg", "s.jpg"]
     assert hard.exists() and soft.exists()
+
+
+@pytest.mark.parametrize("tag", [0x013B, 0x8298, 0x9C9F], ids=["author", "copyright", "subject"])
+def test_a_smaller_copy_with_the_only_credit_or_comment_is_not_ticked(
+    offline_engine, tmp_path, photo_of, tag
+):
+    image, exif = Image.open(photo_of["temple"]), Image.Exif()
+    exif[0x010E] = "The temple"
+    for name, size in (("large", image.size), ("plain", (400, 267)), ("marked", (400, 267))):
+        if name == "marked":
+            exif[tag] = "Ann Lee".encode("utf-16-le") if tag == 0x9C9F else "Ann Lee"
+        image.resize(size).save(tmp_path / f"{name}.jpg", quality=90, exif=exif)
+    choices = index(offline_engine, tmp_path)
+    choices.tick_all()
+    assert ticked(offline_engine, choices) == {tmp_path / "plain.jpg"}

@@ -168,3 +168,20 @@ def test_concepts_of_another_model_are_taught_again_from_their_photos(top, model
             engine.catalogue.db.execute("SELECT min(length(weights)) FROM concept_classifiers").fetchone()[0]
             > 1
         )
+
+
+def test_better_parsers_reach_an_upgraded_library_without_a_decode(top, models, spy):
+    takeout = {
+        "photoTakenTime": {"timestamp": "489153600"},
+        "people": [{"name": "Emma Watts"}],
+        "favorited": True,
+    }
+    (top / "home/cat.supplemental-metadata.json").write_text(json.dumps(takeout))
+    with Engine(top / "library", models) as engine:
+        assert engine.photos.find(top / "disk/two.jpg").place_keys  # From its stored position.
+        engine.indexer.run(workers=1)
+        cat = engine.photos.find(top / "home/cat.jpg")
+        assert (cat.taken.year, cat.taken_source, cat.favourite) == (1985, "takeout", True)
+        assert sure(engine, Query("photos of Emma in the 1980s")) == ["cat.jpg"]
+        assert sure(engine, Query("USA")) == ["coffee.jpg"]
+    assert spy.saw("decode") == []

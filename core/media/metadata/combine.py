@@ -57,6 +57,7 @@ class Metadata:
     face_regions: tuple[FaceRegion, ...] = ()  # On the upright picture.
     favourite: bool = False
     notes: tuple[str, ...] = ()  # Further texts to search: headlines, subjects and comments.
+    credits: tuple[str, ...] = ()  # The author and the copyright notice. They are not stored.
     place: str = ""  # For display, town first.
     place_keys: tuple[str, ...] = ()  # Every place that the photo is in, from town to country.
     companion_problem: str | None = None  # Why one of the photo's other files is left out for now.
@@ -102,6 +103,7 @@ def read_metadata(path: Path, companions: Sequence[Path] = ()) -> Metadata:
         caption=caption,
         notes=_distinct(note for note in notes if note not in (title, caption)),
         keywords=_distinct(keyword for tags in written for keyword in (*tags.keywords, *tags.people)),
+        credits=_distinct(credit for tags in written for credit in tags.credits),
         people=_distinct(name for tags in written for name in tags.people),
         face_regions=distinct_faces([*sidecar_faces, *(face for one in files for face in one.faces)]),
         favourite=any(tags.favourite for tags in written),

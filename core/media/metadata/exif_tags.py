@@ -33,6 +33,7 @@ def read_exif(exif: Exif) -> Tags:
         title=_windows_text(main, Tag.WINDOWS_TITLE),
         caption=first_worded((_text(main, Tag.DESCRIPTION), *notes), make, model),
         notes=notes,
+        credits=(_text(main, Tag.ARTIST), _text(main, Tag.COPYRIGHT)),
         keywords=tuple(_windows_text(main, Tag.WINDOWS_KEYWORDS).split(";")),
         rating=rating(main.integer(Tag.RATING)),
         position=position(_degrees(exif.gps, _LATITUDE), _degrees(exif.gps, _LONGITUDE)),

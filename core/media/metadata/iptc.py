@@ -11,6 +11,7 @@ _UTF_8 = b"\x1b%G"
 _LONGEST_KEYWORD = 64  # Bytes.
 _TITLE, _KEYWORDS, _DATE, _TIME, _DIGITAL_DATE, _DIGITAL_TIME = 5, 25, 55, 60, 62, 63
 _CITY, _LOCATION, _STATE, _COUNTRY, _HEADLINE, _CAPTION = 90, 92, 95, 101, 105, 120
+_AUTHOR, _COPYRIGHT = 80, 116
 _IPTC_RESOURCE = 1028
 
 
@@ -50,6 +51,7 @@ def read_iptc(block: bytes) -> Tags:
         title=text(_TITLE) or text(_HEADLINE),
         caption=text(_CAPTION),
         notes=(text(_HEADLINE),),
+        credits=(*texts(_AUTHOR), text(_COPYRIGHT)),
         keywords=tuple(texts(_KEYWORDS)),
         place=TypedPlace(*map(text, (_LOCATION, _CITY, _STATE, _COUNTRY))),
     )

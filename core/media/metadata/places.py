@@ -44,10 +44,6 @@ def describe_place(
     return _text(parts, found, here), (*unknown, *map(_key, rows))
 
 
-def place_name(latitude: float, longitude: float) -> str:
-    return describe_place(latitude, longitude)[0]
-
-
 def place_kind(key: str) -> str:
     """One of "town", "county", "region", "country" and "typed"."""
     return key.split(":", 2)[0]

@@ -40,6 +40,7 @@ class Tags:
     caption: str = ""
     keywords: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # Headlines, subjects and comments.
+    credits: tuple[str, ...] = ()  # The author and the copyright notice.
     people: tuple[str, ...] = ()
     faces: tuple[FaceRegion, ...] = ()  # On the picture as it is stored, before it is turned upright.
     faces_on: tuple[float, float] | None = None  # The size of the picture on which they were drawn.

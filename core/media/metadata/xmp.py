@@ -40,6 +40,7 @@ def read_xmp(packet: bytes) -> Tags:
         notes=tuple(
             map(xmp.text, ("photoshop:Headline", "acdsee:caption", "acdsee:notes", "exif:UserComment"))
         ),
+        credits=(*xmp.texts("dc:creator"), xmp.text("dc:rights")),
         # Regions also name pets and things.
         keywords=(*_keywords(xmp), *(region.text("mwg:Name") for region in regions)),
         people=(

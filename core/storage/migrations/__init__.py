@@ -21,6 +21,7 @@ class Migration(NamedTuple):
 MIGRATIONS = (
     Migration("split photos into files, items and frames", 2, from_format_2.split_photos),
     Migration("turn the two passes into analysers", 2, from_format_2.name_analysers),
+    Migration("describe places and dates", 2, from_format_2.describe_places_and_dates),
 )
 RELEASED_FORMATS = (2,)
 

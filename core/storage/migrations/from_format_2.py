@@ -1,6 +1,8 @@
 """The migrations of a catalogue that Lookalike 0.1 wrote."""
 
+import json
 import sqlite3
+from functools import lru_cache
 
 
 def split_photos(db: sqlite3.Connection) -> None:
@@ -44,6 +46,25 @@ def name_analysers(db: sqlite3.Connection) -> None:
         db.execute(f"ALTER TABLE {new}_codes RENAME COLUMN photo TO frame")
         db.execute("INSERT INTO analysers VALUES (?, ?, ?)", (new, version, bit))
         db.execute(f"UPDATE files SET analysed = analysed | ? WHERE {old}_version = ?", (bit, version))
+
+
+def describe_places_and_dates(db: sqlite3.Connection) -> None:
+    """Derives what it can from the stored columns, since the files of offline photos can't be read again."""
+    from core.media.metadata.places import describe_place  # Slow to import.
+
+    described = lru_cache(4096)(describe_place)
+    db.create_function("place_of", 2, lambda *position: described(*position)[0])
+    db.create_function("keys_of", 2, lambda *position: json.dumps(described(*position)[1]))
+    db.execute("ALTER TABLE items ADD COLUMN place_keys DEFAULT '[]'")
+    db.execute(
+        "UPDATE items SET place = place_of(latitude, longitude), place_keys = keys_of(latitude, longitude)"
+        " WHERE latitude IS NOT NULL"
+    )
+    db.execute("ALTER TABLE items ADD COLUMN taken_source DEFAULT 'camera'")
+    db.execute(
+        "UPDATE items SET taken_source = 'modified' WHERE camera = ''"
+        " AND taken = strftime('%Y-%m-%dT%H:%M:%S', mtime_ns / 1000000000, 'unixepoch', 'localtime')"
+    )
 
 
 # Index files are named after their analyser. One that keeps its old name is made again from the catalogue.
