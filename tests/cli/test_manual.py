@@ -36,6 +36,6 @@ def test_the_examples_run_in_order(lookalike):
 def test_the_json_has_the_keys_that_are_listed(lookalike):
     lookalike("index", "Pictures", "--quick", "--workers", 1)
     rows = re.findall(r"^\| `(.*?)` \| (.*) \|$", PAGE.split("## JSON")[1].split("## ")[0], re.MULTILINE)
-    assert len(rows) == 8
+    assert len(rows) >= 10
     for command, keys in rows:
         assert set(lookalike(*command.split(), "--json").json) - {"notice"} == set(re.findall(r"\w+", keys))

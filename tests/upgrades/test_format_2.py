@@ -44,14 +44,22 @@ def assert_whole(engine, top):
     assert all(engine.photos.thumbnail(photo) for photo in answers["ids"].values())
 
 
-def test_everything_comes_through_and_no_photo_is_read_again(top, models, spy):
+def released_codes(engine):
+    """Each row has a serial number, which changes when the photo is analysed again."""
+    tables = ("embedding_codes", "keypoints_codes")
+    return [engine.catalogue.db.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+
+
+def test_everything_comes_through_and_no_analysis_is_repeated(top, models):
     stages = []
     with Engine(top / "library", models, lambda progress: stages.append(progress.stage)) as engine:
         assert list(dict.fromkeys(stages)) == [Stage.BACK_UP, Stage.UPGRADE]
         assert_whole(engine, top)
         assert engine.photos.status().problems == []
-        engine.indexer.run(workers=1)
-        assert spy.saw("decode") == []
+        before = released_codes(engine)
+        assert list(map(len, before)) == [7, 7]
+        engine.indexer.run(workers=1)  # Adds the analyses that format 2 didn't have.
+        assert released_codes(engine) == before
         assert engine.photos.status().pending == 0
         assert_whole(engine, top)
         assert engine.photos.find(top / "home/coffee.jpg").place.startswith("New York")
@@ -170,14 +178,15 @@ def test_concepts_of_another_model_are_taught_again_from_their_photos(top, model
         )
 
 
-def test_better_parsers_reach_an_upgraded_library_without_a_decode(top, models, spy):
+def test_better_parsers_reach_an_upgraded_library_without_a_decode(top, spy):
+    """It has no models, since the analysers that format 2 didn't have would decode the photos."""
     takeout = {
         "photoTakenTime": {"timestamp": "489153600"},
         "people": [{"name": "Emma Watts"}],
         "favorited": True,
     }
     (top / "home/cat.supplemental-metadata.json").write_text(json.dumps(takeout))
-    with Engine(top / "library", models) as engine:
+    with Engine(top / "library", top / "no-model") as engine:
         assert engine.photos.find(top / "disk/two.jpg").place_keys  # From its stored position.
         engine.indexer.run(workers=1)
         cat = engine.photos.find(top / "home/cat.jpg")
