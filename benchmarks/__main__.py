@@ -66,6 +66,24 @@ def speed(
 
 
 @app.command()
+def people(
+    parts: Annotated[list[str] | None, typer.Argument(help="By default all.")] = None,
+    data: Data = DATA,
+    work: Work = WORK,
+    as_json: Json = False,
+) -> None:
+    """Finding and grouping faces: accuracy beside DBSCAN, cost, and 200,000 synthetic faces."""
+    from benchmarks.people import finding, grouping, scale
+
+    # The first, since it reads the process's peak memory.
+    usual = (scale.scale, grouping.unaided, grouping.dbscan, grouping.aided, finding.groups, finding.cost)
+    known = {part.__name__: part for part in usual}
+    if set(parts or ()) - known.keys():
+        raise typer.BadParameter(f"the parts are {', '.join(known)}")
+    show(itertools.chain.from_iterable(known[name](data, work) for name in parts or known), as_json)
+
+
+@app.command()
 def reference(
     python: Annotated[Path, typer.Argument(exists=True, help="One that has torch, transformers and Pillow.")],
     data: Data = DATA,

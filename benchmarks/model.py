@@ -3,8 +3,9 @@
 import tempfile
 from pathlib import Path
 
+from benchmarks.options import DATA, WORK
 from core.engine import Engine
-from core.models.registry import SIGLIP
+from core.models.registry import FACE_MODELS, SIGLIP
 from core.models.store import ModelStore
 
 
@@ -12,6 +13,15 @@ def fetched_model() -> ModelStore:
     with tempfile.TemporaryDirectory() as library, Engine(Path(library)) as engine:
         engine.model.fetch()
         return engine.model
+
+
+def face_models(folder: Path = WORK / "face-models") -> ModelStore:
+    """A store with the face models and no other: from beside the photo sets, or else from the hub."""
+    store = ModelStore(folder)
+    if (copies := DATA.parent / "models").is_dir():
+        store.adopt(copies)
+    store.fetch(models=[FACE_MODELS])
+    return store
 
 
 def model_source(given: Path | None) -> Path:

@@ -26,15 +26,17 @@ _EXPORTS = {
     "core.media.names": ["ROLES", "is_photo_name"],
     "core.media.text_encoding": ["decode_lines"],
     "core.models.store": ["ModelStore", "ModelUnavailable"],
+    "core.people.people": ["Change", "Question"],
     "core.progress": ["COUNTED_IN_BYTES", "Control", "OnProgress", "Progress", "Stage"],
     "core.query.chips": ["Alternative", "Chip", "Parsed", "QueryError"],
-    "core.query.fields": ["field_filter", "folder_filter", "tag_filter"],
+    "core.query.fields": ["field_filter", "folder_filter", "person_filter", "tag_filter"],
     "core.query.parser": ["as_plain_words", "parse", "plain_words", "remove_chip"],
     "core.query.query": ["Example", "Match", "Query", "Sort"],
     "core.query.vocabulary": ["NO_NAMES", "Vocabulary"],
     "core.search.results": ["Obstacle", "Reason", "Results"],
     "core.storage.catalogue": ["Problem"],
     "core.storage.folders": ["Folder"],
+    "core.storage.people": ["Face", "Person"],
     "core.storage.photos": ["Photo", "Status"],
     "core.storage.writer_lock": ["LibraryBusy"],
 }
@@ -58,15 +60,17 @@ if TYPE_CHECKING:
     from core.media.names import ROLES, is_photo_name
     from core.media.text_encoding import decode_lines
     from core.models.store import ModelStore, ModelUnavailable
+    from core.people.people import Change, Question
     from core.progress import COUNTED_IN_BYTES, Control, OnProgress, Progress, Stage
     from core.query.chips import Alternative, Chip, Parsed, QueryError
-    from core.query.fields import field_filter, folder_filter, tag_filter
+    from core.query.fields import field_filter, folder_filter, person_filter, tag_filter
     from core.query.parser import as_plain_words, parse, plain_words, remove_chip
     from core.query.query import Example, Match, Query, Sort
     from core.query.vocabulary import NO_NAMES, Vocabulary
     from core.search.results import Obstacle, Reason, Results
     from core.storage.catalogue import Problem
     from core.storage.folders import Folder
+    from core.storage.people import Face, Person
     from core.storage.photos import Photo, Status
     from core.storage.writer_lock import LibraryBusy
 else:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from core.duplicates.review import Reviewer
     from core.files.file_actions import FileActions
     from core.indexing.indexer import Indexer
+    from core.people.people import People
     from core.query.completion import Completion
     from core.search.searcher import Searcher
 
@@ -43,9 +44,10 @@ class Engine:
         """`on_progress` follows an upgrade or a repair, if opening the library takes one."""
         library = library or _data_folder("LOOKALIKE_LIBRARY", "library")
         self.catalogue = Catalogue(library, on_progress)
-        self.model = ModelStore(models or built_in_folder() or _data_folder("LOOKALIKE_MODELS", "models"))
+        own_models = _data_folder("LOOKALIKE_MODELS", "models")
+        self.model = ModelStore(models or built_in_folder() or own_models, beside_bundle=own_models)
         self.folders = Folders(self.catalogue, lambda old, new: self.saved.relocate(old, new))
-        self.photos = Photos(self.catalogue)
+        self.photos = Photos(self.catalogue, self.model.is_ready)
         self.samples = Samples(self.folders, library)
 
     @lazy
@@ -81,6 +83,12 @@ class Engine:
     @lazy
     def taught(self) -> TaughtConcepts:
         return self.searcher.taught
+
+    @lazy
+    def people(self) -> People:
+        from core.people.people import People
+
+        return People(self.catalogue, self.model)
 
     @lazy
     def saved(self) -> SavedSearches:

@@ -22,6 +22,8 @@ class Stage(StrEnum):
     SCAN = "scan"
     QUICK = "quick"
     DETAIL = "detail"
+    FACES = "faces"
+    GROUP = "group"  # Grouping faces into people.
     COPY = "copy"
     COMPARE = "compare"  # Comparing the original files of possible duplicates.
 

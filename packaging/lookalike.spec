@@ -18,9 +18,14 @@ import contents
 import icon
 import licence_texts
 from core.engine import Engine
+from core.models.store import ModelUnavailable
 
 with tempfile.TemporaryDirectory() as unused, Engine(Path(unused)) as engine:
     engine.model.fetch()
+    try:
+        engine.people.fetch_models()
+    except ModelUnavailable as error:
+        print(f"The bundle will download the face models itself. {error}")
 
 analysis = Analysis(
     [str(HERE / "launcher.py")],

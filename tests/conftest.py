@@ -82,6 +82,23 @@ def models(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def face_models(tmp_path_factory):
+    """A model folder with only the face models: from the hub, or else from ../shared/models."""
+    from core.models.registry import FACE_MODELS
+    from core.models.store import ModelStore, ModelUnavailable
+
+    store = ModelStore(tmp_path_factory.mktemp("face-models"))
+    try:
+        with mock.patch.dict(os.environ, USER_ENVIRONMENT, clear=True):
+            store.fetch(models=[FACE_MODELS])
+    except ModelUnavailable as error:
+        if not (copies := Path(__file__).resolve().parents[2] / "shared" / "models").is_dir():
+            pytest.skip(f"needs the face models, from ../shared/models or the hub. {error}")
+        store.adopt(copies)
+    return store.folder
+
+
+@pytest.fixture(scope="session")
 def photo_of(tmp_path_factory):
     """The path of each photo by its subject, as in photo_of["cat"]. The names give nothing away."""
     from PIL import Image

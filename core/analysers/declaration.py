@@ -50,6 +50,8 @@ class Analyser:
     index: Callable[[], CodeIndex] | None = None  # How its codes are searched, if they need index files.
     # Earlier versions whose codes can be compared with this one's, oldest first. They serve until redone.
     compatible: tuple[str, ...] = ()
+    # Earlier analysers, each with a test of its codes. If all pass, the photo gets empty codes, unread.
+    skipped_if: tuple[tuple[Analyser, Callable[[bytes], bool]], ...] = ()
     seconds: float = 0.0  # For one photo on one core. Estimates use it until the stage has been timed.
     stored_bytes: int = 0  # For one photo.
 

@@ -2,6 +2,7 @@
 
 from core.analysers.declaration import Analyser, Input, Result
 from core.analysers.embedding import EMBEDDING
+from core.analysers.faces import FACES
 from core.analysers.keypoints import KEYPOINTS
 from core.analysers.metadata import METADATA
 from core.analysers.regions import REGIONS
@@ -15,6 +16,7 @@ ANALYSERS = (
     EMBEDDING,
     REGIONS,
     KEYPOINTS,
+    FACES,
 )
 
 OF_FILES = tuple(analyser for analyser in ANALYSERS if analyser.input is Input.FILES)

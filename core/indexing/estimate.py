@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.analysers.registry import ANALYSERS, PASSES
 from core.errors import LookalikeError
+from core.models.store import ModelStore
 from core.progress import Control, Stage
 from core.scanning import scanner
 from core.scanning.walker_thread import WalkerThread
@@ -28,13 +29,18 @@ def note_pace(catalogue: Catalogue, stage: Stage, photos: int, worker_seconds: f
             analyses.store_pace(db, stage, worker_seconds / photos)
 
 
-def estimate(catalogue: Catalogue, folder: Path, workers: int, control: Control) -> Estimate:
+def estimate(
+    catalogue: Catalogue, store: ModelStore, folder: Path, workers: int, control: Control
+) -> Estimate:
     folder = Path(os.path.abspath(folder.expanduser()))
     photos = _count_photos(WalkerThread(folder, scanner.current_scope(catalogue).excluded), folder, control)
     size, seconds = 0, 0.0
     with catalogue.reading() as db:
         paces = analyses.paces(db)
+        expected = analyses.expected(db, store.is_ready)
         for stage, analysers in PASSES.items():
+            if not {*analysers} & {*expected}:
+                continue
             waiting = max(0, photos - analyses.count_done(db, folder, analysers))
             size += waiting * sum(analyser.stored_bytes for analyser in ANALYSERS if analyser.stage is stage)
             seconds += waiting * paces.get(stage, sum(analyser.seconds for analyser in analysers))

@@ -75,4 +75,4 @@ class Indexer:
         watch(self._catalogue, tell, control)
 
     def estimate(self, folder: Path, control: Control | None = None, share: float = 1.0) -> Estimate:
-        return estimate(self._catalogue, folder, default_workers(share), control or Control())
+        return estimate(self._catalogue, self._model, folder, default_workers(share), control or Control())

@@ -36,7 +36,10 @@ class Recorder:
 
     def record(self, outcomes: Iterable[tuple[Job, Outcome]]) -> None:
         with self._catalogue.transaction() as db:
+            switched_off = {*analyses.switched_off(db)}
             for job, outcome in outcomes:
+                if switched_off & {*job.analysers}:
+                    continue  # That happened while the worker was at it.
                 row = files.get(db, job.file)
                 if isinstance(outcome, Unavailable):
                     self.findings.unavailable[outcome.analyser] = outcome.message
@@ -141,6 +144,17 @@ def _is_resave(db: Connection, row: FileRow, done: Done) -> bool:
     return (
         not thumbnail or THUMBNAIL not in done.results or may_be_edit_of(thumbnail, done.results[THUMBNAIL])
     )
+
+
+def skip_needless(db: Connection, analyser: Analyser, file_ids: Collection[int]) -> None:
+    """Stores empty codes where earlier analysers' codes show that there is nothing to find."""
+    assert analyser.skipped_if
+    for earlier, is_needless in analyser.skipped_if:
+        found = analyses.codes_of_untagged(db, earlier, file_ids)
+        file_ids = needless = {file: item for file, item, codes in found if is_needless(codes)}
+    for item in needless.values():
+        code_tables.store(db, analyser, item, b"")
+    analyses.mark_done(db, needless, [analyser])
 
 
 def analyse_stored_text(db: Connection, file_ids: Collection[int]) -> None:

@@ -14,8 +14,9 @@ from core.indexing.compactor import Compactor
 from core.indexing.estimate import note_pace
 from core.indexing.jobs import Job, Outcome
 from core.indexing.pool import MOST_WORKERS, Pool
-from core.indexing.recorder import Recorder, analyse_stored_text
+from core.indexing.recorder import Recorder, analyse_stored_text, skip_needless
 from core.models.store import ModelStore
+from core.people import update
 from core.progress import Control, Meter, OnProgress, Stage
 from core.scanning.folder_scan import FoldersChanged
 from core.scanning.missing_files import forget_expired
@@ -29,6 +30,7 @@ _COMMIT_SECONDS = 0.5
 _COMMIT_OUTCOMES = 100
 _TEXTS_AT_ONCE = 500
 _CAPACITY_SECONDS = 5.0
+_GROUPING_SECONDS = 30.0  # People appear while faces are still being found.
 _MOST_CATCH_UPS = 3  # A file that never stops changing must not keep the run going.
 _WORK_PER_SCAN = 4  # While files keep arriving, rescans take no more than a fifth of the time.
 
@@ -58,7 +60,7 @@ class Run:
         self._models: dict[Analyser, Path | None] = {}
         self._catch_ups = 0
         self._next_scan = 0.0
-        self._next_capacity = 0.0
+        self._next_capacity = self._next_grouping = 0.0
         self._compactor = Compactor(catalogue, control)
 
     def complete(self, quick: bool) -> None:
@@ -73,6 +75,7 @@ class Run:
                 if is_done and not (self._findings.work_added or self._wait_for_change()):
                     break
         self._pool.close()
+        self._group_faces(self._on_progress)
         self._compactor.finish()
         for analyser, message in self._findings.unavailable.items():
             raise LookalikeError(f"The {analyser.name} analysis can't start: {message}")
@@ -84,11 +87,12 @@ class Run:
 
     def _runnable(self) -> dict[Analyser, Path | None]:
         """The analysers that can run, each with its model's folder."""
+        with self._catalogue.reading() as db:
+            left_out = {*self._findings.unavailable, *analyses.switched_off(db)}
         return {
             analyser: self._store.path(analyser.model) if analyser.model else None
             for analyser in ANALYSERS
-            if analyser not in self._findings.unavailable
-            and (analyser.model is None or self._store.is_ready(analyser.model))
+            if analyser not in left_out and (analyser.model is None or self._store.is_ready(analyser.model))
         }
 
     def _scan(self) -> None:
@@ -145,9 +149,25 @@ class Run:
                 analyse_stored_text(db, batch := waiting[start : start + _TEXTS_AT_ONCE])
             self._meters[Stage.SCAN].advance(len(batch))
 
+    def _skip_needless(self, analyser: Analyser) -> None:
+        with self._catalogue.interruptible(self._control) as db:
+            waiting = analyses.files_to_decode(db, [analyser], False, self._scanner.silent_folders)
+        for start in range(0, len(waiting), _TEXTS_AT_ONCE):
+            self._control.checkpoint()
+            with self._catalogue.transaction() as db:
+                skip_needless(db, analyser, waiting[start : start + _TEXTS_AT_ONCE])
+
+    def _group_faces(self, on_progress: OnProgress) -> None:
+        update.group_new_faces(self._catalogue, on_progress, self._control)
+        self._next_grouping = time.monotonic() + _GROUPING_SECONDS
+
     def _work_off(self, stage: Stage) -> bool:
         """False if it broke off for another scan."""
         self._control.checkpoint()
+        for analyser in PASSES.get(stage, ()):
+            if analyser.skipped_if and analyser in self._models:
+                self._skip_needless(analyser)
+        self._next_grouping = time.monotonic() + _GROUPING_SECONDS
         with self._catalogue.interruptible(self._control) as db:
             backlog = Backlog(db, stage, self._models, self._scanner.silent_folders)
         if count := len(backlog):
@@ -182,6 +202,8 @@ class Run:
                 if feeding and not self._control.paused:
                     self._feed(backlog, meter)  # The workers go on while this thread writes.
                 self._commit(outcomes)
+                if meter is self._meters[Stage.FACES] and now >= self._next_grouping:
+                    self._group_faces(lambda progress: None)
                 next_commit = now + _COMMIT_SECONDS
                 files_changed = self._files_changed.is_set() and now >= self._next_scan
                 feeding = feeding and not (files_changed or self._needs_scan())

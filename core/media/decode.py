@@ -4,7 +4,8 @@ import math
 import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -32,6 +33,8 @@ class Picture:
     height: int
     format: str
     has_thumbnail: bool
+    # Decodes it again with a longer short side, for an analyser that finds that it needs more pixels.
+    larger: Callable[[int], "Picture"] | None = field(default=None, compare=False, repr=False)
 
 
 def decode(
@@ -52,7 +55,8 @@ def decode(
         side = least_side(header.size) if callable(least_side) else least_side
         with turn(header):
             image = _render(header, Box(0, 0, *header.size), side)
-    return Picture(image, *header.size, header.format, bool(header.load_itself))
+    larger = partial(decode, source, turn=turn, by_thumbnail=False)
+    return Picture(image, *header.size, header.format, bool(header.load_itself), larger)
 
 
 def decode_region(source: Path | bytes, box: Box, least_side: int | None) -> Image.Image:

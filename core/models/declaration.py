@@ -26,6 +26,7 @@ class SourceFile:
     name: str
     size: int
     sha256: str
+    repository: str = ""  # If it is not in its model's.
 
     def bytes_in(self, folder: Path) -> int:
         try:
@@ -62,6 +63,10 @@ class Model:
     revision: str
     sources: tuple[SourceFile, ...]
     preparation: Preparation | None = None  # Without one, the published files are used as they are.
+    optional: bool = False  # Only one feature needs it, and it is fetched only by name.
+
+    def repository_of(self, file: SourceFile) -> str:
+        return file.repository or self.repository
 
     @property
     def prepared_files(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 huggingface_hub isn't used, because it can't resume a download that another process began.
 """
 
+import itertools
 import os
 import re
 import time
@@ -34,10 +35,11 @@ def download(model: Model, folder: Path, on_progress: OnProgress, control: Contr
     if not timeout.isdecimal():
         raise ModelUnavailable(f"HF_HUB_DOWNLOAD_TIMEOUT must be a whole number of seconds, not {timeout!r}.")
     try:
-        base_url = f"{endpoint.rstrip('/')}/{model.repository}/resolve/{model.revision}"
-        with open_client(base_url, int(timeout)) as client:
-            for file in model.sources:
-                _complete(client, file, folder, meter, control)
+        for repository, files in itertools.groupby(model.sources, model.repository_of):
+            base_url = f"{endpoint.rstrip('/')}/{repository}/resolve/{model.revision}"
+            with open_client(base_url, int(timeout)) as client:
+                for file in files:
+                    _complete(client, file, folder, meter, control)
     except httpx2.HTTPStatusError as error:
         answer = f"{error.response.status_code} {error.response.reason_phrase}"
         if error.response.status_code == httpx2.codes.UNAUTHORIZED:

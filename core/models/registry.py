@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from core.models.declaration import Model, OnStep, Preparation, SourceFile
+from core.models.faces import DETECTOR, RECOGNISER
 from core.models.siglip.file_names import PREPARED_FILES, PREPARED_VERSION
 
 
@@ -10,6 +11,13 @@ def _prepare_siglip(source: Path, target: Path, on_step: OnStep) -> None:
     from core.models.siglip.prepare import prepare
 
     prepare(source, target, on_step)
+
+
+def _prepare_faces(source: Path, target: Path, on_step: OnStep) -> None:
+    from core.models.faces.prepare import prepare
+
+    for file, name in zip(FACE_MODELS.sources, FACE_MODELS.prepared_files, strict=True):
+        prepare(source / file.name, target / name)
 
 
 SIGLIP = Model(
@@ -30,4 +38,27 @@ SIGLIP = Model(
     preparation=Preparation(_prepare_siglip, PREPARED_FILES, size=500_000_000),
 )
 
-MODELS = (SIGLIP,)
+# The two are no use apart, so the store treats them as one. Their checksums pin them.
+FACE_MODELS = Model(
+    name="faces",
+    prepared_version="yunet-sface-1",
+    repository="opencv/face_recognition_sface",
+    revision="main",
+    sources=(
+        SourceFile(
+            "face_detection_yunet_2023mar_int8bq.onnx",
+            122_489,
+            "49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",
+            repository="opencv/face_detection_yunet",
+        ),
+        SourceFile(
+            "face_recognition_sface_2021dec_int8bq.onnx",
+            10_667_852,
+            "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+        ),
+    ),
+    preparation=Preparation(_prepare_faces, (DETECTOR, RECOGNISER), size=45_000_000),
+    optional=True,
+)
+
+MODELS = (SIGLIP, FACE_MODELS)

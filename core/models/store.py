@@ -27,14 +27,22 @@ _LOCK = "lookalike.lock"
 class ModelStore:
     """Keeps the models in a folder. It deletes only its own files there, so any folder is safe to use."""
 
-    def __init__(self, folder: Path, models: Sequence[Model] = MODELS) -> None:
+    def __init__(
+        self, folder: Path, models: Sequence[Model] = MODELS, beside_bundle: Path | None = None
+    ) -> None:
+        """If `folder` is a bundle's, the optional models that it lacks go into `beside_bundle`."""
         self.folder = folder
         self.models = tuple(models)
-        self._output = _output_folder(folder, models)
+        self._required = tuple(model for model in models if not model.optional)
+        self._output = (
+            beside_bundle if folder == BUILT_IN and beside_bundle else _output_folder(folder, models)
+        )
 
     def path(self, model: Model) -> Path:
         """The folder of the model's prepared files."""
-        return self._output / model.prepared_version
+        bundled = BUILT_IN / model.prepared_version
+        is_bundled = self.folder == BUILT_IN and (not model.optional or bundled.is_dir())
+        return bundled if is_bundled else self._output / model.prepared_version
 
     def is_ready(self, model: Model) -> bool:
         return all(os.path.isfile(self.path(model) / name) for name in model.prepared_files)
@@ -55,9 +63,9 @@ class ModelStore:
         control: Control | None = None,
         models: Sequence[Model] | None = None,
     ) -> None:
-        """Prepares these models, or all of them. Files that the folder lacks are downloaded."""
+        """Prepares these models, or all but the optional ones. Files that the folder lacks are downloaded."""
         control = control or Control()
-        for model in self._missing(self.models if models is None else models):
+        for model in self._missing(self._required if models is None else models):
             with self._write_lock(on_progress, control):
                 if self.is_ready(model):
                     continue
@@ -97,13 +105,15 @@ class ModelStore:
         for model, fault in faults.items():
             # Two models may publish files of the same name, so ignore files that another model used.
             if not offered or _names_in(source_folder, model) - taken_names:
-                raise LookalikeError(f"{fault}. Choose a folder with the files of {model.repository}.")
+                repositories = " and ".join(dict.fromkeys(map(model.repository_of, model.sources)))
+                raise LookalikeError(f"{fault}. Choose a folder with the files of {repositories}.")
 
     def files_to_bundle(self) -> dict[Path, Path]:
         """Each prepared file of each model, and where it must be in a bundle."""
         return {
             self.path(model) / name: BUILT_IN / model.prepared_version / name
             for model in self.models
+            if not model.optional or self.is_ready(model)
             for name in model.prepared_files
         }
 
@@ -138,14 +148,14 @@ class ModelStore:
             unfinished.rename(self.path(model))
         finally:
             _remove(unfinished)
-        _remove(self._downloads(model) if self._missing(self.models) else self._output / _DOWNLOADS)
+        _remove(self._downloads(model) if self._missing(self._required) else self._output / _DOWNLOADS)
 
     @contextmanager
     def _write_lock(self, on_progress: OnProgress, control: Control) -> Iterator[None]:
         """Locks the folder. While another process holds the lock, reports that one's progress."""
         from filelock import FileLock, Timeout
 
-        if self.folder == BUILT_IN:
+        if any(self.path(model).parent == BUILT_IN for model in self._missing(self.models)):
             raise ModelUnavailable(
                 f"A part of the model is missing from {BUILT_IN}. Install Lookalike again."
             )
@@ -174,7 +184,7 @@ class ModelStore:
 
 
 def built_in_folder() -> Path | None:
-    """The folder of a bundle's models, or None. A bundle never downloads or prepares a model."""
+    """The folder of a bundle's models, or None. Nothing is ever written there."""
     return BUILT_IN if BUILT_IN.is_dir() else None
 
 

@@ -152,5 +152,9 @@ def folder_filter(path: Path) -> str:
     return field_filter("folder", str(path))
 
 
+def person_filter(name: str) -> str:
+    return field_filter("person", name)
+
+
 def tag_filter(tag: str) -> str:
     return field_filter("tag", tag)

@@ -3,13 +3,14 @@
 import json
 import sqlite3
 from array import array
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from core.analysers.declaration import Analyser
 from core.analysers.registry import ANALYSERS, OF_CATALOGUE, OF_FILES, WITH_CODES
-from core.storage.code_tables import definitions_for
+from core.models.declaration import Model
+from core.storage.code_tables import definitions_for, table_of
 from core.storage.paths import IN_TREE, loaded, tree
 
 MOST_KILLS = 2  # After so many workers were ended on a file, it is no longer tried at each run.
@@ -131,6 +132,19 @@ def due_file(db: sqlite3.Connection, file: int) -> DueFile | None:
     )
 
 
+def codes_of_untagged(
+    db: sqlite3.Connection, analyser: Analyser, files: Iterable[int]
+) -> list[tuple[int, int, bytes]]:
+    """Each file with its item and codes, unless its tags or the user have named someone in it."""
+    return db.execute(
+        f"""SELECT files.id, item, data FROM json_each(?) CROSS JOIN files ON files.id = value
+            JOIN items ON items.id = item JOIN {table_of(analyser)} ON frame = item
+            WHERE version = ? AND NOT ({lacks_any([analyser])}) AND people = '[]' AND face_regions = '[]'
+                AND NOT EXISTS (SELECT 1 FROM face_marks WHERE digest = files.digest)""",
+        (json.dumps(list(files)), analyser.version),
+    ).fetchall()
+
+
 def mark_done(db: sqlite3.Connection, files: Iterable[int], analysers: Collection[Analyser]) -> None:
     among = json.dumps(list(files)), json.dumps([analyser.name for analyser in analysers])
     db.execute(
@@ -186,6 +200,33 @@ def count_done(db: sqlite3.Connection, top: Path, analysers: Iterable[Analyser])
                 AND missing_since IS NULL AND NOT offline AND NOT online_only""",
         tree(top),
     ).fetchone()[0]
+
+
+def switched_off(db: sqlite3.Connection) -> list[Analyser]:
+    names = {name for (name,) in db.execute("SELECT analyser FROM switched_off")}
+    return [analyser for analyser in ANALYSERS if analyser.name in names]
+
+
+def switch(db: sqlite3.Connection, analyser: Analyser, on: bool) -> None:
+    """Switching one off makes it due for every file. The caller deletes its results."""
+    db.execute("DELETE FROM switched_off WHERE analyser = ?", (analyser.name,))
+    if not on:
+        mask = mask_of([analyser])
+        db.execute("INSERT INTO switched_off VALUES (?)", (analyser.name,))
+        db.execute(f"UPDATE files SET analysed = analysed & ~{mask} WHERE analysed & {mask}")
+        db.execute("DELETE FROM analysis_problems WHERE analyser = ?", (analyser.name,))
+    db.execute("UPDATE state SET revision = revision + 1")
+
+
+def expected(db: sqlite3.Connection, is_ready: Callable[[Model], bool]) -> list[Analyser]:
+    """The analysers that a photo waits for: not one that is switched off, or lacks an optional model."""
+    off = switched_off(db)
+    return [
+        analyser
+        for analyser in ANALYSERS
+        if analyser not in off
+        and not (analyser.model and analyser.model.optional and not is_ready(analyser.model))
+    ]
 
 
 def paces(db: sqlite3.Connection) -> dict[str, float]:

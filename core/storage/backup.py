@@ -19,6 +19,10 @@ _USER_DATA = {
     "concept_marks": "concept, digest, size, is_right, embedding, model, bounds",
     "concept_classifiers": "concept, weights, model",
     "kept_pairs": "first, second",
+    "switched_off": "analyser",
+    "known_people": "key, name, hidden",
+    "region_names": "name, person",
+    "face_marks": "digest, box, person, size, verdict, signature, version",
 }
 # Every release's backup has this on its first page, and no other program's file has. It is repeated on the
 # last page, so that a backup whose first page is damaged is still recognised, replaced and wiped.

@@ -179,10 +179,16 @@ def follow_digest(db: sqlite3.Connection, old: bytes, new: bytes, size: int) -> 
         values,
     )
     db.execute(
-        """DELETE FROM concept_marks WHERE digest = :old AND NOT EXISTS (
-               SELECT 1 FROM files WHERE (size, digest) = (concept_marks.size, :old) AND item IS NOT NULL)""",
+        "INSERT OR IGNORE INTO face_marks"
+        " SELECT :new, box, person, :size, verdict, signature, version FROM face_marks WHERE digest = :old",
         values,
     )
+    for marks in ("concept_marks", "face_marks"):
+        db.execute(
+            f"""DELETE FROM {marks} WHERE digest = :old AND NOT EXISTS (
+                    SELECT 1 FROM files WHERE (size, digest) = ({marks}.size, :old) AND item IS NOT NULL)""",
+            values,
+        )
     db.execute(
         """INSERT OR IGNORE INTO kept_pairs SELECT min(:new, other), max(:new, other) FROM (
                SELECT iif(first = :old, second, first) AS other

@@ -32,8 +32,7 @@ CREATE TRIGGER label_item INSTEAD OF INSERT ON labelling WHEN new.item IS NOT NU
     )) AS label WHERE visible.id = new.item;
     INSERT INTO label_changes SELECT new.change, new.item, 'tag', value
     FROM visible, json_each(keywords) WHERE visible.id = new.item;
-    INSERT INTO label_changes SELECT new.change, new.item, 'person', value
-    FROM visible, json_each(people) WHERE visible.id = new.item;
+    INSERT INTO person_labelling VALUES (new.change, new.item);
     INSERT INTO label_changes SELECT new.change, new.item, 'place', value
     FROM visible, json_each(place_keys) WHERE visible.id = new.item;
     INSERT INTO label_changes SELECT new.change, new.item, 'companion', lower(substr(value ->> 0, -3))

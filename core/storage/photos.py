@@ -3,14 +3,16 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from core.analysers.faces import FACES
 from core.analysers.registry import OF_PIXELS
 from core.errors import LookalikeError
+from core.models.declaration import Model
 from core.storage import analyses, files, items, unsupported_files
 from core.storage.catalogue import Catalogue, Problem
 from core.storage.library_files import MALFORMED_JSON
@@ -60,14 +62,16 @@ class Status:
     recoveries: tuple[Problem, ...] = ()  # Those of the problems that concern the catalogue itself.
     edits: int = 0  # Goes up when an edited photo gets a new thumbnail.
     unsupported: int = 0  # Pictures in formats that are not read.
+    only_faces: int = 0  # Of the pending, those that wait for nothing but the search for faces.
 
 
 _COLUMNS = [field.name for field in fields(Photo)]
 
 
 class Photos:
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, is_ready: Callable[[Model], bool] = lambda model: False) -> None:
         self._catalogue = catalogue
+        self._is_ready = is_ready
 
     def get(self, photo_id: int) -> Photo:
         photos = self._select("id = ?", int(photo_id))
@@ -103,14 +107,17 @@ class Photos:
             files.hide(db, ids)
 
     def status(self) -> Status:
+        with self._catalogue.reading() as db:
+            awaited = {*OF_PIXELS} & {*analyses.expected(db, self._is_ready)}
         [counts] = self._read(
             f"""SELECT total(photos * was_read),
-                    total(photos * (NOT has_problem AND {analyses.lacks_any(OF_PIXELS)})),
+                    total(photos * (NOT has_problem AND {analyses.lacks_any(awaited)})),
+                    total(photos * (NOT has_problem AND {analyses.lacks_any(awaited - {FACES})})),
                     total(photos * (was_read AND offline)),
                     total(photos * (NOT has_problem AND NOT was_read))
                 FROM status_counts"""
         )
-        photos, pending, offline, unread = map(int, counts)
+        photos, pending, but_faces, offline, unread = map(int, counts)
         [(videos, online_only, edits)] = self._read(
             "SELECT total(videos), total(online_only), (SELECT edits FROM state) FROM folders"
         )
@@ -138,6 +145,7 @@ class Photos:
             recoveries,
             edits,
             unsupported,
+            pending - but_faces,
         )
 
     def unsupported(self, limit: int | None = None) -> list[Path]:

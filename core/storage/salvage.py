@@ -10,7 +10,7 @@ from pathlib import Path
 from core.analysers.registry import WITH_CODES
 from core.analysers.thumbnail import THUMBNAIL
 from core.progress import OnProgress, Progress, Stage
-from core.storage import schema
+from core.storage import faces, schema
 from core.storage.analyses import REDO_ALL_BUT_PIXELS, mask_of
 from core.storage.code_tables import is_usable, table_of
 from core.storage.library_files import PAGE_SIZE
@@ -164,6 +164,7 @@ def mend_references(db: sqlite3.Connection) -> None:
         "UPDATE folders SET offline = 1 WHERE (SELECT min(offline) FROM visible WHERE folder = folders.id)",
     ):
         db.execute(statement)
+    faces.mend(db)
     # An analysis whose result is lost is due again.
     for analysers, done in (
         ([THUMBNAIL], "SELECT frame FROM thumbnails"),

@@ -5,7 +5,9 @@ CREATE TABLE state (
     revision INTEGER NOT NULL DEFAULT 0,
     backup_due INTEGER NOT NULL DEFAULT 0,
     backup_token TEXT,                         -- Names the backup that this catalogue wrote last.
-    edits INTEGER NOT NULL DEFAULT 0           -- Counts the thumbnails that an edit of their photo replaced.
+    edits INTEGER NOT NULL DEFAULT 0,          -- Counts the thumbnails that an edit of their photo replaced.
+    face_serial INTEGER NOT NULL DEFAULT 0,    -- The last of faces_codes that has been noted in faces_due.
+    last_face_group INTEGER NOT NULL DEFAULT 0 -- The last id that was given to a look or a person.
 );
 
 -- What happened each time the catalogue was found damaged or missing, until the user lets it go.
@@ -112,6 +114,9 @@ FROM items JOIN files ON item = items.id WHERE missing_since IS NULL;
 
 -- The analysers that this library knows, each with its bit in files.analysed.
 CREATE TABLE analysers (name TEXT PRIMARY KEY, version TEXT NOT NULL, bit INTEGER NOT NULL UNIQUE);
+
+-- The analysers that the user does not want.
+CREATE TABLE switched_off (analyser TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- Why one analyser failed on a file that the others could use.
 CREATE TABLE analysis_problems (

@@ -3,13 +3,14 @@
 import sqlite3
 
 from core.errors import LookalikeError
-from core.storage import duplicates
+from core.storage import duplicates, faces
 from core.storage.catalogue import Catalogue
 from core.storage.schema import stored_columns
 
 _TABLES_OF_TEXT = (
     *("folders", "excluded", "excluded_identities", "directories", "files", "items", "analysis_problems"),
     *("terms", "postings", "labels", "gathered_copies", "unsupported_files"),
+    *(*faces.TABLES, "faces_codes"),
 )
 
 
@@ -28,6 +29,7 @@ def wipe(catalogue: Catalogue) -> None:
     """
     with catalogue.transaction() as db:
         duplicates.forget_deleted_files(db)
+        faces.forget_absent_people(db)
     for table in _TABLES_OF_TEXT:
         catalogue.refresh()
         catalogue.db.execute("PRAGMA foreign_keys = OFF")

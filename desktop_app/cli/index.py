@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from desktop_app.cli.invocation import AsJson, open_engine
+from desktop_app.cli.model import fetch_face_models
 from desktop_app.cli.output import say
 from desktop_app.cli.reports import write_status
 
@@ -36,6 +37,9 @@ def index(
         except ModelUnavailable as error:
             say(str(error))
             say("Going on without the model: until it is here, only text and details can be searched.")
+        else:
+            if not quick:
+                fetch_face_models(engine)
         with showing_progress() as on_progress:
             engine.indexer.run(quick=quick, workers=workers, on_progress=on_progress)
     else:

@@ -21,6 +21,8 @@ _STAGES = {
     Stage.SCAN: "Looking for photos",
     Stage.QUICK: "Reading photos",
     Stage.DETAIL: "Reading details",
+    Stage.FACES: "Finding faces",
+    Stage.GROUP: "Grouping faces",
     Stage.COMPARE: "Comparing possible copies",
 }
 

@@ -72,7 +72,7 @@ def show(
         "title": photo.title,
         "caption": photo.caption,
         "keywords": list(photo.keywords),
-        "people": list(photo.people),
+        "people": engine.people.names_in(photo.id),
         "rating": photo.rating,
         "favourite": photo.favourite,
         "attributes": engine.searcher.attributes(photo.id),

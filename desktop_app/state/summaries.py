@@ -34,7 +34,7 @@ def unsearched_text(status: Status, searching: bool) -> str:
 
 def details_pending_text(status: Status, query: Query) -> str:
     """Warns that a search by picture can miss crops and things until the second pass is done."""
-    count = status.pending - status.unread
+    count = status.pending - status.unread - status.only_faces
     if not (count and query.like):
         return ""
     return plural(
@@ -95,6 +95,8 @@ def progress_text(progress: Progress, paused: bool = False) -> str:
         Stage.SCAN: tr("Looking for photos"),
         Stage.QUICK: tr("Reading photos"),
         Stage.DETAIL: tr("Studying details, to find crops and things"),
+        Stage.FACES: tr("Finding faces"),
+        Stage.GROUP: tr("Grouping faces"),
         Stage.COPY: tr("Copying"),
         Stage.COMPARE: tr("Comparing copies"),
     }[progress.stage]
@@ -103,7 +105,7 @@ def progress_text(progress: Progress, paused: bool = False) -> str:
         amount = tr("{done} of {total}", done=bytes_text(progress.done), total=bytes_text(progress.total))
     elif progress.stage is Stage.SCAN:
         amount = tr("{done:,} found", done=progress.done) if progress.done else ""
-    elif progress.stage in (Stage.QUICK, Stage.DETAIL, Stage.COPY, Stage.COMPARE):
+    elif progress.stage in (Stage.QUICK, Stage.DETAIL, Stage.FACES, Stage.GROUP, Stage.COPY, Stage.COMPARE):
         amount = tr("{done} of {total}", done=f"{progress.done:,}", total=f"{progress.total:,}")
         if progress.rate:
             rate = tr("{rate:.{digits}f} a second", rate=progress.rate, digits=int(progress.rate < 10))

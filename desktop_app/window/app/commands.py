@@ -98,7 +98,7 @@ def command_table(
             Command("quit", tr("&Quit"), window.close, ["Ctrl+Q", "Ctrl+W"], role=Role.QuitRole),
         ]),
         Menu(tr("&Edit"), [
-            Command("undo", tr("&Undo Move to Trash"), services.messages.undo, [Standard.Undo],
+            Command("undo", tr("&Undo"), services.messages.undo, [Standard.Undo],
                     lambda: services.messages.can_undo),
             None,
             Command("copy", tr("&Copy"), photos.copy, [Standard.Copy], selected),
@@ -158,6 +158,7 @@ def command_table(
         Menu(tr("&View"), [
             Command("all", tr("&All Photos"), searches.show_all, ["Ctrl+1"], started),
             Command("duplicates", tr("D&uplicates"), pages.show_duplicates, ["Ctrl+2"], started),
+            Command("people", tr("&People"), pages.show_people, ["Ctrl+3"], started),
             None,
             Command("larger", tr("&Larger"), partial(window.zoom, 1), [Standard.ZoomIn, "Ctrl+="], started),
             Command("smaller", tr("S&maller"), partial(window.zoom, -1), [Standard.ZoomOut], started),

@@ -9,6 +9,7 @@ from desktop_app.window.library.indexing import Indexing
 from desktop_app.window.library.model_setup import ModelSetup
 from desktop_app.window.library.overview import Overview
 from desktop_app.window.library.recovery_banner import RecoveryBanner
+from desktop_app.window.people.controller import PeopleController
 from desktop_app.window.photos.copying import Copying
 from desktop_app.window.photos.current_photo import CurrentPhoto
 from desktop_app.window.photos.gallery import Gallery
@@ -34,6 +35,7 @@ class Controllers(QObject):
         self.copying = Copying(services, self)
         self.saved_searches = SavedSearches(services, self.searches, self)
         self.teaching = Teaching(services, self.searches, self.gallery, self.current_photo, self)
+        self.people = PeopleController(services, self.overview, self.indexing, self)
         self.drop_and_paste = DropAndPaste(services, self.searches, self.folders)
         self._work_started = False
         for queue in services.queues.all:
@@ -43,6 +45,8 @@ class Controllers(QObject):
         self.searches.query_changed.connect(self._hide_estimate)
         self.folders.removing_samples.connect(self.searches.show_all)  # The current search may use a sample.
         self.folders.folder_located.connect(self.saved_searches.reload)
+        self.people.corrected.connect(self.current_photo.reload)
+        self.people.corrected.connect(self.searches.refresh)
         self.model.arrived.connect(self._use_model)
 
     def begin(self) -> None:
@@ -55,6 +59,7 @@ class Controllers(QObject):
         self.indexing.close()
         self.folders.close()
         self.model.stop()
+        self.people.close()
         for queue in self.services.queues.all:
             queue.close()
 
@@ -63,6 +68,8 @@ class Controllers(QObject):
         if self.overview.folders and not self._work_started:
             self._work_started = True
             self.model.fetch()
+            if self.model.ready:
+                self.people.fetch_models()
             if not self.indexing.running:
                 self.indexing.request()
 
@@ -77,5 +84,6 @@ class Controllers(QObject):
 
     def _use_model(self) -> None:
         self.indexing.restart()
+        self.people.fetch_models()
         self.searches.refresh()
         self._warm_up()

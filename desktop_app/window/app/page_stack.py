@@ -1,4 +1,4 @@
-"""The middle of the window: shows the welcome, results, viewer or duplicates page, with banners below."""
+"""The middle of the window: shows the welcome, results, viewer, people or duplicates page, and banners."""
 
 from pathlib import Path
 
@@ -6,15 +6,19 @@ from PySide6.QtCore import QStandardPaths, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from core import Face, person_filter
 from desktop_app.state.summaries import reason_text
 from desktop_app.state.wording import dotted, name_text, tr
 from desktop_app.window.app.controllers import Controllers
 from desktop_app.window.collections.teaching import TeachingBar
 from desktop_app.window.duplicates.page import DuplicatesPage
+from desktop_app.window.people.offer import PersonOffer
+from desktop_app.window.people.page import PeoplePage
 from desktop_app.window.results.grid import Grid
 from desktop_app.window.results.grid_input import GridInput
 from desktop_app.window.results.page import ResultsPage
 from desktop_app.window.search.samples_bar import SamplesBar
+from desktop_app.window.viewer.face_dialog import show_photo_of
 from desktop_app.window.viewer.page import Viewer
 from desktop_app.window.widgets.controls import Choice, column
 from desktop_app.window.widgets.empty_state import EmptyState
@@ -40,14 +44,17 @@ class PageStack(QFrame):
         )
         self.viewer = Viewer(services, gallery, controllers.current_photo)
         self.duplicates = DuplicatesPage(services, controllers.overview, self.grid.thumbnails)
+        self.people = PeoplePage(services, controllers.people, controllers.overview)
+        self.offer = PersonOffer(services, controllers.searches)
         self.welcome = EmptyState()
         self.teaching = TeachingBar(controllers.teaching, gallery)
         self.samples = SamplesBar(services, controllers.overview, controllers.folders, controllers.searches)
         self._stack = QStackedWidget()
-        for page in (self.results, self.viewer, self.duplicates, self.welcome):
+        for page in (self.results, self.viewer, self.people, self.duplicates, self.welcome):
             self._stack.addWidget(page)
         # Banners go below the pages, so that showing or hiding one does not move the photos.
         banners = (
+            self.offer,
             self.teaching,
             self.samples,
             controllers.folders.estimate,
@@ -60,6 +67,10 @@ class PageStack(QFrame):
         self.setMinimumWidth(380)
         self.grid_input.opened.connect(self.show_viewer)
         self.viewer.closed.connect(self._leave_viewer)
+        self.people.photos_wanted.connect(lambda name: controllers.searches.find_text(person_filter(name)))
+        self.people.face_opened.connect(lambda face: show_photo_of(services, face))
+        self.offer.person_wanted.connect(self.show_people)
+        controllers.current_photo.unnamed_face_chosen.connect(self._show_unnamed)
         controllers.searches.query_changed.connect(self._show_results)
         controllers.current_photo.changed.connect(self._announce_photo)
         controllers.overview.changed.connect(self._follow_folders)
@@ -82,13 +93,17 @@ class PageStack(QFrame):
             self.viewer.setFocus()
 
     def show_duplicates(self) -> None:
-        if not self.shows_duplicates:
-            self._left_a_search = self._controllers.searches.active
-            if self._left_a_search:  # A query in the field would seem to filter the duplicates.
-                self._controllers.searches.show_all()
-        self._switch_to(self.duplicates)
+        self._leave_search_for(self.duplicates)
         self.duplicates.search_if_outdated()
         self.duplicates.setFocus()
+
+    def show_people(self, person: int | None = None) -> None:
+        self._leave_search_for(self.people)
+        if person:
+            self.people.show_person(person)
+        else:
+            self.people.show_everyone()
+        self.people.setFocus()
 
     def focus_page(self) -> None:
         """Gives the keyboard focus to the current page."""
@@ -102,10 +117,25 @@ class PageStack(QFrame):
         self.viewer.picture.begin_box()
 
     def go_back(self) -> None:
-        if self.page is self.results or (self.shows_duplicates and self._left_a_search):
+        if self.page is self.people and self.people.shows_person and not self._left_a_search:
+            self.people.show_everyone()
+        elif self.page is self.results or (not self.shows_photos and self._left_a_search):
             self._controllers.searches.step(-1)
         else:
             self._leave_viewer()
+
+    def _leave_search_for(self, page: QWidget) -> None:
+        if self.page is not page:
+            self._left_a_search = self._controllers.searches.active
+            if self._left_a_search:  # A query in the field would seem to filter that page.
+                self._controllers.searches.show_all()
+        self._switch_to(page)
+
+    def _show_unnamed(self, face: Face) -> None:
+        if face.person:
+            self.show_people(face.person)
+        else:
+            self.people.ask_who(face)
 
     def _show_results(self) -> None:
         had_focus = self.page is not self.results and self.isAncestorOf(

@@ -1,7 +1,7 @@
-"""The Settings dialog: appearance, processor share and the library's location."""
+"""The Settings dialog: appearance, processor share, people and the library's location."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QSlider
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QSlider
 
 from desktop_app.state.wording import path_text, tr
 from desktop_app.window.app.controllers import Controllers
@@ -32,9 +32,13 @@ class SettingsDialog(QDialog):
         self.processor.valueChanged.connect(self._set_share)
         self._share, self.place = label(kind="muted", wrap=True), ElidedLabel(kind="muted", cut_middle=True)
         move = button(tr("Move…"), controllers.folders.move_library)
+        self.people = QCheckBox(tr("Find faces, and group them into people"))
+        self.people.clicked.connect(self._switch_people)
+        privacy = tr("Faces never leave this computer. Switching this off wipes every face and name.")
         sections = (
             row(label(tr("Appearance"), "strong"), STRETCH, self.appearance),
             column(label(tr("Processor"), "strong"), self.processor, self._share, spacing=4),
+            column(label(tr("People"), "strong"), self.people, label(privacy, "muted", wrap=True), spacing=4),
             column(
                 label(tr("Library"), "strong"),
                 label(
@@ -52,6 +56,26 @@ class SettingsDialog(QDialog):
         self.finished.connect(self._apply_share)
         self._set_share()
         self._show_place()
+        self._show_people()
+        controllers.people.changed.connect(self._show_people)
+        controllers.people.reload()
+
+    def _show_people(self) -> None:
+        self.people.setChecked(self._controllers.people.is_on)
+
+    def _switch_people(self, on: bool) -> None:
+        if on:
+            self._controllers.people.switch(True)
+            return
+        self._show_people()
+        self._controllers.services.messages.confirm(
+            tr("Switch people off?"),
+            tr(
+                "Every face is wiped from the library, with your names and corrections. This can't be undone."
+            ),
+            tr("Switch Off and Wipe"),
+            lambda: self._controllers.people.switch(False),
+        )
 
     def _set_appearance(self) -> None:
         self._preferences.appearance = self.appearance.currentData()

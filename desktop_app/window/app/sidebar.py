@@ -1,4 +1,4 @@
-"""The sidebar: all photos, duplicates, folders, saved searches and taught concepts."""
+"""The sidebar: all photos, people, duplicates, folders, saved searches and taught concepts."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -26,7 +26,7 @@ class Sidebar(EntryTree):
 
     def _highlight_when(self, matches: Callable[[Query], bool]) -> Callable[[], bool]:
         """A test of whether the results on show are those of a query that `matches` accepts."""
-        return lambda: not self._pages.shows_duplicates and matches(self._controllers.searches.query)
+        return lambda: self._pages.shows_photos and matches(self._controllers.searches.query)
 
     def _list_entries(self) -> None:
         self.show_entries([*self._pages_and_folders(), *self._saved_searches(), *self._concepts()])
@@ -39,6 +39,9 @@ class Sidebar(EntryTree):
             searches.show_all,
             badge=f"{status.photos:,}" if status else "",
             is_highlighted=self._highlight_when(lambda _: not searches.active),
+        )
+        yield Entry(
+            tr("People"), "people", pages.show_people, is_highlighted=lambda: pages.page is pages.people
         )
         yield Entry(
             tr("Duplicates"), "copies", pages.show_duplicates, is_highlighted=lambda: pages.shows_duplicates

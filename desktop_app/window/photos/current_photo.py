@@ -1,13 +1,13 @@
 """Tracks the picture that the details and the viewer show: the current photo, or else the newest example."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from core import Box, Example, Photo, Reason
+from core import Box, Example, Face, Photo, Reason, person_filter
 from desktop_app.state.wording import source_text
 from desktop_app.window.photos.gallery import Gallery
 from desktop_app.window.search.searches import Searches
@@ -23,6 +23,7 @@ class ShownPicture:
     outline: Box | None
     reason: Reason = Reason.NONE
     example: Example | None = None
+    faces: tuple[Face, ...] = ()
 
     @property
     def name(self) -> str:
@@ -31,6 +32,7 @@ class ShownPicture:
 
 class CurrentPhoto(QObject):
     changed = Signal()
+    unnamed_face_chosen = Signal(object)
 
     def __init__(self, services: Services, gallery: Gallery, searches: Searches, parent: QObject) -> None:
         super().__init__(parent)
@@ -67,6 +69,12 @@ class CurrentPhoto(QObject):
                 lambda: [example_of(self._services.engine, photo, box)], self._searches.find_like
             )
 
+    def find_person(self, face: Face) -> None:
+        if face.name:
+            self._searches.find_text(person_filter(face.name))
+        else:
+            self.unnamed_face_chosen.emit(face)
+
     def reload(self) -> None:
         engine, query = self._services.engine, self._searches.query
         position, sections = self._gallery.selection.current, self._gallery.sections
@@ -89,7 +97,13 @@ class CurrentPhoto(QObject):
             preview = thumbnail_image(engine, photo.id) if photo else None
             return ShownPicture(example.source, photo, preview, example.box, example=example)
 
-        self._services.queues.lookups.submit(look_up, self._show, lambda _: self._show(None), topic=self)
+        def with_faces() -> ShownPicture | None:
+            shown = look_up()
+            if shown and shown.photo:
+                return replace(shown, faces=tuple(engine.people.faces_in(shown.photo.id)))
+            return shown
+
+        self._services.queues.lookups.submit(with_faces, self._show, lambda _: self._show(None), topic=self)
 
     def _show(self, shown: ShownPicture | None) -> None:
         if shown != self.shown:

@@ -3,18 +3,21 @@
 Call these on a task queue: they block, and import the decoders.
 """
 
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainter, QTransform
 
-from core import Box, Engine, Example, Photo, bounded_side
+from core import Box, Engine, Example, LookalikeError, Photo, bounded_side
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_AROUND_FACE = 1.45
 
 
 class Loaded(NamedTuple):
@@ -79,6 +82,29 @@ def example_image(engine: Engine, example: Example, side: int) -> QImage:
     short = min(image.width(), image.height())
     square = image.copy((image.width() - short) // 2, (image.height() - short) // 2, short, short)
     return resized(square, QSize(side, side))
+
+
+def face_image(engine: Engine, face_id: int, side: int) -> QImage:
+    """The face, upright and round. It comes from the thumbnail, unless that has too few pixels."""
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    for face in engine.people.faces([face_id]):
+        photo, (x, y, width, height) = engine.photos.get(face.photo), face.box
+        span = max(min(round(max(width, height) * _AROUND_FACE), photo.width, photo.height), 1)
+        left = min(max(x + (width - span) // 2, 0), photo.width - span)
+        square = Box(left, min(max(y + (height - span) // 2, 0), photo.height - span), span, span)
+        small = thumbnail_image(engine, photo.id)
+        crop = small.copy(*(round(part * small.width() / photo.width) for part in square))
+        if crop.width() < min(side * 0.8, span) and on_disk(photo):
+            with suppress(LookalikeError):  # The file has changed or gone since it was read.
+                crop = region_image(photo.path, square, side)
+        upright = resized(crop, QSize(side, side)).transformed(QTransform().rotate(-90 * face.turn))
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(upright)
+            painter.drawEllipse(image.rect())
+    return image
 
 
 def resized(image: QImage, size: QSize) -> QImage:

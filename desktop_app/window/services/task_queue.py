@@ -157,6 +157,9 @@ class TaskQueues:
         self.files = TaskQueue("files")  # Copying and trashing.
         self.opening = TaskQueue("opening")  # Checks files that come from other apps, or go to them.
         self.model = TaskQueue("model")  # Downloading and loading the model.
+        self.face_models = TaskQueue("face-models")
+        self.people = TaskQueue("people")  # The list, questions and corrections, which must stay in order.
+        self.faces = TaskQueue("faces")  # Their pictures.
         self.indexing = TaskQueue("indexing")
         self.watching = TaskQueue("watching")
         self.all: list[TaskQueue] = list(vars(self).values())

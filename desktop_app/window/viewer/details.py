@@ -14,6 +14,7 @@ from desktop_app.window.photos.gallery import Gallery
 from desktop_app.window.photos.photo_commands import PhotoCommands
 from desktop_app.window.search.searches import Searches
 from desktop_app.window.services import Services
+from desktop_app.window.viewer.face_buttons import FaceButtons
 from desktop_app.window.viewer.picture_view import PictureView
 from desktop_app.window.widgets.controls import (
     STRETCH,
@@ -73,7 +74,17 @@ class Details(QFrame):
         files = row(self._open, button(tr("Show in folder"), photos.show_in_folder), spacing=6)
         self._buttons = frame(column(self._more, files, margins=(MARGIN, 8, MARGIN, 10), spacing=6))
         names = column(self.title, self.why, spacing=2)
-        parts = (self._picture, names, self.caption, self._shows, self._form, self._tagged, STRETCH)
+        self.people = FaceButtons(services, current_photo)
+        parts = (
+            self._picture,
+            names,
+            self.caption,
+            self.people,
+            self._shows,
+            self._form,
+            self._tagged,
+            STRETCH,
+        )
         self._scrolled = scrolling(frame(column(*parts, margins=(MARGIN, MARGIN, MARGIN, 4), spacing=12)))
         self._scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._pages = QStackedLayout(self)

@@ -46,6 +46,7 @@ class Viewer(QFrame):
         self.setFocusProxy(self.picture)
         self.picture.mode_changed.connect(self._show_mode)
         self.picture.boxed.connect(current_photo.use_box)
+        self.picture.faces.clicked.connect(current_photo.find_person)
         current_photo.changed.connect(self._follow)
         gallery.freeze_conditions.append(self.isVisible)
 

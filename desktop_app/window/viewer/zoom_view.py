@@ -15,6 +15,7 @@ from core import Box
 from desktop_app.window.photos.current_photo import ShownPicture
 from desktop_app.window.services import Services
 from desktop_app.window.services.images import Loaded, region_image
+from desktop_app.window.viewer.face_outlines import FaceOutlines
 from desktop_app.window.viewer.picture_view import PictureView
 
 Key = Qt.Key
@@ -37,6 +38,7 @@ class ZoomView(PictureView):
         self.boxing = False
         self.region: tuple[Box, QImage] | None = None  # What is in view, at the original's full detail.
         self._panned_from: QPointF | None = None
+        self.faces = FaceOutlines(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property
@@ -157,6 +159,7 @@ class ZoomView(PictureView):
         super()._paint_picture(painter, whole)
         if self.region and self.zoomed:
             painter.drawImage(self.rect_of(self.region[0]), self.region[1])
+        self.faces.paint(painter)
 
     def _load(self) -> None:
         super()._load()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from desktop_app.window.widgets.controls import Choice, button, tooltip
@@ -20,7 +20,8 @@ class Pills(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def offer(self, choices: Sequence[Choice], kind: str = "pill") -> None:
+    def offer(self, choices: Sequence[Choice], kind: str = "pill", icon_side: int = 0) -> None:
+        """With `icon_side`, each button has room for an icon that is set later."""
         for old in self.buttons:
             old.hide()
             old.deleteLater()
@@ -28,6 +29,11 @@ class Pills(QWidget):
         for text, clicked in choices:
             short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_TEXT)
             pill = button(short, clicked, kind)
+            if icon_side:
+                blank = QPixmap(icon_side, icon_side)
+                blank.fill(Qt.GlobalColor.transparent)
+                pill.setIcon(blank)
+                pill.setIconSize(QSize(icon_side + 8 * bool(text), icon_side))
             pill.setToolTip(tooltip(text if short != text else ""))
             pill.setCursor(Qt.CursorShape.PointingHandCursor)
             pill.setParent(self)

@@ -1,0 +1,1 @@
+"""How well faces are found and grouped, and how fast."""

@@ -1,0 +1,1 @@
+"""Groups faces into people, and applies the user's names and corrections."""

@@ -1,0 +1,1 @@
+"""The People page: everyone in the photos, one person's faces, and the questions about them."""
