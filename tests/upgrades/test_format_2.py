@@ -60,7 +60,7 @@ def test_everything_comes_through_and_no_analysis_is_repeated(top, models):
         assert list(map(len, before)) == [7, 7]
         engine.indexer.run(workers=1)  # Adds the analyses that format 2 didn't have.
         assert released_codes(engine) == before
-        assert engine.photos.status().pending == 0
+        assert engine.photos.status().pending == 3  # The offline photos get them when their disk is back.
         assert_whole(engine, top)
         assert engine.photos.find(top / "home/coffee.jpg").place.startswith("New York")
         assert sure(engine, Query(like=(Example(CASTLE),)))[0] == "two.jpg"
