@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
@@ -176,6 +177,22 @@ def test_a_bundle_gets_every_model(store, tmp_path, monkeypatch):
     write(store.folder, BOTH | {"holiday.jpg": b"not a model"})
     write(tmp_path, {place: file.read_bytes() for file, place in store.files_to_bundle().items()})
     assert files_in(tmp_path / "bundle") == BOTH
+
+
+def test_a_bundle_without_an_optional_model_gets_it_later_from_two_repositories(
+    mirror, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(model_store, "BUILT_IN", tmp_path / "bundle")
+    sources = (PLAIN.sources[1], replace(LOUD.sources[0], repository=LOUD.repository))
+    extra = replace(PLAIN, name="extra", prepared_version="extra-1", sources=sources, optional=True)
+    builder = ModelStore(tmp_path / "builder", [LOUD, extra])
+    builder.fetch()
+    write(tmp_path, {place: file.read_bytes() for file, place in builder.files_to_bundle().items()})
+    installed = ModelStore(tmp_path / "bundle", [LOUD, extra], beside_bundle=tmp_path / "own")
+    assert installed.is_ready(LOUD) and not installed.is_ready(extra)
+    installed.fetch(models=[extra])
+    assert files_in(tmp_path / "bundle") == {"loud-1/loud.txt": b"QUIET WORDS"}
+    assert files_in(installed.path(extra)) == {"onnx/net": b"net", "weights": b"quiet words"}
 
 
 def test_searching_does_not_wait_for_another_model(models):

@@ -189,7 +189,7 @@ class People:
         return self._change(correct)
 
     def hide(self, person_ids: Sequence[int], hidden: bool = True) -> Change:
-        """A hidden person is left off the People page, and never asked about."""
+        """A hidden person is left off the People page, and never offered as a group."""
 
         def correct(db: Connection) -> int:
             for person in person_ids:
