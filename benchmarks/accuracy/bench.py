@@ -59,10 +59,10 @@ class Bench:
         return ids[np.argsort(-(embeddings @ embedding))]
 
     def embed_text(self, words: str) -> np.ndarray:
-        return self.engine.searcher.networks.embed_text(words)
+        return self.engine.searcher.encoders.embed_text(words)
 
     def embed_picture(self, source: Path | bytes, box: Box | None = None) -> np.ndarray:
-        tower = self.engine.searcher.networks.image_tower
+        tower = self.engine.searcher.encoders.image_tower
         return tower.embed(tower.tokens(read_example(Example(source, box), None, self.engine.photos).asked))
 
     def search(

@@ -87,9 +87,7 @@ def scale(data: Path, work: Path) -> Iterator[Figure]:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if psutil.MACOS else 1024)
         yield Figure("… the process's peak memory", peak / 1e6, "MB", "under 1,000")
         with engine.catalogue.reading() as db:
-            found = [
-                one or -id_ for id_, one in db.execute("SELECT id, person FROM faces ORDER BY item, id")
-            ]
+            found = [one or -id_ for id_, one in db.execute("SELECT id, person FROM faces ORDER BY item, id")]
         recurring = {person for person, count in Counter(crowd.truth).items() if person and count > 1}
         for measure, value in zip(
             ("precision", "recall"), b_cubed(found, crowd.truth, recurring), strict=True

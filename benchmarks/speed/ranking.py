@@ -36,7 +36,7 @@ def texts(bench: Bench) -> list[str]:
 def run(bench: Bench) -> Iterator[Figure]:
     """Queries are encoded beforehand. The catalogue has just been read, so the system's cache holds it."""
     searcher, typed = bench.engine.searcher, texts(bench)
-    vectors = [searcher.networks.embed_text(text) for text in typed]
+    vectors = [searcher.encoders.embed_text(text) for text in typed]
     examples = _examples(bench)
     with searcher.index.reading() as snapshot:
         embeddings, fused = _read_all(snapshot, examples)
@@ -73,7 +73,7 @@ def _examples(bench: Bench) -> list[by_fused_codes.FusedQuery]:
     paths = [path for folder in folders for path in sorted(folder.iterdir())[::20][:_QUERIES]]
     pictures = (read_example(Example(path), None, bench.engine.photos) for path in paths)
     return [
-        fused_query(ExampleFeatures(picture, bench.engine.searcher.networks.image_tower), WHOLE)
+        fused_query(ExampleFeatures(picture, bench.engine.searcher.encoders.image_tower), WHOLE)
         for picture in pictures
     ]
 

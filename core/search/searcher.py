@@ -52,7 +52,7 @@ class Searcher:
         keep_blas_to_one_thread()
         self.index = LibraryIndex(catalogue)
         self.taught = TaughtConcepts(catalogue, self.index)
-        self.networks = QueryEncoders(model)
+        self.encoders = QueryEncoders(model)
         self.names = LibraryNames(catalogue, [TAUGHT_NAMES])
         self._catalogue = catalogue
         self._concepts_counted: tuple[int, int, dict[str, int]] = (0, 0, {})
@@ -63,7 +63,7 @@ class Searcher:
             Examples,  # Browsing and words need no OpenCV, and no decoders.
         )
 
-        return Examples(Photos(self._catalogue), self.networks)
+        return Examples(Photos(self._catalogue), self.encoders)
 
     def search(self, query: Query, control: Control | None = None) -> Results:
         """Once `control` is cancelled, it raises Cancelled before its next long step."""
@@ -71,7 +71,7 @@ class Searcher:
         vocabulary = self.vocabulary() if query.text.strip() else NO_NAMES
         parsed = parse(query.text, vocabulary)
         is_described = bool(parsed.words or query.like)
-        if query.match == Match.SUBJECT and not self.networks.ready and (is_described or parsed.concepts):
+        if query.match == Match.SUBJECT and not self.encoders.ready and (is_described or parsed.concepts):
             raise LookalikeError("Matching by subject needs the model, which has not been downloaded yet.")
         # A concept may also be left out, or be one of several choices.
         may_be_taught = bool(parsed.concepts or (parsed.filters and "concept" in vocabulary.kinds))
@@ -162,9 +162,9 @@ class Searcher:
 
     def warm_up(self) -> None:
         """Loads what the first typed search would wait for, and then the first search by example."""
-        if self.networks.ready:
+        if self.encoders.ready:
             self.search(Query("something in a garden"))
-            _ = self._examples, self.networks.image_tower
+            _ = self._examples, self.encoders.image_tower
 
     def _by_words(
         self,
@@ -181,9 +181,9 @@ class Searcher:
         evidence = Evidence.none(len(snapshot))
         # IMG_1234 names a file, and describes no picture.
         is_name = text and (text.coverage == 1).any() and re.fullmatch(r"\S*\d\d\S*", words)
-        uses_model = match != Match.CAPTION and not is_name and self.networks.ready
+        uses_model = match != Match.CAPTION and not is_name and self.encoders.ready
         if uses_model:
-            evidence = by_subject(snapshot, words, self.networks.embed_text(words), allowed, control)
+            evidence = by_subject(snapshot, words, self.encoders.embed_text(words), allowed, control)
         evidence = add_text(evidence, snapshot, text) if text else evidence
         if (
             uses_model
@@ -205,10 +205,10 @@ class Searcher:
         )
 
     def _unknown(self, words: str) -> list[str]:
-        return unknown_words(words, self.networks.embed_text) if self.networks.ready else []
+        return unknown_words(words, self.encoders.embed_text) if self.encoders.ready else []
 
     def _notice(self, query: Query, words: str) -> str:
-        if self.networks.ready or query.match != Match.OVERALL:
+        if self.encoders.ready or query.match != Match.OVERALL:
             return ""
         if words:
             return "Without the model, words are only looked for in captions, tags and names."

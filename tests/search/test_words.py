@@ -105,7 +105,7 @@ def test_a_cancelled_search_stops_and_the_next_one_works(indexed):
 
 
 def test_the_shipped_embeddings_of_names_are_what_the_network_gives(engine):
-    known, tower = KnownWords.shipped(), engine.searcher.networks.text_tower
+    known, tower = KnownWords.shipped(), engine.searcher.encoders.text_tower
     assert known.names.tolist() == AttributeEncoder.shipped().names.tolist()
     for name in known.names[::400].tolist():
         assert known.embedding(name.upper()) @ query_embedding(name, tower.embed) > 0.995, name

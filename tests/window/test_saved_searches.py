@@ -19,7 +19,7 @@ def test_a_saved_search_follows_a_folder_that_is_located(indexed, album, open_wi
 
 def test_a_search_from_a_newer_lookalike_is_listed_and_explained(indexed, open_window):
     with indexed.catalogue.transaction() as db:
-        db.execute("""INSERT INTO saved_searches VALUES ('later', '{"language": 2}')""")
+        db.execute("""INSERT INTO saved_searches VALUES ('later', '{"language": 99}')""")
     user = open_window(indexed)
     user.wait(lambda: user.controllers.saved_searches.too_new)
     user.go_to("later")
