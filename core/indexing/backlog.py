@@ -43,7 +43,7 @@ class Backlog:
         if found is None:
             return None
         now = tuple(analyser for analyser in found.due if analyser in self._analysers)
-        if self._stage is Stage.SCAN and found.may_be_resave and THUMBNAIL in found.due:
+        if self._stage is Stage.SCAN and found.former_digest and THUMBNAIL in found.due:
             now += (THUMBNAIL,) if THUMBNAIL in self._models else ()
         later = tuple(analyser for analyser in found.due if analyser not in now)
         models = {
@@ -58,6 +58,7 @@ class Backlog:
             found.ctime_ns,
             found.candidates,
             found.digest,
+            found.former_digest,
             now,
             later,
             models,

@@ -30,6 +30,7 @@ class Job:
     ctime_ns: int
     candidates: tuple[Path, ...]  # The files that may be its companions.
     digest: bytes | None  # It is trusted for as long as the file has that ctime.
+    former_digest: bytes | None  # Of the file that had its path.
     analysers: tuple[Analyser, ...]  # Those to run.
     due_later: tuple[Analyser, ...]
     models: dict[Analyser, Path | None]  # Every analyser that can run on this file, and its model's folder.

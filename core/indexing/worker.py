@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.analysers.registry import FIRST_PASS
+from core.analysers.registry import FIRST_PASS, OF_FILES
 from core.indexing.analysing import AnalyserUnavailable, LoadedAnalysers, Tell
 from core.indexing.jobs import Failed, FileChanged, Job, Outcome, Phase
 from core.malloc_tuning import keep_freed_memory, return_freed_memory
@@ -66,6 +66,9 @@ def _attempt(job: Job, analysers: LoadedAnalysers, tell: Tell, huge_lock: Path) 
         _, _, ctime_ns = file_state(os.stat(job.path))
         # Hash before decoding, so a timeout here counts as a disk fault. A huge file may be refused unread.
         digest = _digest(job, ctime_ns, tell) if job.size <= _READ_FIRST_BYTES else None
+        if job.stage is Stage.SCAN and digest and digest == job.former_digest:
+            # It was only touched, so no thumbnail is needed to recognise it.
+            job = replace(job, analysers=tuple(one for one in job.analysers if one in OF_FILES))
         done = analysers.run(job, partial(_turn, job.stage, analysers, tell, huge_lock), tell)
         tell(Phase.READING)
         digest = digest or _digest(job, ctime_ns, tell)

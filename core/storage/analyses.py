@@ -29,7 +29,7 @@ class DueFile(NamedTuple):
     digest: bytes | None
     due: list[Analyser]
     failed: list[str]  # The names of the analysers that have a problem with it.
-    may_be_resave: bool
+    former_digest: bytes | None  # Of the file that had its path, if it may be that photo saved again.
 
 
 def mask_of(analysers: Iterable[Analyser]) -> str:
@@ -118,17 +118,18 @@ def due_file(db: sqlite3.Connection, file: int) -> DueFile | None:
     row = db.execute(
         f"""SELECT path, size, mtime_ns, ctime_ns, candidates, digest,
                 (SELECT json_group_array(name) FROM analysers WHERE NOT bit & analysed),
-                (SELECT json_group_array(analyser) FROM analysis_problems WHERE file = id), replaces
+                (SELECT json_group_array(analyser) FROM analysis_problems WHERE file = id),
+                (SELECT digest FROM files AS former WHERE former.id = files.replaces)
             FROM files WHERE id = ? AND missing_since IS NULL AND {_READABLE}""",
         (file,),
     ).fetchone()
     if row is None:
         return None
-    path, size, mtime_ns, ctime_ns, candidates, digest, names, failed, replaces = row
+    path, size, mtime_ns, ctime_ns, candidates, digest, names, failed, former_digest = row
     others = tuple(loaded(path).with_name(name) for name, *_ in json.loads(candidates))
     due = [analyser for analyser in ANALYSERS if analyser.name in json.loads(names)]
     return DueFile(
-        loaded(path), size, mtime_ns, ctime_ns, others, digest, due, json.loads(failed), bool(replaces)
+        loaded(path), size, mtime_ns, ctime_ns, others, digest, due, json.loads(failed), former_digest
     )
 
 
