@@ -31,7 +31,7 @@ _DOUBT = 1.25
 class Weights:
     """The weight of each signal, and the total above which a match is sure (`cut`).
 
-    They were chosen on one half of the benchmark's scenes and objects.
+    They were chosen on one half of the benchmark's scenes, objects and logos.
     """
 
     cut: float
@@ -41,7 +41,7 @@ class Weights:
     keypoints: float = 0
 
 
-WHOLE = Weights(cut=4.5, subject=6, fisher=7.2, patches=18, keypoints=1)
+WHOLE = Weights(cut=5.85, subject=9, fisher=7.2, patches=18, keypoints=1)
 SUBJECT = Weights(cut=2.7, subject=6)
 DETAILS = Weights(cut=3.3, fisher=9.6, keypoints=2)
 
