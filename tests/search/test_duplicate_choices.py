@@ -152,8 +152,8 @@ def test_a_date_that_equals_the_files_time_is_still_a_date(offline_engine, tmp_p
     os.utime(dated, (datetime(2004, 2, 3, 9, 30).timestamp(),) * 2)
     choices = index(offline_engine, tmp_path)
     [review] = choices.reviews
-    items = review.inventories[offline_engine.photos.find(dated).id].items
-    assert [item.kind for item in items] == [ExtraKind.DATE] and not choices.all_spare
+    extras = review.inventories[offline_engine.photos.find(dated).id].extras
+    assert [extra.kind for extra in extras] == [ExtraKind.DATE] and not choices.all_spare
 
 
 def test_a_copy_stays_if_another_ones_sidecar_is_a_link_to_its_own(offline_engine, tmp_path, trash):
