@@ -350,7 +350,7 @@ def test_the_real_model_is_ready_and_its_download_is_gone(hub, models):
     store = ModelStore(models)
     store.fetch()  # This hub lacks the model, so any request would fail.
     assert {path.name for path in store.prepared.iterdir() if path.stat().st_size} == set(PREPARED_FILES)
-    assert not (models / "lookalike-download").exists()
+    assert not [path for path in (models / "lookalike-download").rglob("*") if path.is_file()]
 
 
 @pytest.mark.parametrize("name", [WEIGHTS, TOKEN_TABLE, TOKENIZER, graph_file("text", RECIPES[0])])

@@ -54,6 +54,9 @@ def test_everything_has_a_name_and_a_way_by_keys(user, photo_of):
 
     user.window.sidebar.setFocus()
     user.press("Home", "Down", "Return")
+    assert user.pages.people.isVisible()
+    user.window.sidebar.setFocus()
+    user.press("Down", "Return")
     assert user.pages.duplicates.isVisible()
 
 
