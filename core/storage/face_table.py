@@ -57,7 +57,9 @@ def load(db: sqlite3.Connection, only_visible: bool = False) -> FaceTable:
                      look, person, embedding
                  FROM faces CROSS JOIN {source} ON {source}.id = item WHERE version = ? ORDER BY faces.id"""
     rows = np.fromiter(db.execute(select, (FACES.version,)), _ROW)
-    *columns, embeddings = (np.ascontiguousarray(rows[name]) for name in _ROW.names or ())
+    ids, items, days, quality, certainty, looks, people, embeddings = (
+        np.ascontiguousarray(rows[name]) for name in _ROW.names or ()
+    )
     select = f"""SELECT faces.id, people.id FROM {MARKS_ON_FACES}
                  JOIN people ON key = marks.person WHERE NOT verdict"""
     rejections = np.array(db.execute(select).fetchall(), np.int64).reshape(-1, 2)
@@ -67,7 +69,7 @@ def load(db: sqlite3.Connection, only_visible: bool = False) -> FaceTable:
     (last_id,) = db.execute("SELECT last_face_group FROM state").fetchone()
     # In column order, since each look's vectors are summed a dimension at a time.
     vectors = vectors_of(np.asfortranarray(embeddings.view(np.int8).reshape(-1, DIMENSIONS)))
-    return FaceTable(*columns, vectors=vectors, rejections=rejections, known=known, last_id=last_id)  # type: ignore[misc]
+    return FaceTable(ids, items, days, quality, certainty, looks, people, vectors, rejections, known, last_id)
 
 
 def store(db: sqlite3.Connection, faces: FaceTable) -> None:

@@ -11,7 +11,7 @@ def prepare(published: Path, target: Path) -> None:
     model = onnx.load(published)
     graph = model.graph
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    nodes = []
+    nodes: list[onnx.NodeProto] = []
     for node in graph.node:
         if node.op_type == "DequantizeLinear":
             weights[node.output[0]] = _dequantised(node, weights)

@@ -21,7 +21,11 @@ def show_photo_of(services: Services, face_id: int) -> None:
             return ShownPicture(photo.path, photo, thumbnail_image(engine, photo.id), face.box)
         return None
 
-    services.queues.lookups.submit(look_up, lambda shown: shown and present(FaceDialog(services, shown)))
+    def show(shown: ShownPicture | None) -> None:
+        if shown:
+            present(FaceDialog(services, shown))
+
+    services.queues.lookups.submit(look_up, show)
 
 
 class FaceDialog(QDialog):
