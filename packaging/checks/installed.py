@@ -87,7 +87,9 @@ def try_window_and_formats(lookalike: Installed, window_program: Path) -> None:
         finally:
             window.terminate()
     assert window.returncode == 0 or sys.platform == "win32"  # There, terminate() kills.
-    assert [len(group) for group in lookalike("duplicates")["groups"]] == [len(FORMATS)]
+    [copies] = lookalike("duplicates")["groups"]
+    # The GIF's 256 colours show as bands, so it is only similar to the others.
+    assert {Path(path).stem for path in copies} == set(FORMATS) - {"gif"}, copies
 
 
 if __name__ == "__main__":

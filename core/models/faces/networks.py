@@ -49,9 +49,9 @@ class Detector:
                 row, column = divmod(cell, padded.shape[3] // stride)
                 offsets = np.concatenate([boxes[cell, :2], points[cell]]).view(np.complex64)
                 centre, *landmarks = (offsets + complex(column, row)) * stride
-                width, height = (np.exp(boxes[cell, 2:]) * stride).tolist()
+                across, down = (np.exp(boxes[cell, 2:]) * stride).tolist()
                 found.append(
-                    Detection(float(scores[cell]), complex(centre), width, height, np.array(landmarks))
+                    Detection(float(scores[cell]), complex(centre), across, down, np.array(landmarks))
                 )
         return without_overlaps(found)
 
