@@ -22,16 +22,18 @@ from core.models.store import ModelUnavailable
 
 with tempfile.TemporaryDirectory() as unused, Engine(Path(unused)) as engine:
     engine.model.fetch()
+    excludes = contents.UNUSED_MODULES
     try:
         engine.people.fetch_models()
     except ModelUnavailable as error:
-        print(f"The bundle will download the face models itself. {error}")
+        print(f"The bundle lacks the face models, and will take them from a folder. {error}")
+        excludes = [name for name in excludes if name != "onnx"]  # It needs that to prepare them.
 
 analysis = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(HERE.parent)],
     hiddenimports=contents.own_modules(),
-    excludes=contents.UNUSED_MODULES,
+    excludes=excludes,
     datas=[
         *contents.own_files(),
         *contents.model_files(engine.model),

@@ -179,9 +179,7 @@ def test_a_bundle_gets_every_model(store, tmp_path, monkeypatch):
     assert files_in(tmp_path / "bundle") == BOTH
 
 
-def test_a_bundle_without_an_optional_model_gets_it_later_from_two_repositories(
-    mirror, tmp_path, monkeypatch
-):
+def test_a_bundle_without_an_optional_model_adopts_it_and_downloads_nothing(mirror, tmp_path, monkeypatch):
     monkeypatch.setattr(model_store, "BUILT_IN", tmp_path / "bundle")
     sources = (PLAIN.sources[1], replace(LOUD.sources[0], repository=LOUD.repository))
     extra = replace(PLAIN, name="extra", prepared_version="extra-1", sources=sources, optional=True)
@@ -190,7 +188,10 @@ def test_a_bundle_without_an_optional_model_gets_it_later_from_two_repositories(
     write(tmp_path, {place: file.read_bytes() for file, place in builder.files_to_bundle().items()})
     installed = ModelStore(tmp_path / "bundle", [LOUD, extra], beside_bundle=tmp_path / "own")
     assert installed.is_ready(LOUD) and not installed.is_ready(extra)
-    installed.fetch(models=[extra])
+    with pytest.raises(ModelUnavailable, match="never uses the network"):
+        installed.fetch(models=[extra])
+    builder.fetch(models=[extra])  # Its files come from two repositories.
+    installed.adopt(builder.folder)
     assert files_in(tmp_path / "bundle") == {"loud-1/loud.txt": b"QUIET WORDS"}
     assert files_in(installed.path(extra)) == {"onnx/net": b"net", "weights": b"quiet words"}
 

@@ -57,6 +57,11 @@ class ModelStore:
         """Whether searches by words and subject work. They need no other model."""
         return self.is_ready(SIGLIP)
 
+    @property
+    def can_download(self) -> bool:
+        """A bundle doesn't hold the code for that."""
+        return self.folder != BUILT_IN
+
     def fetch(
         self,
         on_progress: OnProgress = lambda _: None,
@@ -71,6 +76,10 @@ class ModelStore:
                     continue
                 source = self.folder
                 if not all(file.is_in(source) for file in model.sources):
+                    if not self.can_download:
+                        raise ModelUnavailable(
+                            "This package never uses the network, so choose a folder with the model."
+                        )
                     from core.models.download import download
 
                     source = self._downloads(model)

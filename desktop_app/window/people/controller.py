@@ -24,6 +24,7 @@ class PeopleController(QObject):
         self._services, self._overview, self._indexing = services, overview, indexing
         self.people: list[Person] | None = None  # None until they have first been wanted and read.
         self.is_on = self.has_models = True
+        self.can_download = services.engine.model.can_download
         self.model_problem = ""
         self._setup: Control | None = None
         self._is_shown = False

@@ -155,10 +155,9 @@ class PeoplePage(QFrame):
                 "They are YuNet and SFace, 11 MB together, from OpenCV's repositories on Hugging Face. "
                 "You can also choose a folder that holds both files."
             )
-            choices: list[Choice] = [
-                (tr("Download"), controller.fetch_models),
-                (tr("Use a folder I have…"), controller.choose_model_folder),
-            ]
+            choices: list[Choice] = [(tr("Use a folder I have…"), controller.choose_model_folder)]
+            if controller.can_download:
+                choices.insert(0, (tr("Download"), controller.fetch_models))
             return (
                 tr("Finding people needs two small models"),
                 f"{text}\n\n{controller.model_problem or privacy}",
