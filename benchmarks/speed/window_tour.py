@@ -29,6 +29,12 @@ TIMEOUT_SECONDS = 120
 GROUPS = 5000
 
 
+def _reviewed(group: Group) -> Review:
+    return Review(
+        group, {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in group.photos}
+    )
+
+
 class Tour:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._controllers, self._pages = window, window.controllers, window.pages
@@ -52,9 +58,9 @@ class Tour:
         yield self._stall("copying a large selection", self._copy)
         yield self._stall("stepping in the viewer", self._step)
         yield from self._view(large_photo)
-        groups = self._made_up_groups()
+        reviews = list(map(_reviewed, self._made_up_groups()))  # The app does this in the background.
         yield self._stall(
-            f"going through {len(groups):,} made-up duplicate groups", lambda: self._choose(groups)
+            f"going through {len(reviews):,} made-up duplicate groups", lambda: self._choose(reviews)
         )
         self._controllers.drop_and_paste.take_paths([new_photos])
         self._until(
@@ -176,13 +182,9 @@ class Tour:
             groups.append(Group(members, frozenset({members[1].id})))
         return groups
 
-    def _choose(self, groups: list[Group]) -> None:
+    def _choose(self, reviews: list[Review]) -> None:
         page = self._pages.duplicates
-        inventories = (
-            {p.id: Inventory(frozenset(), readable=True, file=p.id, entry=p.id) for p in group.photos}
-            for group in groups
-        )
-        page.show_reviews(list(map(Review, groups, inventories)))
+        page.show_reviews(reviews)
         self._do("duplicates")
         self._press(*["PgDown"] * 20)
         for _ in range(2):
@@ -200,6 +202,9 @@ class Tour:
 
     def _press(self, *keys: str) -> None:
         for key in keys:
+            if not QApplication.activeWindow():  # No window manager gives the focus back after a dialog.
+                self._window.activateWindow()
+                self._until(QApplication.activeWindow)
             combination = QKeySequence(key)[0]  # type: ignore[index]
             QTest.keyClick(self._keyboard(), combination.key(), combination.keyboardModifiers())
             self._wait(KEY_SECONDS / 2)
