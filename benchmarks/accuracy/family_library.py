@@ -62,6 +62,20 @@ class FamilyPhoto:
         return sum(bool(word.search(caption)) for caption in self.captions) >= CAPTIONS_TO_AGREE
 
 
+def taken_last_week(photo: FamilyPhoto, today: date) -> bool:
+    monday = today - timedelta(today.weekday() + 7)
+    return photo.between(monday, monday + timedelta(6))
+
+
+def taken_last_month(photo: FamilyPhoto, today: date) -> bool:
+    last = today.replace(day=1) - timedelta(1)
+    return photo.between(last.replace(day=1), last)
+
+
+def taken_last_summer(photo: FamilyPhoto, today: date) -> bool:
+    return photo.season == "summer" and photo.year == today.year - (today.month < 9)
+
+
 class Phrase(NamedTuple):
     text: str
     wanted: Callable[[FamilyPhoto, date], bool]  # Given a photo and today's date.

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from benchmarks.accuracy.family_library import FamilyPhoto, Phrase
+from benchmarks.accuracy.family_library import (
+    FamilyPhoto,
+    Phrase,
+    taken_last_month,
+    taken_last_summer,
+    taken_last_week,
+)
 
 DOG, SNOW, BEACH = "dogs?|pupp(y|ies)", "snow|snowy", "beach|shore|seashore"
 BICYCLE, WATER = "bikes?|bicycles?|biker|cyclists?|bicyclists?", "water|lake|river|pool|ocean|sea|waves?"
@@ -12,20 +18,6 @@ CHILD = "child|children|kids?|boys?|girls?|toddler|baby"
 
 def _subject(text: str, shown: str, also: Callable[[FamilyPhoto], bool], language: str = "en") -> Phrase:
     return Phrase(text, lambda p, _: p.shows(shown) and also(p), True, language)
-
-
-def _last_week(photo: FamilyPhoto, today: date) -> bool:
-    monday = today - timedelta(today.weekday() + 7)
-    return photo.between(monday, monday + timedelta(6))
-
-
-def _last_month(photo: FamilyPhoto, today: date) -> bool:
-    last = today.replace(day=1) - timedelta(1)
-    return photo.between(last.replace(day=1), last)
-
-
-def _last_summer(photo: FamilyPhoto, today: date) -> bool:
-    return photo.season == "summer" and photo.year == today.year - (today.month < 9)
 
 
 PHRASES = [
@@ -41,9 +33,9 @@ PHRASES = [
     Phrase("in may", lambda p, _: p.month == 5),
     Phrase("Emma in October", lambda p, _: p.has("Emma") and p.month == 10),
     Phrase("last year", lambda p, today: p.year == today.year - 1),
-    Phrase("last month", _last_month),
-    Phrase("last week", _last_week),
-    Phrase("last summer", _last_summer),
+    Phrase("last month", taken_last_month),
+    Phrase("last week", taken_last_week),
+    Phrase("last summer", taken_last_summer),
     Phrase("yesterday", lambda p, today: p.day == today - timedelta(1)),
     Phrase("pictures I took today", lambda p, today: p.day == today),
     Phrase("3 years ago", lambda p, today: p.year == today.year - 3),
@@ -73,7 +65,7 @@ PHRASES = [
     Phrase("Weber reunion", lambda p, _: "Weber reunion" in p.tags),
     Phrase("Fotos aus München", lambda p, _: p.at("Munich"), language="de"),
     Phrase("Bilder von Emma in Bayern", lambda p, _: p.has("Emma") and p.at("Bavaria"), language="de"),
-    Phrase("letzten Sommer", _last_summer, language="de"),
+    Phrase("letzten Sommer", taken_last_summer, language="de"),
     Phrase("fotos de Sevilla", lambda p, _: p.at("Seville"), language="es"),
     Phrase(
         "Tom en julio de 2021", lambda p, _: p.has("Tom") and (p.year, p.month) == (2021, 7), language="es"

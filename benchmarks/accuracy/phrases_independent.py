@@ -5,7 +5,13 @@ They are model-written, without sight of the parser or its word lists, and befor
 
 from datetime import date, timedelta
 
-from benchmarks.accuracy.family_library import FamilyPhoto, Phrase
+from benchmarks.accuracy.family_library import (
+    FamilyPhoto,
+    Phrase,
+    taken_last_month,
+    taken_last_summer,
+    taken_last_week,
+)
 
 # What Flickr's captions call each subject. They nearly always mention these where a photo shows one.
 DOG = r"dogs?|pupp(y|ies)"
@@ -25,29 +31,15 @@ HORSE = r"horses?"
 EASTER_SUNDAYS = (date(2022, 4, 17), date(2024, 3, 31))  # Those that the family took photos on.
 
 
-def _last_week(photo: FamilyPhoto, today: date) -> bool:
-    monday = today - timedelta(today.weekday() + 7)
-    return photo.between(monday, monday + timedelta(6))
-
-
-def _last_month(photo: FamilyPhoto, today: date) -> bool:
-    last = today.replace(day=1) - timedelta(1)
-    return photo.between(last.replace(day=1), last)
-
-
-def _last_summer(photo: FamilyPhoto, today: date) -> bool:
-    return photo.season == "summer" and photo.year == (today.year if today.month > 8 else today.year - 1)
-
-
 def _christmas(photo: FamilyPhoto) -> bool:
     return photo.on(12, 24, 25, 26)
 
 
 CONDITIONS_ALONE = [
     Phrase("show me the photos we took yesterday", lambda p, today: p.day == today - timedelta(1)),
-    Phrase("pics from last week", _last_week),
-    Phrase("Tom last month", lambda p, today: p.has("Tom") and _last_month(p, today)),
-    Phrase("where were we last summer", _last_summer),
+    Phrase("pics from last week", taken_last_week),
+    Phrase("Tom last month", lambda p, today: p.has("Tom") and taken_last_month(p, today)),
+    Phrase("where were we last summer", taken_last_summer),
     Phrase("Rose 3 years ago", lambda p, today: p.has("Rose") and p.year == today.year - 3),
     Phrase("Paris last year", lambda p, today: p.at("Paris") and p.year == today.year - 1),
     Phrase("pictures taken in May 2019", lambda p, _: (p.year, p.month) == (2019, 5)),
@@ -106,7 +98,7 @@ _WITH_SUBJECT = [
     Phrase("rock climbing in the UK", lambda p, _: p.at("United Kingdom") and p.shows(CLIMBING)),
     Phrase("cycling in France", lambda p, _: p.at("France") and p.shows(BIKE)),
     Phrase("dogs from our California trip", lambda p, _: p.at("California") and p.shows(DOG)),
-    Phrase("the dog last summer", lambda p, today: _last_summer(p, today) and p.shows(DOG)),
+    Phrase("the dog last summer", lambda p, today: taken_last_summer(p, today) and p.shows(DOG)),
     Phrase("snow last year", lambda p, today: p.year == today.year - 1 and p.shows(SNOW)),
     Phrase("dog at Christmas", lambda p, _: _christmas(p) and p.shows(DOG)),
     Phrase("bike rides in 2023", lambda p, _: p.year == 2023 and p.shows(BIKE)),
