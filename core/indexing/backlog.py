@@ -43,8 +43,9 @@ class Backlog:
         if found is None:
             return None
         now = tuple(analyser for analyser in found.due if analyser in self._analysers)
-        if self._stage is Stage.SCAN and found.former_digest and THUMBNAIL in found.due:
-            now += (THUMBNAIL,) if THUMBNAIL in self._models else ()
+        may_be_resave = self._stage is Stage.SCAN and found.former_digest
+        if may_be_resave and THUMBNAIL in found.due and THUMBNAIL in self._models:
+            now += (THUMBNAIL,)  # It shows whether this is an edit or another picture.
         later = tuple(analyser for analyser in found.due if analyser not in now)
         models = {
             one: folder for one, folder in self._models.items() if one in now or one.name not in found.failed
